@@ -1,0 +1,222 @@
+package org.hawser.internal.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ProtocolException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import org.hawser.internal.control.ControlMessage.Abort;
+import org.hawser.internal.control.ControlMessage.Applied;
+import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Finished;
+import org.hawser.internal.control.ControlMessage.Heartbeat;
+import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Quiesce;
+import org.hawser.internal.control.ControlMessage.Quiet;
+import org.hawser.internal.control.ControlMessage.Release;
+import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.ControlMessage.Retire;
+import org.hawser.internal.control.ControlMessage.Verdict;
+import org.hawser.internal.control.ControlMessage.Welcome;
+import org.hawser.internal.job.JobShape;
+
+/**
+ * Control messages as bytes, in network byte order:
+ *
+ * <pre>
+ * | body length: 4 | version: 1 | kind: 1 | the record's components ... |
+ * </pre>
+ *
+ * A text or an array is its length in four bytes and then its content.
+ */
+public final class ControlCodec {
+  /** The bound on a body. The largest is a {@link Report} on a job of the largest size. */
+  public static final int MAX_BODY_BYTES = 2 << 20;
+
+  /** Longer texts are cut. */
+  static final int MAX_TEXT_CHARS = 64 << 10;
+
+  private static final byte VERSION = 1;
+
+  private static final byte HELLO = 1;
+  private static final byte WELCOME = 2;
+  private static final byte HEARTBEAT = 3;
+  private static final byte VERDICT = 4;
+  private static final byte APPLIED = 5;
+  private static final byte FINISHED = 6;
+  private static final byte QUIESCE = 7;
+  private static final byte QUIET = 8;
+  private static final byte RETIRE = 9;
+  private static final byte RELEASE = 10;
+  private static final byte REPORT = 11;
+  private static final byte ABORT = 12;
+  private static final byte CRASH = 13;
+
+  private ControlCodec() {}
+
+  /** Returns the length prefix and the body. */
+  public static ByteBuffer encode(ControlMessage message) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeInt(0);
+      out.writeByte(VERSION);
+      writeBody(message, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return ByteBuffer.wrap(bytes.toByteArray()).putInt(0, bytes.size() - Integer.BYTES);
+  }
+
+  private static void writeBody(ControlMessage message, DataOutputStream out) throws IOException {
+    if (message instanceof Hello hello) {
+      out.writeByte(HELLO);
+      out.writeInt(hello.rank());
+      out.writeInt(hello.replica());
+    } else if (message instanceof Welcome welcome) {
+      out.writeByte(WELCOME);
+      writeShape(welcome.shape(), out);
+      writeText(welcome.sharedMemory(), out);
+      out.writeLong(welcome.seed());
+      out.writeInt(welcome.heartbeatMillis());
+      out.writeBoolean(welcome.redundant());
+      out.writeBoolean(welcome.checkTwins());
+    } else if (message instanceof Heartbeat) {
+      out.writeByte(HEARTBEAT);
+    } else if (message instanceof Verdict verdict) {
+      out.writeByte(VERDICT);
+      out.writeInt(verdict.number());
+      out.writeInt(verdict.process());
+    } else if (message instanceof Applied applied) {
+      out.writeByte(APPLIED);
+      out.writeInt(applied.number());
+    } else if (message instanceof Finished finished) {
+      out.writeByte(FINISHED);
+      out.writeLong(finished.digest());
+    } else if (message instanceof Quiesce) {
+      out.writeByte(QUIESCE);
+    } else if (message instanceof Quiet) {
+      out.writeByte(QUIET);
+    } else if (message instanceof Retire) {
+      out.writeByte(RETIRE);
+    } else if (message instanceof Release) {
+      out.writeByte(RELEASE);
+    } else if (message instanceof Report report) {
+      out.writeByte(REPORT);
+      writeLongs(report.framesSent(), out);
+      writeLongs(report.framesReceived(), out);
+    } else if (message instanceof Abort abort) {
+      out.writeByte(ABORT);
+      out.writeInt(abort.exitCode());
+      writeText(abort.reason(), out);
+    } else {
+      out.writeByte(CRASH);
+      writeText(((Crash) message).stackTrace(), out);
+    }
+  }
+
+  /** Checks a length prefix before a body of that size is allocated. */
+  public static int checkBodyLength(int length) throws ProtocolException {
+    if (length < 2 || length > MAX_BODY_BYTES) {
+      throw new ProtocolException("a control message of " + length + " bytes");
+    }
+    return length;
+  }
+
+  /** Reads the one message that {@code body} holds. */
+  public static ControlMessage decode(ByteBuffer body) throws ProtocolException {
+    try {
+      byte version = body.get();
+      if (version != VERSION) {
+        throw new ProtocolException(
+            "control version " + version + ", not " + VERSION + ": another release of Hawser?");
+      }
+      ControlMessage message = readBody(body);
+      if (body.hasRemaining()) {
+        throw new ProtocolException(body.remaining() + " bytes after a control message");
+      }
+      return message;
+    } catch (BufferUnderflowException e) {
+      throw new ProtocolException("a control message is cut short");
+    }
+  }
+
+  private static ControlMessage readBody(ByteBuffer in) throws ProtocolException {
+    byte kind = in.get();
+    return switch (kind) {
+      case HELLO -> new Hello(in.getInt(), in.getInt());
+      case WELCOME ->
+          new Welcome(
+              readShape(in), readText(in), in.getLong(), in.getInt(), in.get() != 0, in.get() != 0);
+      case HEARTBEAT -> new Heartbeat();
+      case VERDICT -> new Verdict(in.getInt(), in.getInt());
+      case APPLIED -> new Applied(in.getInt());
+      case FINISHED -> new Finished(in.getLong());
+      case QUIESCE -> new Quiesce();
+      case QUIET -> new Quiet();
+      case RETIRE -> new Retire();
+      case RELEASE -> new Release();
+      case REPORT -> new Report(readLongs(in), readLongs(in));
+      case ABORT -> new Abort(in.getInt(), readText(in));
+      case CRASH -> new Crash(readText(in));
+      default -> throw new ProtocolException("a control message of unknown kind " + kind);
+    };
+  }
+
+  private static void writeShape(JobShape shape, DataOutputStream out) throws IOException {
+    out.writeInt(shape.ranks());
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      out.writeInt(shape.replicas(rank));
+    }
+  }
+
+  private static JobShape readShape(ByteBuffer in) throws ProtocolException {
+    int[] replicasByRank = new int[readLength(in, Integer.BYTES)];
+    for (int rank = 0; rank < replicasByRank.length; rank++) {
+      replicasByRank[rank] = in.getInt();
+    }
+    try {
+      return new JobShape(replicasByRank);
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException(e.getMessage());
+    }
+  }
+
+  private static void writeText(String text, DataOutputStream out) throws IOException {
+    byte[] bytes = text.substring(0, Math.min(text.length(), MAX_TEXT_CHARS)).getBytes(UTF_8);
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static String readText(ByteBuffer in) throws ProtocolException {
+    byte[] bytes = new byte[readLength(in, 1)];
+    in.get(bytes);
+    return new String(bytes, UTF_8);
+  }
+
+  private static void writeLongs(long[] values, DataOutputStream out) throws IOException {
+    out.writeInt(values.length);
+    for (long value : values) {
+      out.writeLong(value);
+    }
+  }
+
+  private static long[] readLongs(ByteBuffer in) throws ProtocolException {
+    long[] values = new long[readLength(in, Long.BYTES)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.getLong();
+    }
+    return values;
+  }
+
+  private static int readLength(ByteBuffer in, int elementBytes) throws ProtocolException {
+    int length = in.getInt();
+    if (length < 0 || length > in.remaining() / elementBytes) {
+      throw new ProtocolException("a control message claims " + length + " elements");
+    }
+    return length;
+  }
+}

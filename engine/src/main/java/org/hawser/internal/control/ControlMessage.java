@@ -1,0 +1,80 @@
+package org.hawser.internal.control;
+
+import org.hawser.internal.job.JobShape;
+
+/**
+ * A message between a process and its launcher. An orderly life is:
+ *
+ * <pre>
+ * process   Hello           Finished           Quiet           Report
+ * launcher         Welcome            Quiesce         Release
+ * </pre>
+ *
+ * A {@code Pcontrol} victim says {@link Retire} in place of {@link Finished} and is released once
+ * the others have applied its verdict.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Messages are never compared or hashed.
+public sealed interface ControlMessage {
+  /** The variable that gives a process the path of its launcher's Unix-domain socket. */
+  String SOCKET_VARIABLE = "HAWSER_CONTROL";
+
+  /** The variable that gives a process its rank. */
+  String RANK_VARIABLE = "HAWSER_RANK";
+
+  /** The variable that gives a process its replica number. */
+  String REPLICA_VARIABLE = "HAWSER_REPLICA";
+
+  /** The first message of a process, sent from {@code MPI.Init}. */
+  record Hello(int rank, int replica) implements ControlMessage {}
+
+  /**
+   * The answer to {@link Hello}.
+   *
+   * @param sharedMemory the path that opens the job's shared memory
+   * @param seed the job's random seed
+   * @param heartbeatMillis how often to send a {@link Heartbeat}; 0 for never
+   * @param redundant whether {@code Pcontrol} kills
+   * @param checkTwins whether twins also compare payloads
+   */
+  record Welcome(
+      JobShape shape,
+      String sharedMemory,
+      long seed,
+      int heartbeatMillis,
+      boolean redundant,
+      boolean checkTwins)
+      implements ControlMessage {}
+
+  /** The process is not stopped. */
+  record Heartbeat() implements ControlMessage {}
+
+  /** {@code process} has left the job. Verdicts are numbered from 1 and applied in order. */
+  record Verdict(int number, int process) implements ControlMessage {}
+
+  /** The sender has applied the verdicts up to {@code number}, and sends their victims nothing. */
+  record Applied(int number) implements ControlMessage {}
+
+  /** The program has called {@code Finalize}. Twins that agree have the same {@code digest}. */
+  record Finished(long digest) implements ControlMessage {}
+
+  /** Every live process has finished: send no more frames. */
+  record Quiesce() implements ControlMessage {}
+
+  /** The sender sends no more frames, and those that it sent wait at their receivers. */
+  record Quiet() implements ControlMessage {}
+
+  /** The sender is a {@code Pcontrol} victim: it is quiet and asks for its own verdict. */
+  record Retire() implements ControlMessage {}
+
+  /** No frame will be sent to the receiver any more: it may drain its links and leave. */
+  record Release() implements ControlMessage {}
+
+  /** The last message of a process: its frames by the process number of the other end. */
+  record Report(long[] framesSent, long[] framesReceived) implements ControlMessage {}
+
+  /** End the whole job with {@code exitCode}. The sender waits to be killed. */
+  record Abort(int exitCode, String reason) implements ControlMessage {}
+
+  /** An exception ended the program's main thread. The sender exits with 1. */
+  record Crash(String stackTrace) implements ControlMessage {}
+}

@@ -1,0 +1,177 @@
+package org.hawser.internal.control;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.control.ControlMessage.Applied;
+import org.hawser.internal.control.ControlMessage.Finished;
+import org.hawser.internal.control.ControlMessage.Quiesce;
+import org.hawser.internal.control.ControlMessage.Quiet;
+import org.hawser.internal.control.ControlMessage.Release;
+import org.hawser.internal.control.ControlMessage.Retire;
+import org.hawser.internal.control.ControlMessage.Verdict;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.Membership;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The launcher's half of the protocol: it numbers verdicts, and lets processes leave only when
+ * nobody needs them. One thread drives it.
+ */
+public final class Coordinator {
+  /** What the coordinator asks of the launcher. No method may call back into it. */
+  public interface Effects {
+    /** Delivers in order, and does not wait for a stopped process. */
+    void send(int process, ControlMessage message);
+
+    /** A {@code Pcontrol} victim has left the job; it exits with 0 by itself. */
+    void retired(int process);
+
+    /** Ends the job with exit code 1. */
+    void fail(String reason);
+  }
+
+  private enum Stage {
+    STARTING,
+    RUNNING,
+    FINISHED,
+    QUIESCING,
+    QUIET,
+    RELEASED
+  }
+
+  private final JobShape shape;
+  private final Membership membership;
+  private final Effects effects;
+  private final int[] processes;
+  private final Stage[] stages;
+  private final int[] verdictsApplied;
+  private final @Nullable Long[] digestsByRank;
+  private final List<Verdict> verdicts = new ArrayList<>();
+  private final List<Verdict> retiring = new ArrayList<>();
+
+  public Coordinator(JobShape shape, Effects effects) {
+    this.shape = shape;
+    this.membership = new Membership(shape);
+    this.effects = effects;
+    this.processes = shape.processes();
+    this.stages = new Stage[shape.processLimit()];
+    this.verdictsApplied = new int[shape.processLimit()];
+    this.digestsByRank = new Long[shape.ranks()];
+    for (int process : processes) {
+      stages[process] = Stage.STARTING;
+    }
+  }
+
+  public boolean isLive(int process) {
+    return membership.isLive(process);
+  }
+
+  public boolean hasLiveTwin(int process) {
+    return membership.hasLiveTwin(process);
+  }
+
+  /** Call after the welcome: tells {@code process} of the verdicts that it missed. */
+  public void join(int process) {
+    stages[process] = Stage.RUNNING;
+    for (Verdict verdict : verdicts) {
+      effects.send(process, verdict);
+    }
+  }
+
+  /**
+   * Issues the verdict on a process that has ended, in whatever way. Kill and reap it first: its
+   * successor repeats its unfinished side effects.
+   */
+  public void remove(int process) {
+    if (isLive(process)) {
+      issueVerdict(process);
+      advance();
+    }
+  }
+
+  /** Takes the messages that belong to the protocol, and passes over the others. */
+  public void onMessage(int process, ControlMessage message) {
+    if (!isLive(process)) {
+      return;
+    }
+    if (message instanceof Applied applied) {
+      verdictsApplied[process] = applied.number();
+    } else if (message instanceof Finished finished) {
+      finish(process, finished.digest());
+    } else if (message instanceof Quiet) {
+      stages[process] = Stage.QUIET;
+    } else if (message instanceof Retire) {
+      retire(process);
+    } else {
+      return;
+    }
+    advance();
+  }
+
+  private void finish(int process, long digest) {
+    int rank = shape.rankOf(process);
+    Long twins = digestsByRank[rank];
+    if (twins != null && twins != digest) {
+      effects.fail("the replicas of rank " + rank + " diverged: they made different MPI calls");
+      return;
+    }
+    digestsByRank[rank] = digest;
+    stages[process] = Stage.FINISHED;
+  }
+
+  private void retire(int process) {
+    if (!hasLiveTwin(process)) {
+      effects.fail(
+          "Pcontrol(" + process + ") killed the last replica of rank " + shape.rankOf(process));
+      return;
+    }
+    retiring.add(issueVerdict(process));
+    effects.retired(process);
+  }
+
+  private Verdict issueVerdict(int victim) {
+    membership.remove(victim);
+    Verdict verdict = new Verdict(verdicts.size() + 1, victim);
+    verdicts.add(verdict);
+    for (int process : processes) {
+      if (isLive(process)
+          && stages[process] != Stage.STARTING
+          && stages[process] != Stage.RELEASED) {
+        effects.send(process, verdict);
+      }
+    }
+    return verdict;
+  }
+
+  private void advance() {
+    while (!retiring.isEmpty() && allHaveApplied(retiring.getFirst())) {
+      effects.send(retiring.removeFirst().process(), new Release());
+    }
+    moveAll(Stage.FINISHED, Stage.QUIESCING, new Quiesce());
+    moveAll(Stage.QUIET, Stage.RELEASED, new Release());
+  }
+
+  private boolean allHaveApplied(Verdict verdict) {
+    for (int process : processes) {
+      if (isLive(process) && verdictsApplied[process] < verdict.number()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Moves the live processes on together, once all of them are at {@code from}. */
+  private void moveAll(Stage from, Stage to, ControlMessage message) {
+    for (int process : processes) {
+      if (isLive(process) && stages[process] != from) {
+        return;
+      }
+    }
+    for (int process : processes) {
+      if (isLive(process)) {
+        stages[process] = to;
+        effects.send(process, message);
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package org.hawser.internal.datatype;
+
+/**
+ * Maps the packed bytes of a message to their places in a user's buffer. Any range of the packed
+ * bytes can be moved, in any order, so that messages flow in pieces and can be sent again.
+ *
+ * <p>Every {@code Object} here is {@linkplain Memory memory}, and every offset counts bytes. The
+ * caller has checked that the layout stays inside the buffer.
+ */
+public interface Layout {
+  /** The packed bytes lie in the buffer as they are. */
+  Layout CONTIGUOUS =
+      new Layout() {
+        @Override
+        public void pack(
+            Object buffer, long origin, long position, Object packed, long offset, long bytes) {
+          Memory.copy(buffer, origin + position, packed, offset, bytes);
+        }
+
+        @Override
+        public void unpack(
+            Object buffer, long origin, long position, Object packed, long offset, long bytes) {
+          Memory.copy(packed, offset, buffer, origin + position, bytes);
+        }
+      };
+
+  /**
+   * Copies {@code bytes} of the message, from {@code position} on, to {@code packed} at {@code
+   * offset}. The message's first element lies in {@code buffer} at {@code origin}.
+   */
+  void pack(Object buffer, long origin, long position, Object packed, long offset, long bytes);
+
+  /** The reverse of {@link #pack}. */
+  void unpack(Object buffer, long origin, long position, Object packed, long offset, long bytes);
+}
