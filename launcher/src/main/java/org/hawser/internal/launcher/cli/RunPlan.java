@@ -1,0 +1,183 @@
+package org.hawser.internal.launcher.cli;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.cli.RunArguments.Section;
+import org.hawser.internal.launcher.cli.RunArguments.Use;
+import org.hawser.internal.launcher.program.ProgramRequest;
+import org.hawser.internal.launcher.program.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the options of {@code hawser run} mean together.
+ *
+ * @param passedOver the options that have no effect, as the user wrote them
+ */
+record RunPlan(
+    JobShape shape,
+    List<Part> parts,
+    String host,
+    Duration failureTimeout,
+    @Nullable Duration timeout,
+    List<String> passedOver) {
+
+  /** A program, and the number of consecutive ranks that run it. */
+  record Part(ProgramRequest request, int ranks) {}
+
+  private static final Duration DEFAULT_FAILURE_TIMEOUT = Duration.ofSeconds(10);
+
+  static RunPlan of(RunArguments arguments) throws UsageException {
+    HostOptions hosts = HostOptions.read(arguments);
+    List<Part> parts = new ArrayList<>();
+    long ranks = 0;
+    for (Section section : arguments.sections()) {
+      if (section.words().isEmpty() || section.words().getFirst().isEmpty()) {
+        throw new UsageException("no program to run; see hawser --help");
+      }
+      parts.add(new Part(request(section, arguments), ranksOf(section, arguments, hosts)));
+      ranks += parts.getLast().ranks();
+    }
+    Use failureTimeout = arguments.last(Option.FAILURE_TIMEOUT);
+    Use timeout = arguments.last(Option.TIMEOUT);
+    return new RunPlan(
+        shape((int) Math.min(ranks, JobShape.MAX_PROCESSES + 1), arguments),
+        parts,
+        hosts.name(),
+        failureTimeout == null ? DEFAULT_FAILURE_TIMEOUT : Values.seconds(failureTimeout),
+        timeout == null ? null : Values.seconds(timeout),
+        passedOver(arguments));
+  }
+
+  private static int ranksOf(Section section, RunArguments arguments, HostOptions hosts)
+      throws UsageException {
+    Use given = section.last(Option.RANKS);
+    Use perHost = arguments.last(Option.RANKS_PER_HOST);
+    int slots = perHost == null ? hosts.slots() : Values.count(perHost);
+    int count;
+    if (given != null) {
+      count = Values.count(given);
+    } else if (arguments.sections().size() > 1 || arguments.has(Option.ONE_RANK_PER_HOST)) {
+      count = 1;
+    } else if (slots > 0) {
+      count = slots;
+    } else if (arguments.has(Option.REDUNDANT)) {
+      throw new UsageException("--redundant needs -np, the number of processes");
+    } else {
+      count = Runtime.getRuntime().availableProcessors();
+    }
+    if (!arguments.has(Option.REDUNDANT)) {
+      return count;
+    } else if (count % 2 != 0) {
+      throw new UsageException(
+          "with --redundant, -np counts two processes for each rank, so it must be even, not "
+              + count);
+    }
+    return count / 2;
+  }
+
+  private static JobShape shape(int ranks, RunArguments arguments) throws UsageException {
+    List<Use> replication = arguments.all(Option.REPLICAS, Option.REPLICATE);
+    boolean redundant = arguments.has(Option.REDUNDANT);
+    if (redundant && !replication.isEmpty()) {
+      throw new UsageException(
+          "--redundant gives every rank two replicas, so it cannot go with "
+              + replication.getFirst().flag());
+    }
+    BitSet replicated = new BitSet();
+    for (Use use : arguments.all(Option.REPLICATE)) {
+      replicated.or(Values.ranks(use, ranks));
+    }
+    Use given = arguments.last(Option.REPLICAS);
+    int byDefault = redundant || !replicated.isEmpty() ? 2 : 1;
+    int replicas = given == null ? byDefault : Values.count(given);
+    int[] replicasByRank = new int[ranks];
+    for (int rank = 0; rank < ranks; rank++) {
+      replicasByRank[rank] = replicated.isEmpty() || replicated.get(rank) ? replicas : 1;
+    }
+    try {
+      return new JobShape(replicasByRank);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Programs after a colon also get the first one's {@code -x}, class path and JVM options. */
+  private static ProgramRequest request(Section section, RunArguments arguments)
+      throws UsageException {
+    Section first = arguments.sections().getFirst();
+    List<Section> sources = section.equals(first) ? List.of(first) : List.of(first, section);
+    Map<String, String> environment = new LinkedHashMap<>();
+    for (Use use : arguments.all(Option.GLOBAL_VARIABLE)) {
+      setVariable(use, environment);
+    }
+    List<String> jvmOptions = new ArrayList<>();
+    List<String> classPath = new ArrayList<>();
+    for (Section source : sources) {
+      jvmOptions.addAll(source.jvmOptions());
+      int earlierEntries = classPath.size();
+      for (Use use : source.uses()) {
+        if (use.option() == Option.CLASS_PATH) {
+          classPath.add(classPath.size() - earlierEntries, use.value());
+        } else if (use.option() == Option.EXPORT
+            || (use.option() == Option.PROGRAM_VARIABLE && source.equals(section))) {
+          setVariable(use, environment);
+        }
+      }
+    }
+    Path directory = Path.of("").toAbsolutePath();
+    Use given = section.last(Option.DIRECTORY);
+    if (given != null) {
+      directory = directory.resolve(given.value());
+      if (!Files.isDirectory(directory)) {
+        throw new UsageException(given.flag() + ": no such directory: " + given.value());
+      }
+      environment.putIfAbsent("PWD", directory.normalize().toString());
+    }
+    return new ProgramRequest(
+        section.words(),
+        classPath.isEmpty() ? null : String.join(File.pathSeparator, classPath),
+        jvmOptions,
+        environment,
+        directory);
+  }
+
+  /** A name without a value needs nothing done: processes inherit the whole environment. */
+  private static void setVariable(Use use, Map<String, String> environment) throws UsageException {
+    String assignment = String.join("=", use.values());
+    int equals = assignment.indexOf('=');
+    if (equals == 0 || assignment.isEmpty()) {
+      throw new UsageException(use.flag() + " needs a variable's name, not '" + assignment + "'");
+    } else if (equals > 0) {
+      environment.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+    }
+  }
+
+  private static List<String> passedOver(RunArguments arguments) {
+    List<String> options = new ArrayList<>();
+    for (Use use :
+        arguments.all(
+            Option.MEANINGLESS,
+            Option.MEANINGLESS_WITH_VALUE,
+            Option.MEANINGLESS_WITH_PAIR,
+            Option.BIND_TO,
+            Option.MAP_BY)) {
+      // Nothing is bound, and on one host these two placements are the same.
+      boolean honoured =
+          (use.option() == Option.BIND_TO && use.value().equals("none"))
+              || (use.option() == Option.MAP_BY
+                  && use.value().matches("(?i)(slot|node|)(:oversubscribe)?"));
+      if (!honoured) {
+        options.add(use.toString());
+      }
+    }
+    return options;
+  }
+}

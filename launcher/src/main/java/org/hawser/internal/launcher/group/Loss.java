@@ -1,0 +1,63 @@
+package org.hawser.internal.launcher.group;
+
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Why a process did not finish.
+ *
+ * @param cause continues a sentence that starts with the process's name
+ * @param stackTrace empty unless an exception was the cause
+ */
+record Loss(int process, Kind kind, int exitCode, String cause, String stackTrace) {
+  enum Kind {
+    /** By the program's own doing, so its twins are likely to follow. */
+    FAULT,
+    /** By a signal that a terminal or a scheduler sends to the launcher as well. */
+    INTERRUPT,
+    KILL
+  }
+
+  private static final int SIGNALLED = 128;
+  private static final int LAST_SIGNAL = 31;
+  private static final int MAX_HEADLINE_CHARS = 200;
+
+  /** The signals that have the same number on Linux and macOS. */
+  private static final Map<Integer, String> SIGNAL_NAMES =
+      Map.of(
+          1, "SIGHUP", 2, "SIGINT", 3, "SIGQUIT", 4, "SIGILL", 6, "SIGABRT", 8, "SIGFPE", 9,
+          "SIGKILL", 11, "SIGSEGV", 13, "SIGPIPE", 15, "SIGTERM");
+
+  static Loss exit(int process, int exitCode) {
+    int signal = exitCode - SIGNALLED;
+    if (signal < 1 || signal > LAST_SIGNAL) {
+      return new Loss(process, Kind.FAULT, exitCode, "exited with code " + exitCode, "");
+    }
+    Kind kind = isInterrupt(exitCode) ? Kind.INTERRUPT : Kind.KILL;
+    String name = SIGNAL_NAMES.getOrDefault(signal, "signal " + signal);
+    return new Loss(process, kind, exitCode, "was killed by " + name, "");
+  }
+
+  static boolean isInterrupt(int exitCode) {
+    int signal = exitCode - SIGNALLED;
+    return signal == 1 || signal == 2 || signal == 15;
+  }
+
+  static Loss crash(int process, String stackTrace) {
+    return new Loss(process, Kind.FAULT, 1, "threw an exception", stackTrace);
+  }
+
+  static Loss silence(int process, Duration silence) {
+    String cause = "was silent for " + Outcome.seconds(silence) + " and was given up";
+    return new Loss(process, Kind.KILL, SIGNALLED + 9, cause, "");
+  }
+
+  /** The cause on one line, with the exception's own first line. */
+  String headline() {
+    if (stackTrace.isEmpty()) {
+      return cause;
+    }
+    String first = stackTrace.lines().findFirst().orElse("");
+    return cause + " (" + first.substring(0, Math.min(first.length(), MAX_HEADLINE_CHARS)) + ")";
+  }
+}

@@ -1,0 +1,290 @@
+package org.hawser.internal.launcher.group;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Abort;
+import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.ControlMessage.Welcome;
+import org.hawser.internal.control.Coordinator;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.stdio.OutputEnd;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's state as a function of what its processes do and of the time that passes. It does no I/O
+ * and reads no clock. One thread drives it.
+ */
+final class Supervisor implements Host.Listener {
+  /** What the user gets to see. */
+  interface Output {
+    void notice(String text);
+
+    void end(int process, OutputEnd how);
+  }
+
+  /** A rank may work for long before {@code MPI.Init}, so the wait is only pointed out. */
+  static final long LATE_INIT_NOTICE_MILLIS = 120_000;
+
+  private final JobSpec spec;
+  private final JobShape shape;
+  private final long seed;
+  private final Host host;
+  private final Output output;
+  private final Coordinator coordinator;
+  private final SilenceWatch silence;
+  private final LossReport losses;
+  private final FrameCounts frames;
+  private final List<List<Member>> membersByRank = new ArrayList<>();
+  private int unended;
+  private long nowMillis;
+  private long firstHelloMillis = -1;
+  private int rankWithoutInit = -1;
+  private @Nullable Outcome outcome;
+
+  Supervisor(JobSpec spec, long seed, Host host, Output output) {
+    this.spec = spec;
+    this.shape = spec.shape();
+    this.seed = seed;
+    this.host = host;
+    this.output = output;
+    coordinator = new Coordinator(shape, new CoordinatorEffects());
+    silence = new SilenceWatch(spec.failureTimeout(), host);
+    losses = new LossReport(shape, output::notice);
+    frames = new FrameCounts(shape);
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      List<Member> twins = new ArrayList<>();
+      for (int replica = 0; replica < shape.replicas(rank); replica++) {
+        twins.add(new Member(shape.process(rank, replica)));
+        unended++;
+      }
+      membersByRank.add(twins);
+    }
+  }
+
+  /** Null while the job goes on. */
+  @Nullable Outcome outcome() {
+    return outcome;
+  }
+
+  /** Ends the job, unless something else came first. */
+  void end(Outcome ending) {
+    if (outcome == null) {
+      outcome = ending;
+    }
+  }
+
+  void onStart(int process) {
+    member(process).state = Member.State.RUNNING;
+  }
+
+  /** Lets time pass. The caller leaves out time in which it could not listen. */
+  void onTime(long elapsedMillis) {
+    nowMillis += elapsedMillis;
+    losses.announceDue(nowMillis);
+    if (shape.isReplicated()) {
+      giveUpSilentReplicas(elapsedMillis);
+    }
+    long lateMillis = nowMillis - firstHelloMillis - LATE_INIT_NOTICE_MILLIS;
+    if (firstHelloMillis >= 0 && lateMillis >= 0 && lateMillis < elapsedMillis) {
+      pointOutLateRank();
+    }
+  }
+
+  private void giveUpSilentReplicas(long elapsedMillis) {
+    for (List<Member> twins : membersByRank) {
+      for (Member member : twins) {
+        Loss loss = silence.check(member, twins, nowMillis, elapsedMillis);
+        if (loss != null) {
+          member.doom = member.doom == null ? loss : member.doom;
+          member.suspectMillis = 0;
+          host.kill(member.process);
+        }
+      }
+    }
+  }
+
+  private void pointOutLateRank() {
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      if (!hasJoined(rank)) {
+        String waited = Outcome.seconds(Duration.ofMillis(LATE_INIT_NOTICE_MILLIS));
+        output.notice("rank " + rank + " has not called MPI.Init, " + waited + " after another");
+        return;
+      }
+    }
+  }
+
+  @Override
+  public boolean onHello(int process) {
+    Member member = member(process);
+    if (member.state != Member.State.RUNNING) {
+      return false;
+    }
+    member.joined = true;
+    member.connected = true;
+    hear(member);
+    if (firstHelloMillis < 0) {
+      firstHelloMillis = nowMillis;
+    }
+    int heartbeatMillis = shape.isReplicated() ? silence.heartbeatMillis() : 0;
+    host.send(
+        process,
+        new Welcome(
+            shape,
+            host.sharedMemory(),
+            seed,
+            heartbeatMillis,
+            spec.redundant(),
+            spec.checkTwins()));
+    coordinator.join(process);
+    failIfRankCannotJoin();
+    return true;
+  }
+
+  @Override
+  public void onMessage(int process, ControlMessage message) {
+    Member member = member(process);
+    hear(member);
+    if (message instanceof Abort abort) {
+      onAbort(process, abort);
+    } else if (message instanceof Crash crash) {
+      member.doom = Loss.crash(process, crash.stackTrace());
+    } else if (message instanceof Report report) {
+      member.reported = true;
+      frames.add(process, report);
+    } else {
+      coordinator.onMessage(process, message);
+    }
+  }
+
+  private void hear(Member member) {
+    member.lastHeardMillis = nowMillis;
+    member.suspectMillis = 0;
+  }
+
+  private void onAbort(int process, Abort abort) {
+    if (coordinator.isLive(process)) {
+      end(Outcome.aborted(abort.exitCode(), abort.reason()));
+    } else {
+      host.kill(process); // It has no say any more, and waits for this.
+    }
+  }
+
+  @Override
+  public void onProtocolError(int process, String problem) {
+    end(Outcome.failure(shape.describe(process) + " " + problem));
+  }
+
+  @Override
+  public void onDisconnect(int process) {
+    member(process).connected = false;
+  }
+
+  @Override
+  public void onExit(int process, int exitCode) {
+    if (outcome != null) {
+      return;
+    }
+    Member member = member(process);
+    member.connected = false;
+    if (member.retired) {
+      member.state = Member.State.GONE;
+      output.end(process, OutputEnd.SUPERSEDED);
+    } else if (member.doom != null) {
+      lose(member, member.doom);
+    } else if (exitCode != 0) {
+      lose(member, Loss.exit(process, exitCode));
+    } else {
+      member.state = Member.State.FINISHED;
+      output.end(process, member.reported ? OutputEnd.COMPLETE : OutputEnd.PARTIAL);
+    }
+    int rank = shape.rankOf(process);
+    if (!hasJoined(rank) && membersByRank.get(rank).stream().allMatch(Member::hasEnded)) {
+      rankWithoutInit = rank;
+      failIfRankCannotJoin();
+    }
+    if (outcome == null) {
+      coordinator.remove(process);
+    }
+    if (--unended == 0 && outcome == null) {
+      losses.announceDue(Long.MAX_VALUE);
+      end(Outcome.SUCCESS);
+    }
+  }
+
+  private void lose(Member member, Loss loss) {
+    member.state = Member.State.GONE;
+    if (membersByRank.get(shape.rankOf(member.process)).stream().anyMatch(Member::carriesRank)) {
+      host.kill(member.process); // Its descendants must not work on beside its successor.
+      output.end(member.process, OutputEnd.SUPERSEDED);
+      losses.survived(loss, nowMillis);
+    } else {
+      end(losses.fatal(loss));
+    }
+  }
+
+  private void failIfRankCannotJoin() {
+    if (rankWithoutInit >= 0 && firstHelloMillis >= 0) {
+      end(
+          Outcome.failure(
+              "rank " + rankWithoutInit + " exited without calling MPI.Init, which others did"));
+    }
+  }
+
+  private boolean hasJoined(int rank) {
+    for (Member member : membersByRank.get(rank)) {
+      if (member.joined) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Member member(int process) {
+    return membersByRank.get(shape.rankOf(process)).get(shape.replicaOf(process));
+  }
+
+  /** The lines of {@code --stats}. */
+  List<String> statistics() {
+    List<Member> members = membersByRank.stream().flatMap(List::stream).toList();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "processes: "
+            + members.stream().filter(member -> member.state == Member.State.FINISHED).count()
+            + " finished, "
+            + members.stream().filter(member -> member.retired).count()
+            + " retired, "
+            + losses.count()
+            + " lost, of "
+            + members.size());
+    for (FrameCounts.Traffic traffic : FrameCounts.Traffic.values()) {
+      FrameCounts.Total total = frames.total(traffic);
+      String name = traffic.name().toLowerCase(Locale.ROOT);
+      lines.add(name + " frames: " + total.sent() + " sent, " + total.received() + " received");
+    }
+    return lines;
+  }
+
+  private final class CoordinatorEffects implements Coordinator.Effects {
+    @Override
+    public void send(int process, ControlMessage message) {
+      host.send(process, message);
+    }
+
+    @Override
+    public void retired(int process) {
+      member(process).retired = true;
+      output.notice(
+          "Pcontrol(" + process + ") retired " + shape.describe(process) + "; the job goes on");
+    }
+
+    @Override
+    public void fail(String reason) {
+      end(Outcome.failure(reason));
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package org.hawser.internal.launcher.host;
+
+import org.hawser.internal.control.ControlMessage;
+
+/** What a job's supervisor may do to running processes, wherever they are. No call blocks. */
+public interface Host {
+  /** What the supervisor hears in return, all on one thread. */
+  interface Listener {
+    /** The process has called {@code MPI.Init}. Returns whether it may join. */
+    boolean onHello(int process);
+
+    void onMessage(int process, ControlMessage message);
+
+    /** {@code problem} continues a sentence that starts with the process's name. */
+    void onProtocolError(int process, String problem);
+
+    void onDisconnect(int process);
+
+    /** The process is reaped, and all its messages were delivered. A signal gives 128 + itself. */
+    void onExit(int process, int exitCode);
+  }
+
+  /** The path by which this host's processes open the job's shared memory. */
+  String sharedMemory();
+
+  /** Delivers in order. A process that has not said hello, or has gone, gets nothing. */
+  void send(int process, ControlMessage message);
+
+  /** Sends SIGKILL to the process, if it still runs, and to its descendants. */
+  void kill(int process);
+
+  /** Whether the process is known to be stopped by a signal. */
+  boolean isStopped(int process);
+}

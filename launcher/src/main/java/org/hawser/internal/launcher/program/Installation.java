@@ -1,0 +1,26 @@
+package org.hawser.internal.launcher.program;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Where this copy of Hawser keeps its things.
+ *
+ * @param library the folder of its jars, whose content never changes
+ * @param cache the user's cache
+ * @param jdk the JDK that it runs on
+ */
+public record Installation(Path library, Path cache, Path jdk) {
+  /** What programs compile against and run with. */
+  public List<Path> rankJars() {
+    return List.of(library.resolve("hawser.jar"), library.resolve("hawser-engine.jar"));
+  }
+
+  public String classPath() {
+    return new ClassPath(rankJars()).toString();
+  }
+
+  Path java() {
+    return jdk.resolve("bin/java");
+  }
+}

@@ -1,0 +1,223 @@
+package org.hawser.internal.launcher.stdio;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.hawser.internal.job.JobShape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The standard streams of one job. One thread calls it, and is never blocked by a slow reader or a
+ * stopped process: other threads do the copying.
+ */
+public final class JobStreams implements Closeable {
+  /** Why a job cannot go on. Any thread may call these. */
+  public interface Listener {
+    /** Nobody reads the job's output any more, as after {@code | head}. */
+    void onReaderGone();
+
+    void onStreamFailure(String reason);
+  }
+
+  private interface Task {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private record RunningPump(OutputPump pump, Thread thread) {}
+
+  private static final Duration OPEN_LINE_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+
+  /** A pipe that stays open and empty this long after the job belongs to an escaped descendant. */
+  private static final Duration STRAY_PIPE_PATIENCE = Duration.ofSeconds(2);
+
+  private final JobShape shape;
+  private final Listener listener;
+  private final List<RankOutput> outputs = new ArrayList<>();
+  private final List<RankOutput> errors = new ArrayList<>();
+  private final List<FileChannel> files = new ArrayList<>();
+  private final Map<Integer, CompletableFuture<OutputEnd>> ends = new HashMap<>();
+  private final List<RunningPump> pumps = new ArrayList<>();
+  private final @Nullable InputFanOut input;
+  private final LineSink.Writer noticeWriter;
+
+  /** Its queue is bounded by the job's size: a line for each process, and the ending. */
+  private final ExecutorService notices =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("notices").daemon().factory());
+
+  private volatile boolean closed;
+
+  public JobStreams(JobShape shape, StreamOptions options, Path spoolDirectory, Listener listener)
+      throws IOException {
+    this.shape = shape;
+    this.listener = listener;
+    LineSink output = new LineSink(Console.output(), OPEN_LINE_PATIENCE, this::onOutputFailure);
+    // A job is worth more than its diagnostics, so it goes on without standard error.
+    LineSink error =
+        Console.isMerged() ? output : new LineSink(Console.error(), OPEN_LINE_PATIENCE, _ -> {});
+    noticeWriter = error.writer("");
+    Path directory = options.directory();
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      String tag = options.tagged() ? "[" + rank + "] " : "";
+      LineSink out = directory == null ? output : open(directory.resolve("rank." + rank + ".out"));
+      LineSink err = directory == null ? error : open(directory.resolve("rank." + rank + ".err"));
+      outputs.add(new RankOutput(shape.replicas(rank), out.writer(tag), spoolDirectory));
+      errors.add(new RankOutput(shape.replicas(rank), err.writer(tag), spoolDirectory));
+    }
+    input =
+        shape.replicas(0) > 1 || options.inputIsTerminal()
+            ? new InputFanOut(
+                System.in, options.inputIsTerminal(), shape.replicas(0), spoolDirectory)
+            : null;
+    var _ = spawn("prompts", this::forwardPrompts);
+  }
+
+  private LineSink open(Path file) throws IOException {
+    try {
+      files.add(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING));
+    } catch (IOException e) {
+      throw new IOException("cannot write to " + file + ": " + e, e);
+    }
+    return new LineSink(
+        files.getLast(),
+        Duration.ZERO,
+        e -> listener.onStreamFailure("cannot write to " + file + ": " + e.getMessage()));
+  }
+
+  private void onOutputFailure(IOException e) {
+    if (Console.outputIsPipe()) {
+      listener.onReaderGone();
+    } else {
+      listener.onStreamFailure("cannot write to standard output: " + e.getMessage());
+    }
+  }
+
+  private void forwardPrompts() throws InterruptedException {
+    while (!closed) {
+      Thread.sleep(POLL_INTERVAL);
+      for (int rank = 0; rank < shape.ranks(); rank++) {
+        outputs.get(rank).forwardPrompt(System.nanoTime());
+        errors.get(rank).forwardPrompt(System.nanoTime());
+      }
+    }
+  }
+
+  /** The standard input to start {@code process} with. */
+  public Redirect inputOf(int process) {
+    if (shape.rankOf(process) != 0) {
+      return Redirect.from(new File("/dev/null"));
+    }
+    return input == null ? Redirect.INHERIT : Redirect.PIPE;
+  }
+
+  /** Takes over the pipes of a process that has started. */
+  public void attach(int process, Process child) {
+    int rank = shape.rankOf(process);
+    pump(process, child.getInputStream(), outputs.get(rank));
+    pump(process, child.getErrorStream(), errors.get(rank));
+    if (rank == 0 && input != null) {
+      var _ = spawn("input", () -> input.feed(shape.replicaOf(process), child.getOutputStream()));
+    }
+  }
+
+  private void pump(int process, InputStream pipe, RankOutput output) {
+    CompletableFuture<OutputEnd> end =
+        ends.computeIfAbsent(process, _ -> new CompletableFuture<>());
+    OutputPump pump = new OutputPump(pipe, output, shape.replicaOf(process), end);
+    pumps.add(new RunningPump(pump, spawn("output " + process, pump::run)));
+  }
+
+  /** Says how the output of an attached process ends. Only the first call for it counts. */
+  public void end(int process, OutputEnd how) {
+    ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how);
+  }
+
+  /** The job is over: whatever any replica has printed beyond its twins comes out. */
+  public void endAll() {
+    for (int process : shape.processes()) {
+      if (!ends.containsKey(process)) { // It was never started.
+        pump(process, InputStream.nullInputStream(), outputs.get(shape.rankOf(process)));
+        pump(process, InputStream.nullInputStream(), errors.get(shape.rankOf(process)));
+      }
+      end(process, OutputEnd.PARTIAL);
+    }
+  }
+
+  /** After {@link #endAll}, waits up to {@code patience} and says whether all output is out. */
+  public boolean awaitOutput(Duration patience) throws InterruptedException {
+    long deadlineNanos = System.nanoTime() + patience.toNanos();
+    while (!pumps.isEmpty()) {
+      if (!pumps.getLast().thread().join(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {
+        return false;
+      }
+      pumps.removeLast();
+    }
+    return true;
+  }
+
+  /** Stops waiting for pipes that had nothing to give since {@code jobEndNanos}, if that is old. */
+  public void abandonStrayPipes(long jobEndNanos) {
+    long longAgoNanos = System.nanoTime() - STRAY_PIPE_PATIENCE.toNanos();
+    if (jobEndNanos - longAgoNanos < 0) {
+      pumps.replaceAll(running ->
+          running.pump().isIdleSince(longAgoNanos)
+              ? new RunningPump(running.pump(), spawn("stray pipe", running.pump()::finish))
+              : running);
+    }
+  }
+
+  /** Writes the launcher's own words to standard error, between the ranks' lines. */
+  public void notice(String text) {
+    byte[] bytes = ("hawser: " + text.stripTrailing() + "\n").getBytes(UTF_8);
+    notices.execute(guarded(() -> noticeWriter.write(bytes, 0, bytes.length)));
+  }
+
+  /** Waits up to {@code patience} and says whether all notices are out. No more may follow. */
+  public boolean awaitNotices(Duration patience) throws InterruptedException {
+    notices.shutdown();
+    return notices.awaitTermination(patience.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  private Thread spawn(String name, Task task) {
+    return Thread.ofPlatform().name(name).daemon().start(guarded(task));
+  }
+
+  private Runnable guarded(Task task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (IOException e) {
+        listener.onStreamFailure(String.valueOf(e.getMessage()));
+      } catch (InterruptedException | RuntimeException e) {
+        listener.onStreamFailure("cannot copy the job's input or output: " + e);
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed = true;
+    notices.shutdown();
+    for (FileChannel file : files) {
+      file.close();
+    }
+  }
+}

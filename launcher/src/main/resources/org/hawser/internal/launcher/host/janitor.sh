@@ -1,0 +1,42 @@
+# shellcheck shell=sh
+# Cleans up after one job, even when its launcher was killed: the end of standard input is the sign.
+# Arguments: the start of the mark in the environment of the job's processes, then the job's files.
+
+trap '' HUP INT QUIT TERM TSTP
+mark=$1
+shift
+
+kill_tree() {
+  kill -STOP "$1" || return
+  for child in $(pgrep -P "$1"); do
+    kill_tree "$child"
+  done
+  kill -KILL "$1"
+}
+
+# Finds descendants that have lost their parent. Repeats, because they may fork meanwhile.
+kill_marked() {
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    found=$(grep -lsF -- "$1" /proc/[0-9]*/environ)
+    [ -n "$found" ] || return
+    for file in $found; do
+      file=${file#/proc/}
+      kill_tree "${file%/environ}"
+    done
+  done
+}
+
+running=' '
+while read -r event value; do
+  case $event in
+    started) running="$running$value " ;;
+    reaped) running="${running%%" $value "*} ${running#*" $value "}" ;;
+    sweep) kill_marked "$value" ;;
+  esac
+done
+
+for pid in $running; do
+  kill_tree "$pid"
+done
+kill_marked "$mark"
+rm -rf -- "$@"

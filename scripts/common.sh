@@ -1,0 +1,117 @@
+# shellcheck shell=sh
+# Finds a JDK and Maven for ./hawser and ./build. Every variable here starts with hawser_, because
+# one that the user has exported under the same name would reach the program changed.
+
+: "${hawser_root:?the script that reads this file sets it}"
+hawser_cache=${XDG_CACHE_HOME:-${HOME:-$hawser_root/target}/.cache}/hawser
+
+say() {
+  printf 'hawser: %s\n' "$*" >&2
+}
+
+die() {
+  say "$*"
+  exit 1
+}
+
+# with_lock LOCK COMMAND...: runs COMMAND in a subshell while nobody else holds LOCK, a symbolic
+# link that names its holder's process id.
+with_lock() (
+  hawser_lock=$1
+  shift
+  mkdir -p "${hawser_lock%/*}" 2>/dev/null
+  [ -w "${hawser_lock%/*}" ] || die "cannot write to ${hawser_lock%/*}"
+  hawser_waited=
+  until ln -s "$$" "$hawser_lock" 2>/dev/null; do
+    if ! hawser_holder=$(readlink "$hawser_lock"); then
+      ln -s "$$" "$hawser_lock" 2>/dev/null && break
+      [ -L "$hawser_lock" ] || die "cannot create $hawser_lock"
+    elif [ "$hawser_holder" != "$$" ] && is_running "$hawser_holder"; then
+      [ -n "$hawser_waited" ] || say "waiting for process $hawser_holder, which holds $hawser_lock"
+      hawser_waited=yes
+      sleep 1
+    else
+      rm -f "$hawser_lock"
+    fi
+  done
+  trap 'rm -f "$hawser_lock"' EXIT
+  trap 'exit 130' INT
+  trap 'exit 143' TERM HUP
+  "$@"
+)
+
+is_running() {
+  kill -0 "$1" 2>/dev/null || [ -d "/proc/$1" ]
+}
+
+# conda_install NAME SPEC...: installs packages from conda-forge into the cache, once. Fails
+# without a word when there is no installer.
+conda_install() {
+  for hawser_conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+    if [ -n "$hawser_conda" ] && command -v "$hawser_conda" >/dev/null; then
+      with_lock "$hawser_cache/$1.lock" conda_create "$@" || exit
+      return
+    fi
+  done
+  return 1
+}
+
+conda_create() {
+  hawser_prefix=$hawser_cache/$1
+  shift
+  [ ! -f "$hawser_prefix/complete" ] || return 0
+  say "installing $* from conda-forge into $hawser_prefix"
+  rm -rf "$hawser_prefix"
+  "$hawser_conda" create --yes --quiet --prefix "$hawser_prefix" \
+    --override-channels --channel conda-forge "$@" </dev/null >&2 ||
+    die "$hawser_conda could not install $*"
+  : >"$hawser_prefix/complete"
+}
+
+# Sets hawser_jdk if $1 is a JDK 25 or newer. Reads its release file, as starting it is slow.
+try_jdk() {
+  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+  while IFS='="' read -r hawser_key _ hawser_version _; do
+    if [ "$hawser_key" = JAVA_VERSION ] && [ "${hawser_version%%[!0-9]*}" -ge 25 ]; then
+      hawser_jdk=$1
+      return 0
+    fi
+  done <"$1/release" 2>/dev/null
+  return 1
+}
+
+try_jdk_on_path() {
+  hawser_java=$(command -v java) && hawser_java=$(readlink -f "$hawser_java" 2>/dev/null) &&
+    try_jdk "${hawser_java%/bin/java}"
+}
+
+try_cached_jdk() {
+  [ -f "$hawser_cache/jdk/complete" ] && try_jdk "$hawser_cache/jdk/lib/jvm"
+}
+
+# Sets hawser_jdk, or exits.
+find_jdk() {
+  if [ -n "${JAVA_HOME:-}" ] && try_jdk "$JAVA_HOME" || try_jdk_on_path; then
+    return
+  fi
+  for hawser_candidate in /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    /usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${SDKMAN_DIR:-${HOME:-}/.sdkman}"/candidates/java/* "${HOME:-}"/.jdks/*; do
+    try_jdk "$hawser_candidate" && return
+  done
+  try_cached_jdk || { conda_install jdk 'openjdk=25' && try_cached_jdk; } ||
+    die "found no JDK 25 or newer. Install one (such as Temurin 25, or the package" \
+      "openjdk-25-jdk) and set JAVA_HOME to it, or install micromamba and run this again."
+}
+
+# Sets hawser_maven, or exits.
+find_maven() {
+  hawser_maven=$(command -v mvn) && return
+  hawser_maven=$hawser_cache/maven/bin/mvn
+  # Without its dependencies, which are one more JDK.
+  [ -f "$hawser_cache/maven/complete" ] || conda_install maven --no-deps 'maven=3' ||
+    die "found no Maven. Install it (the package maven), or install micromamba and run this again."
+}
