@@ -1,0 +1,64 @@
+package org.hawser.internal.link;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * A view of one frame in a link's own memory: a kind, four words, and a payload of at most {@link
+ * Link#maxPayloadBytes}. The layer above gives them meaning. A link moves its views from frame to
+ * frame, so one is valid only until that frame is published or consumed.
+ */
+public final class Frame {
+  /** The bytes that the four words take. */
+  public static final int WORDS_BYTES = 4 * Long.BYTES;
+
+  // Words go through a ByteBuffer: it needs no method handles, so it is quick before it is
+  // compiled too, and the program's own use of segments cannot spoil its type profile.
+  private final ByteBuffer words;
+  private final MemorySegment memory;
+  private int kind;
+  private int wordsAt;
+  private int payloadAt;
+  private int payloadBytes;
+
+  public Frame(MemorySegment memory) {
+    this.memory = memory;
+    this.words = memory.asByteBuffer().order(ByteOrder.nativeOrder());
+  }
+
+  /** For links: points this view at a frame. */
+  public Frame moveTo(int kind, int wordsAt, int payloadAt, int payloadBytes) {
+    this.kind = kind;
+    this.wordsAt = wordsAt;
+    this.payloadAt = payloadAt;
+    this.payloadBytes = payloadBytes;
+    return this;
+  }
+
+  /** A number below 65,536. */
+  public int kind() {
+    return kind;
+  }
+
+  public long word(int index) {
+    return words.getLong(wordsAt + index * Long.BYTES);
+  }
+
+  public void setWord(int index, long value) {
+    words.putLong(wordsAt + index * Long.BYTES, value);
+  }
+
+  /** The memory that holds the payload, at {@link #payloadAt}. */
+  public MemorySegment memory() {
+    return memory;
+  }
+
+  public int payloadAt() {
+    return payloadAt;
+  }
+
+  public int payloadBytes() {
+    return payloadBytes;
+  }
+}

@@ -1,0 +1,22 @@
+package org.hawser.internal.link;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries frames to and from one process, whole and in order, for as long as both ends live. No
+ * method waits: the caller drives progress by trying again. One thread at a time uses a link.
+ */
+public interface Link {
+  /** The bound on a payload: a multiple of 8, so that pieces of a message hold whole elements. */
+  int maxPayloadBytes();
+
+  /** Room for one frame, or null while the link is full. Fill it, then {@link #publish} it. */
+  @Nullable Frame claim(int kind, int payloadBytes);
+
+  void publish();
+
+  /** The oldest frame that has arrived, or null. It stays until {@link #consume}. */
+  @Nullable Frame peek();
+
+  void consume();
+}

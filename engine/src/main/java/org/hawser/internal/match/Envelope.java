@@ -1,0 +1,16 @@
+package org.hawser.internal.match;
+
+/** What a receive or a probe learns about a message. */
+public interface Envelope {
+  int source();
+
+  int tag();
+
+  /** The bytes received, or probed; 0 for objects, whose length twins do not agree on. */
+  long bytes();
+
+  boolean holdsObjects();
+
+  /** How many objects the message holds. */
+  int elements();
+}

@@ -1,0 +1,20 @@
+package org.hawser.internal.match;
+
+import org.hawser.internal.error.FailureHandler;
+
+/** What an engine needs from the process that it runs in, or from a simulation of one. */
+public interface Host extends FailureHandler {
+  /** The state of a wait that has just begun, or has just seen progress. */
+  long BUSY = 0;
+
+  /** Passes time while nothing moves. Returns the {@code state} for this wait's next call. */
+  long idle(long state);
+
+  /** A poll found nothing, so another process may have better use for the core. */
+  void onFailedPoll();
+
+  /** The program goes on while frames wait to leave: call {@link Services#tick} soon. */
+  void onBacklog();
+
+  long nanoTime();
+}

@@ -1,0 +1,152 @@
+package org.hawser.internal.match;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.hawser.internal.collection.TagQueue;
+import org.hawser.internal.stream.Incoming;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unmatched messages and receives of one context. They are queued by source and indexed by tag,
+ * so that a search never walks past those of others.
+ */
+final class Mailbox {
+  private static final class Source {
+    final TagQueue<Incoming> waiting = new TagQueue<>();
+    final TagQueue<Posting> posted = new TagQueue<>();
+  }
+
+  final long context;
+
+  /** Some message here fits some receive here, but they must not match yet. */
+  boolean isContested;
+
+  private final @Nullable Source[] sources;
+  private final List<Source> sourcesInUse = new ArrayList<>();
+
+  /** A wildcard stays here after its source is decided, which keeps its place in the order. */
+  private final TagQueue<Posting> wildcards = new TagQueue<>();
+
+  private int waitingCount;
+  private int postedCount;
+
+  Mailbox(long context, int ranks) {
+    this.context = context;
+    this.sources = new Source[ranks];
+  }
+
+  boolean isEmpty() {
+    return waitingCount == 0 && postedCount == 0;
+  }
+
+  void add(Incoming message) {
+    source(message.source()).waiting.add(message);
+    waitingCount++;
+  }
+
+  void remove(Incoming message) {
+    source(message.source()).waiting.remove(message);
+    waitingCount--;
+  }
+
+  void add(Posting posting) {
+    queueOf(posting).add(posting);
+    posting.mailbox = this;
+    postedCount++;
+  }
+
+  void remove(Posting posting) {
+    queueOf(posting).remove(posting);
+    posting.mailbox = null;
+    postedCount--;
+  }
+
+  /** The oldest waiting message that fits. Either argument may be a wildcard. */
+  @Nullable Incoming firstWaiting(int source, int tag) {
+    if (waitingCount == 0) {
+      return null;
+    }
+    if (source != Engine.ANY_SOURCE) {
+      return firstWaiting(source(source), tag);
+    }
+    Incoming oldest = null;
+    for (int i = 0; i < sourcesInUse.size(); i++) {
+      Incoming message = firstWaiting(sourcesInUse.get(i), tag);
+      if (message != null && (oldest == null || message.arrival() < oldest.arrival())) {
+        oldest = message;
+      }
+    }
+    return oldest;
+  }
+
+  /** The oldest posted receive that {@code message} fits. */
+  @Nullable Posting firstPosted(Incoming message) {
+    Posting named = firstPosted(source(message.source()).posted, message);
+    return wildcards.first() == null ? named : older(named, firstPosted(wildcards, message));
+  }
+
+  List<Posting> postedInOrder() {
+    List<Posting> all = new ArrayList<>(postedCount);
+    collect(wildcards, all);
+    for (Source source : sourcesInUse) {
+      collect(source.posted, all);
+    }
+    if (all.size() > 1) {
+      all.sort(Comparator.comparingLong(posting -> posting.order));
+    }
+    return all;
+  }
+
+  private static @Nullable Incoming firstWaiting(Source source, int tag) {
+    return tag == Engine.ANY_TAG ? source.waiting.first() : source.waiting.firstWithTag(tag);
+  }
+
+  private static @Nullable Posting firstPosted(TagQueue<Posting> queue, Incoming message) {
+    Posting oldest = queue.first();
+    if (oldest == null
+        || (takesSource(oldest, message)
+            && (oldest.tag() == message.tag() || oldest.tag() == Engine.ANY_TAG))) {
+      return oldest;
+    }
+    return older(
+        firstWithTag(queue, message.tag(), message), firstWithTag(queue, Engine.ANY_TAG, message));
+  }
+
+  private static @Nullable Posting firstWithTag(
+      TagQueue<Posting> queue, int tag, Incoming message) {
+    Posting posting = queue.firstWithTag(tag);
+    while (posting != null && !takesSource(posting, message)) {
+      posting = queue.nextWithTag(posting);
+    }
+    return posting;
+  }
+
+  private static boolean takesSource(Posting posting, Incoming message) {
+    return posting.source == message.source() || posting.source == Engine.ANY_SOURCE;
+  }
+
+  private static @Nullable Posting older(@Nullable Posting one, @Nullable Posting other) {
+    return one == null || (other != null && other.order < one.order) ? other : one;
+  }
+
+  private static void collect(TagQueue<Posting> queue, List<Posting> all) {
+    for (Posting posting = queue.first(); posting != null; posting = queue.next(posting)) {
+      all.add(posting);
+    }
+  }
+
+  private TagQueue<Posting> queueOf(Posting posting) {
+    return posting.isWildcard ? wildcards : source(posting.source).posted;
+  }
+
+  private Source source(int rank) {
+    Source source = sources[rank];
+    if (source == null) {
+      source = new Source();
+      sources[rank] = source;
+      sourcesInUse.add(source);
+    }
+    return source;
+  }
+}

@@ -1,0 +1,139 @@
+package org.hawser.internal.match;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.stream.Streams;
+
+/** Moves frames and runs tasks on behalf of whichever thread holds the engine's lock. */
+final class Progress {
+  static final int NO_TASK = -1;
+
+  private final Streams streams;
+  private final Matcher matcher;
+  private final EngineLock lock;
+  private final Host host;
+  private final boolean hasTwins;
+
+  /** Running tasks, in the order of their start, which is the same on every twin. */
+  private final List<Task> tasks = new ArrayList<>();
+
+  private int nextTaskToTry;
+  private boolean isStepping;
+
+  /** Work from other threads: one item for each control message, and one tick. */
+  private final ConcurrentLinkedQueue<Runnable> errands = new ConcurrentLinkedQueue<>();
+
+  private volatile boolean hasErrands;
+
+  Progress(Streams streams, Matcher matcher, EngineLock lock, Host host) {
+    this.streams = streams;
+    this.matcher = matcher;
+    this.lock = lock;
+    this.host = host;
+    this.hasTwins = streams.hasTwins();
+  }
+
+  /** From any thread: runs {@code errand} under the lock at the next {@link #poll}. */
+  void submit(Runnable errand) {
+    errands.add(errand);
+    hasErrands = true;
+  }
+
+  /** Does a little work without waiting, and returns whether there was any. */
+  boolean poll() {
+    if (hasErrands) {
+      runErrands();
+    }
+    boolean moved = streams.progress();
+    if (hasTwins) {
+      matcher.takeOverIfDue();
+    } else if (!tasks.isEmpty() && !isStepping) {
+      // Without twins nobody needs to agree on when a task steps.
+      int ready = readyTask();
+      if (ready != NO_TASK) {
+        step(ready);
+        return true;
+      }
+    }
+    return moved;
+  }
+
+  /** One turn of a wait. Pass {@link Host#BUSY} at first, and then what the last turn returned. */
+  long spin(long idleState) {
+    return poll() ? Host.BUSY : idle(idleState);
+  }
+
+  long idle(long idleState) {
+    if (isStepping) {
+      throw new MpiError(ErrorClass.OTHER, "a user's operation or callback must not wait for MPI");
+    }
+    if (hasTwins) {
+      streams.decisions().closeFailedPolls();
+    }
+    int holds = lock.suspend();
+    try {
+      return host.idle(idleState);
+    } finally {
+      lock.resume(holds);
+    }
+  }
+
+  boolean hasTasks() {
+    return !tasks.isEmpty();
+  }
+
+  void start(Task task) {
+    advance(task);
+    if (!task.isComplete) {
+      tasks.add(task);
+    }
+  }
+
+  /** The index of a task that can step, taking them in turn so that none starves. */
+  int readyTask() {
+    for (int tried = 0; tried < tasks.size(); tried++) {
+      int index = (nextTaskToTry + tried) % tasks.size();
+      if (tasks.get(index).isReady()) {
+        nextTaskToTry = index + 1;
+        return index;
+      }
+    }
+    return NO_TASK;
+  }
+
+  int taskCount() {
+    return tasks.size();
+  }
+
+  boolean isReady(int index) {
+    return tasks.get(index).isReady();
+  }
+
+  void step(int index) {
+    Task task = tasks.get(index);
+    advance(task);
+    if (task.isComplete) {
+      tasks.remove(index);
+    }
+  }
+
+  void advance(Task task) {
+    boolean wasStepping = isStepping;
+    isStepping = true;
+    try {
+      task.advance();
+    } finally {
+      isStepping = wasStepping;
+    }
+  }
+
+  private void runErrands() {
+    hasErrands = false;
+    for (Runnable errand = errands.poll(); errand != null; errand = errands.poll()) {
+      errand.run();
+    }
+  }
+}

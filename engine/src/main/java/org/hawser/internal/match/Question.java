@@ -1,0 +1,111 @@
+package org.hawser.internal.match;
+
+import org.hawser.internal.stream.Decision;
+import org.hawser.internal.stream.Decisions;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a program asks whose answer depends on timing. An answer, once true, stays so. */
+abstract class Question {
+  static final int NO = -1;
+
+  /** The {@link Decision} that logs the answer. */
+  final int kind;
+
+  private Question(int kind) {
+    this.kind = kind;
+  }
+
+  /** An answer that is true here now, or {@link #NO}. */
+  abstract int answer();
+
+  /** Whether the leader's answer has come true here. */
+  boolean holds(int answer) {
+    return answer() == answer;
+  }
+
+  /** Which operation, from index {@code from} on, is complete? Nulls are passed over. */
+  static Question anyComplete(@Nullable Operation[] operations, int from) {
+    return new Question(Decision.ANY_COMPLETE) {
+      @Override
+      int answer() {
+        for (int index = from; index < operations.length; index++) {
+          if (holds(index)) {
+            return index;
+          }
+        }
+        return NO;
+      }
+
+      @Override
+      boolean holds(int index) {
+        Operation operation = index < operations.length ? operations[index] : null;
+        return operation != null && operation.isComplete;
+      }
+    };
+  }
+
+  /** Are all the operations complete? */
+  static Question allComplete(@Nullable Operation... operations) {
+    return new Question(Decision.ALL_COMPLETE) {
+      private int complete;
+
+      @Override
+      int answer() {
+        for (; complete < operations.length; complete++) {
+          Operation operation = operations[complete];
+          if (operation != null && !operation.isComplete) {
+            return NO;
+          }
+        }
+        return 0;
+      }
+    };
+  }
+
+  /** Can the task take its next step? */
+  static Question ready(Task task) {
+    return new Question(Decision.ALL_COMPLETE) {
+      @Override
+      int answer() {
+        return task.isReady() ? 0 : NO;
+      }
+    };
+  }
+
+  /** From which source does a fitting message wait? */
+  static Question probe(Matcher matcher, long context, int source, int tag) {
+    return new Question(Decision.PROBE) {
+      @Override
+      int answer() {
+        var message = matcher.probe(context, source, tag);
+        return message == null ? NO : message.source();
+      }
+
+      @Override
+      boolean holds(int decidedSource) {
+        return matcher.probe(context, decidedSource, tag) != null;
+      }
+    };
+  }
+
+  /**
+   * Is a receive cancelled (1) or not (0)? A twin may have matched it already, and cannot undo
+   * that, so it is cancelled only if every live twin has frozen it unmatched.
+   */
+  static Question cancel(Decisions decisions, boolean isMatched) {
+    return new Question(Decision.CANCEL) {
+      @Override
+      int answer() {
+        if (isMatched || decisions.isMatchedOnAnyTwin()) {
+          return 0;
+        }
+        return decisions.haveAllTwinsVoted() ? 1 : NO;
+      }
+
+      @Override
+      boolean holds(int answer) {
+        return true;
+      }
+    };
+  }
+}

@@ -1,0 +1,133 @@
+package org.hawser.internal.match;
+
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.stream.Incoming;
+
+/** A receive. Its results hold once it is complete. */
+public final class Receive extends Operation implements Envelope, Incoming.Sink {
+  private static final byte[] NOTHING = {};
+  private static final long OBJECTS = -1;
+
+  final Posting posting = new Posting(this);
+
+  private Object buffer = NOTHING;
+  private long origin;
+  private Layout layout = Layout.CONTIGUOUS;
+  private long capacity;
+
+  private int source;
+  private int tag;
+  private long sentBytes;
+  private int elements;
+  private byte[] serialized = NOTHING;
+  private boolean isCancelled;
+
+  Receive() {
+    super(false);
+  }
+
+  Receive into(Object buffer, long origin, Layout layout, long capacity) {
+    this.buffer = buffer;
+    this.origin = origin;
+    this.layout = layout;
+    this.capacity = capacity;
+    return this;
+  }
+
+  Receive intoObjects() {
+    return into(NOTHING, 0, Layout.CONTIGUOUS, OBJECTS);
+  }
+
+  void cancel() {
+    source = Engine.ANY_SOURCE;
+    tag = Engine.ANY_TAG;
+    sentBytes = 0;
+    elements = 0;
+    isCancelled = true;
+    isComplete = true;
+  }
+
+  /** Forgets this use, and the memory that it refers to. */
+  void reset() {
+    buffer = NOTHING;
+    serialized = NOTHING;
+    error = null;
+    isCancelled = false;
+    isComplete = false;
+  }
+
+  @Override
+  public void accept(long position, Object packed, long offset, long bytes) {
+    long fitting = Math.min(bytes, capacity - position);
+    if (fitting > 0) {
+      layout.unpack(buffer, origin, position, packed, offset, fitting);
+    }
+  }
+
+  @Override
+  public void onReceived(Incoming message) {
+    source = message.source();
+    tag = message.tag();
+    elements = message.elements();
+    sentBytes = message.holdsObjects() ? 0 : message.bytes();
+    if (message.holdsObjects() || holdsObjects()) {
+      takeObjects(message);
+    }
+    isComplete = true;
+  }
+
+  private void takeObjects(Incoming message) {
+    if (!holdsObjects()) {
+      error = new MpiError(ErrorClass.TYPE, "the message holds objects: receive it as MPI.OBJECT");
+    } else if (message.holdsObjects()) {
+      serialized = message.serialized();
+    } else if (sentBytes > 0) {
+      error = new MpiError(ErrorClass.TYPE, "the message holds primitives, not objects");
+    }
+  }
+
+  @Override
+  public int source() {
+    return source;
+  }
+
+  @Override
+  public int tag() {
+    return tag;
+  }
+
+  @Override
+  public long bytes() {
+    return Math.clamp(capacity, 0, sentBytes);
+  }
+
+  /** The size of the message, which is more than {@link #bytes} when it was truncated. */
+  public long sentBytes() {
+    return sentBytes;
+  }
+
+  /** Whether the buffer was too small. It then holds the start of the message. */
+  public boolean isTruncated() {
+    return sentBytes > capacity && !holdsObjects();
+  }
+
+  public boolean isCancelled() {
+    return isCancelled;
+  }
+
+  @Override
+  public boolean holdsObjects() {
+    return capacity == OBJECTS;
+  }
+
+  @Override
+  public int elements() {
+    return elements;
+  }
+
+  public byte[] serialized() {
+    return serialized;
+  }
+}

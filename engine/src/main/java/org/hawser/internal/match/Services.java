@@ -1,0 +1,122 @@
+package org.hawser.internal.match;
+
+import java.util.function.BooleanSupplier;
+import org.hawser.internal.stream.CallTrace.Call;
+import org.hawser.internal.stream.FrameCounts;
+import org.hawser.internal.stream.Streams;
+
+/** An engine's side towards its process: verdicts, background progress, and the end. */
+public final class Services {
+  /** A tick ends after this many frames from one link, so that the program gets its turn. */
+  private static final int PASSES_PER_TICK = 1024;
+
+  private final Streams streams;
+  private final Progress progress;
+  private final EngineLock lock;
+  private final Runnable flush;
+  private volatile boolean isFlushDue;
+
+  Services(Streams streams, Progress progress, EngineLock lock) {
+    this.streams = streams;
+    this.progress = progress;
+    this.lock = lock;
+    this.flush =
+        new Runnable() {
+          @Override
+          public void run() {
+            isFlushDue = false;
+            streams.flush();
+          }
+        };
+  }
+
+  /** From any thread, in order: applies a verdict inside the engine, and then runs {@code then}. */
+  public void submitVerdict(int victim, Runnable then) {
+    progress.submit(() -> {
+      streams.remove(victim);
+      then.run();
+    });
+  }
+
+  /**
+   * For the progress thread of a replicated job: serves the others while the program computes.
+   * Returns whether frames moved or still wait to, in which case another tick should follow soon.
+   */
+  public boolean tick() {
+    if (!isFlushDue) {
+      isFlushDue = true;
+      progress.submit(flush);
+    }
+    if (!lock.tryLock()) {
+      return false;
+    }
+    try {
+      int passes = 0;
+      while (passes < PASSES_PER_TICK && progress.poll()) {
+        passes++;
+      }
+      return passes > 0 || streams.hasBacklog();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Serves the other processes until {@code condition}, which is tested under the lock, holds. */
+  public void serveUntil(BooleanSupplier condition) {
+    lock.lock();
+    try {
+      for (long idleState = Host.BUSY; !condition.getAsBoolean(); ) {
+        idleState = progress.spin(idleState);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Only inside the condition of {@link #serveUntil}. */
+  public boolean isLive(int process) {
+    return streams.isLive(process);
+  }
+
+  /** Serves until the job could do without this process. */
+  public void handOver() {
+    serveUntil(streams::owesNothing);
+  }
+
+  /**
+   * The program has made its last call. Returns a digest of all its calls, for twins to compare.
+   */
+  public long endProgram() {
+    lock.lock();
+    try {
+      streams.recordCall(Call.END, 0, 0, 0, 0);
+      streams.flush();
+      return streams.trace().checkpoint();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Sends no frame from now on. */
+  public void silence() {
+    lock.lock();
+    try {
+      streams.silence();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Reads the last frames, once no more can come, and counts them all. */
+  public FrameCounts drain() {
+    lock.lock();
+    try {
+      while (streams.progress()) {
+        // Each pass takes one frame from every link.
+      }
+      return streams.frameCounts();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.hawser.internal.rank;
+
+import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.match.Host;
+
+/**
+ * How a thread waits: it spins, then yields, then sleeps for a small part of what it has waited. A
+ * wait so ends at most a few percent late, and a long one leaves the core idle.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // With more processes than cores, nothing beats a yield.
+final class Backoff {
+  private static final int SPINS = 256;
+  private static final long YIELDING_NANOS = 5_000_000;
+  private static final long LONGEST_SLEEP_NANOS = 4_000_000;
+  private static final int WAITED_PER_SLEEP = 32;
+
+  private final long epochNanos = System.nanoTime() - 1;
+  private final boolean isOversubscribed;
+
+  Backoff(int processesOnHost) {
+    this.isOversubscribed = processesOnHost > Runtime.getRuntime().availableProcessors();
+  }
+
+  /** See {@link Host#idle}. The state counts spins below zero, then holds when yielding began. */
+  long idle(long state) {
+    if (state <= Host.BUSY && state > -SPINS && !isOversubscribed) {
+      Thread.onSpinWait();
+      return state - 1;
+    }
+    long now = System.nanoTime() - epochNanos;
+    long since = state <= Host.BUSY ? now : state;
+    if (now - since < YIELDING_NANOS) {
+      Thread.yield();
+    } else {
+      sleep(Math.min((now - since) / WAITED_PER_SLEEP, LONGEST_SLEEP_NANOS));
+    }
+    return since;
+  }
+
+  void onFailedPoll() {
+    if (isOversubscribed) {
+      Thread.yield();
+    }
+  }
+
+  /** MPI calls cannot be interrupted, but a pending interrupt must not turn sleep into spinning. */
+  private static void sleep(long nanos) {
+    boolean wasInterrupted = Thread.interrupted();
+    LockSupport.parkNanos(nanos);
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package org.hawser.internal.rank;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.ProtocolException;
+import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Abort;
+import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Heartbeat;
+import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Welcome;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.link.Network;
+import org.hawser.internal.link.SharedMemory;
+import org.hawser.internal.link.SharedMemoryNetwork;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.stream.Limits;
+
+/** A process that {@code hawser run} started: its engine, its threads, and the ways it can end. */
+final class LaunchedProcess implements RankProcess, FailureHandler {
+  private static final long ABORT_POLL_NANOS = 100_000_000;
+
+  private final ControlSocket launcher;
+  private final Welcome job;
+  private final int self;
+  private final ProcessHost host;
+  private final Engine engine;
+  private final Lifecycle lifecycle;
+  private volatile boolean hasLeft;
+  private volatile boolean isExiting;
+
+  private LaunchedProcess(ControlSocket launcher, Welcome job, int self) throws IOException {
+    JobShape shape = job.shape();
+    this.launcher = launcher;
+    this.job = job;
+    this.self = self;
+    this.host = new ProcessHost(shape.processes().length, this);
+    SharedMemory memory =
+        SharedMemory.ofFile(job.sharedMemory(), SharedMemoryNetwork.bytesFor(shape));
+    Network network = new SharedMemoryNetwork(memory, shape, self, this);
+    this.engine =
+        new Engine(shape, self, network, Limits.forRanks(shape.ranks()), job.checkTwins(), host);
+    this.lifecycle = new Lifecycle(engine.services(), self, this::tell);
+  }
+
+  static LaunchedProcess join(String socketPath) throws IOException {
+    int rank = numberIn(ControlMessage.RANK_VARIABLE);
+    int replica = numberIn(ControlMessage.REPLICA_VARIABLE);
+    ControlSocket launcher = new ControlSocket(socketPath);
+    launcher.send(new Hello(rank, replica));
+    if (!(launcher.receive() instanceof Welcome job)) {
+      throw new ProtocolException("the launcher sent no welcome");
+    }
+    LaunchedProcess process =
+        new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
+    process.startThreads();
+    return process;
+  }
+
+  private static int numberIn(String variable) throws IOException {
+    try {
+      return Integer.parseInt(System.getenv(variable));
+    } catch (NumberFormatException e) {
+      throw new IOException(variable + " is not a number: " + System.getenv(variable), e);
+    }
+  }
+
+  private void startThreads() {
+    Thread.UncaughtExceptionHandler crash = this::crash;
+    // A handler that the program has installed for itself keeps its job.
+    if (Thread.getDefaultUncaughtExceptionHandler() == null
+        && Thread.currentThread().getUncaughtExceptionHandler() instanceof ThreadGroup) {
+      Thread.currentThread().setUncaughtExceptionHandler(crash);
+    }
+    startDaemon(new Thread(this::listen, "hawser-control"), crash);
+    if (job.heartbeatMillis() > 0) {
+      startDaemon(new Thread(this::beat, "hawser-heartbeat"), crash);
+    }
+    if (job.shape().isReplicated()) {
+      Ticker ticker = new Ticker(engine.services());
+      ticker.setUncaughtExceptionHandler(crash);
+      host.start(ticker);
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(this::beforeExit, "hawser-exit"));
+  }
+
+  private static void startDaemon(Thread thread, Thread.UncaughtExceptionHandler crash) {
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(crash);
+    thread.start();
+  }
+
+  @Override
+  public Engine engine() {
+    return engine;
+  }
+
+  @Override
+  public int replica() {
+    return job.shape().replicaOf(self);
+  }
+
+  @Override
+  public long jobSeed() {
+    return job.seed();
+  }
+
+  @Override
+  public void profilingControl(int process) {
+    if (!job.redundant()) {
+      return;
+    }
+    if (!job.shape().exists(process)) {
+      throw new MpiError(
+          ErrorClass.ARG,
+          "there is no process " + process + " to kill: the job has " + job.shape().processLimit());
+    }
+    lifecycle.doom(process);
+  }
+
+  @Override
+  public void afterWorldBarrier() {
+    if (lifecycle.hasDoomed() && !lifecycle.survivesBarrier()) {
+      hasLeft = true;
+      // Not exit: the program's shutdown hooks would print or write what its twin is yet to.
+      halt(0);
+    }
+  }
+
+  @Override
+  public void finish() {
+    lifecycle.finish();
+    hasLeft = true;
+  }
+
+  @Override
+  public JobFailure abort(int exitCode, String reason) {
+    flushOutput();
+    tell(new Abort(exitCode, reason));
+    // The launcher kills this process; if it has gone itself, the control thread halts it.
+    while (!isExiting) {
+      Thread.interrupted();
+      LockSupport.parkNanos(ABORT_POLL_NANOS);
+    }
+    halt(exitCode);
+    return new JobFailure(reason);
+  }
+
+  @Override
+  public JobFailure fail(String reason) {
+    return abort(1, reason);
+  }
+
+  private void crash(Thread thread, Throwable cause) {
+    try {
+      StringWriter report = new StringWriter();
+      report.append("Exception in thread \"").append(thread.getName()).append("\" ");
+      cause.printStackTrace(new PrintWriter(report));
+      tell(new Crash(report.toString()));
+    } finally {
+      halt(1);
+    }
+  }
+
+  /**
+   * A hook cannot see the exit code, so it cannot finalize: after a failure that would wait for
+   * ranks that wait for this one. It hands over what it owes, which needs nothing of their
+   * programs.
+   */
+  private void beforeExit() {
+    if (!hasLeft && engine.hasTwins()) {
+      engine.services().handOver();
+    }
+    closeControl();
+    lifecycle.abandon();
+  }
+
+  private void listen() {
+    try {
+      while (true) {
+        lifecycle.onMessage(launcher.receive());
+        host.onBacklog();
+      }
+    } catch (IOException e) {
+      onLauncherLost();
+    }
+  }
+
+  private void beat() {
+    while (!isExiting) {
+      tell(new Heartbeat());
+      LockSupport.parkNanos(job.heartbeatMillis() * 1_000_000L);
+    }
+  }
+
+  private void tell(ControlMessage message) {
+    try {
+      launcher.send(message);
+    } catch (IOException e) {
+      onLauncherLost();
+    }
+  }
+
+  private void onLauncherLost() {
+    if (!isExiting) {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private void halt(int exitCode) {
+    flushOutput();
+    closeControl();
+    Runtime.getRuntime().halt(exitCode);
+  }
+
+  private void closeControl() {
+    isExiting = true;
+    launcher.close();
+  }
+
+  private static void flushOutput() {
+    System.out.flush();
+    System.err.flush();
+  }
+}

@@ -1,0 +1,43 @@
+package org.hawser.internal.rank;
+
+import java.io.IOException;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+
+/** The job as one process sees it, from {@code Init} on. A language binding holds one. */
+public interface RankProcess {
+  /** Joins the job that the environment names. Without one, the process is a job of one rank. */
+  static RankProcess start() {
+    String socket = System.getenv(ControlMessage.SOCKET_VARIABLE);
+    if (socket == null) {
+      return new LoneProcess();
+    }
+    try {
+      return LaunchedProcess.join(socket);
+    } catch (IOException e) {
+      throw new MpiError(ErrorClass.OTHER, "cannot join the job at " + socket + ": " + e, e);
+    }
+  }
+
+  Engine engine();
+
+  /** Which replica of its rank this process is, from 0. */
+  int replica();
+
+  /** A random number that is the same in every process of the job. */
+  long jobSeed();
+
+  /** {@code Pcontrol}: under {@code --redundant}, kills that process at the next barrier. */
+  void profilingControl(int process);
+
+  /** Call after each blocking barrier on the world. It does not return in a victim. */
+  void afterWorldBarrier();
+
+  /** {@code Finalize}. The engine must not be used afterwards. */
+  void finish();
+
+  /** Ends the whole job, and shows {@code reason} once. It never returns. */
+  RuntimeException abort(int exitCode, String reason);
+}

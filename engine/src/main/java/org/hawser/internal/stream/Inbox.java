@@ -1,0 +1,170 @@
+package org.hawser.internal.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import org.hawser.internal.collection.LongMap;
+import org.hawser.internal.collection.LongQueue;
+import org.hawser.internal.collection.Pool;
+import org.hawser.internal.job.Membership;
+import org.hawser.internal.link.Frame;
+
+/**
+ * The receiving end of the stream from one rank. One replica of that rank, the feeder, sends it;
+ * all of them hear the acknowledgements, so that any can take over.
+ *
+ * <p>A message is acknowledged when it arrives, not when it is matched: the program may match it
+ * only after messages that a full log would hold back.
+ */
+final class Inbox {
+  /** Acknowledging this often keeps the senders' logs short without a frame for each message. */
+  private static final int MESSAGES_PER_ACK = 64;
+
+  private static final int BYTES_PER_ACK = 256 << 10;
+
+  final int source;
+
+  private final Peers peers;
+  private final Pool<Incoming> pool;
+  private final Streams.Listener listener;
+  private final boolean isLoopback;
+  private final boolean acknowledges;
+
+  /** Messages that lack part of their payload. Each is a send that is still in a log. */
+  private final LongMap<Incoming> open = new LongMap<>();
+
+  private final LongQueue openedSinceAck = new LongQueue();
+  private Peer feeder;
+  private long arrived;
+  private long weightConsumed;
+  private long checkpoint;
+  private long arrivedAtAck;
+  private long weightAtAck;
+  private long bytesSinceAck;
+
+  Inbox(Peers peers, Pool<Incoming> pool, Streams.Listener listener, int source) {
+    this.peers = peers;
+    this.pool = pool;
+    this.listener = listener;
+    this.source = source;
+    this.isLoopback = source == peers.rank;
+    this.acknowledges = !isLoopback && peers.shape.replicas(source) > 1;
+    if (isLoopback) {
+      this.feeder = peers.get(peers.self);
+    } else {
+      this.feeder = peers.get(acknowledges ? peers.membership.feeder(source, peers.self) : source);
+    }
+  }
+
+  void onMessage(Frame frame) {
+    Incoming message = pool.take();
+    if (message == null) {
+      message = new Incoming();
+    }
+    long number = arrived++;
+    message.open(this, number, peers.framesMoved, frame);
+    long bytes = message.bytes();
+    boolean pushed = message.expectsPush;
+    if (!pushed || frame.payloadBytes() < bytes) {
+      open.put(number, message);
+      if (acknowledges) {
+        openedSinceAck.add(number);
+      }
+    }
+    if (acknowledges) {
+      checkpoint = frame.word(3);
+    }
+    listener.onArrival(message);
+    if (pushed && message.accept(frame, bytes)) {
+      message.finishIfMatched();
+    }
+    if (acknowledges) {
+      acknowledgeIfDue(frame);
+    }
+  }
+
+  void onPiece(Frame frame) {
+    long number = frame.word(0);
+    long total = frame.word(1);
+    Incoming message = requireNonNull(open.get(number));
+    if (total != message.bytes() && !message.holdsObjects()) {
+      throw peers.failures.fail(CallTrace.divergence(source, "sent messages of different sizes"));
+    }
+    if (message.accept(frame, total)) {
+      open.remove(number);
+      if (acknowledges && number < arrivedAtAck) {
+        tellAll(Wire.SETTLED, number, 0, 0);
+      } else if (acknowledges && (message.flags & Wire.PUSHED) == 0) {
+        // The senders' programs wait for this one.
+        acknowledge();
+      }
+      message.finishIfMatched();
+    }
+    if (acknowledges) {
+      acknowledgeIfDue(frame);
+    }
+  }
+
+  void onMatched(Incoming message) {
+    weightConsumed += peers.limits.weigh(message.flags, message.bytes());
+    if (weightConsumed - weightAtAck >= peers.limits.windowBytes() / 4 && !isLoopback) {
+      acknowledge();
+    }
+  }
+
+  void pull(long number) {
+    feeder.tell(Wire.PULL, number);
+  }
+
+  void recycle(Incoming message) {
+    pool.give(message);
+  }
+
+  /** A replica of the source has died. If it was the feeder, another takes up the stream. */
+  void onVerdict() {
+    int next = peers.membership.feeder(source, peers.self);
+    if (isLoopback || next == feeder.process || next == Membership.NOBODY) {
+      return;
+    }
+    feeder = peers.get(next);
+    flush();
+    feeder.tell(Wire.RESUME, arrived);
+    for (long number : open.sortedKeys()) {
+      requireNonNull(open.get(number)).restart();
+    }
+  }
+
+  /** Sends what the senders have not heard yet. */
+  void flush() {
+    if (acknowledges && (arrived != arrivedAtAck || weightConsumed != weightAtAck)) {
+      acknowledge();
+    }
+  }
+
+  private void acknowledgeIfDue(Frame frame) {
+    bytesSinceAck += frame.payloadBytes();
+    long unacknowledged = arrived - arrivedAtAck;
+    if (unacknowledged >= MESSAGES_PER_ACK
+        || (unacknowledged > 0 && bytesSinceAck >= BYTES_PER_ACK)) {
+      acknowledge();
+    }
+  }
+
+  private void acknowledge() {
+    while (!openedSinceAck.isEmpty()) {
+      long number = openedSinceAck.remove();
+      if (open.containsKey(number)) {
+        tellAll(Wire.OPEN, number, 0, 0);
+      }
+    }
+    tellAll(Wire.ACK, arrived, weightConsumed, checkpoint);
+    arrivedAtAck = arrived;
+    weightAtAck = weightConsumed;
+    bytesSinceAck = 0;
+  }
+
+  private void tellAll(int kind, long first, long second, long third) {
+    for (int replica = 0; replica < peers.shape.replicas(source); replica++) {
+      peers.get(source, replica).tell(kind, first, second, third);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package org.hawser.internal.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import org.hawser.internal.collection.TagQueue;
+import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.link.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** A message whose envelope has arrived. Its payload may be here, on its way, or at the sender. */
+public final class Incoming extends TagQueue.Item<Incoming> {
+  /** Where a matched message goes. */
+  public interface Sink {
+    /** Takes a range of the payload. After a failover, ranges may come a second time. */
+    void accept(long position, Object packed, long offset, long bytes);
+
+    /** The payload is whole. {@code message} is reused once this returns. */
+    void onReceived(Incoming message);
+  }
+
+  private static final byte[] NOTHING = {};
+  private static final int LARGEST_SPILL_KEPT = 1024;
+
+  long number;
+  int flags;
+
+  /** The feeder sends the payload unasked. */
+  boolean expectsPush;
+
+  private @Nullable Inbox inbox;
+  private int source;
+  private long context;
+  private long bytes;
+  private int elements;
+  private long arrival;
+  private long received;
+  private boolean isWhole;
+  private @Nullable Sink sink;
+
+  /** Holds what comes before the match, and the whole of an object message. */
+  private byte[] spill = NOTHING;
+
+  Incoming() {}
+
+  void open(Inbox inbox, long number, long arrival, Frame envelope) {
+    long label = envelope.word(2);
+    this.inbox = inbox;
+    this.source = inbox.source;
+    this.number = number;
+    this.arrival = arrival;
+    this.flags = envelope.kind();
+    this.context = envelope.word(0);
+    this.bytes = envelope.word(1);
+    this.tag = Wire.tagOf(label);
+    this.elements = Wire.elementsOf(label);
+    this.expectsPush = (flags & Wire.PUSHED) != 0;
+    this.received = 0;
+    this.isWhole = false;
+  }
+
+  public int source() {
+    return source;
+  }
+
+  public long context() {
+    return context;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** Orders the messages of all sources by when their envelopes came. */
+  public long arrival() {
+    return arrival;
+  }
+
+  public boolean holdsObjects() {
+    return (flags & Wire.OBJECTS) != 0;
+  }
+
+  public int elements() {
+    return elements;
+  }
+
+  /** The payload of an object message, in {@link Sink#onReceived}. */
+  public byte[] serialized() {
+    return spill;
+  }
+
+  /** Matches this message. The sink may be complete when this returns. */
+  public void deliverTo(Sink destination) {
+    Inbox owner = requireNonNull(inbox);
+    sink = destination;
+    owner.onMatched(this);
+    if (received > 0 && !holdsObjects()) {
+      destination.accept(0, spill, 0, received);
+    }
+    if (isWhole) {
+      finishIfMatched();
+    } else {
+      pullIfNeeded();
+    }
+  }
+
+  /** Takes the next piece of a payload of {@code total} bytes; returns whether it was the last. */
+  boolean accept(Frame frame, long total) {
+    int piece = frame.payloadBytes();
+    if (sink != null && !holdsObjects()) {
+      sink.accept(received, frame.memory(), frame.payloadAt(), piece);
+    } else {
+      if (received == 0 && (holdsObjects() || spill.length < total)) {
+        spill = new byte[(int) total];
+      }
+      Memory.copy(frame.memory(), frame.payloadAt(), spill, received, piece);
+    }
+    bytes = total;
+    expectsPush = true;
+    received += piece;
+    isWhole = received == total;
+    return isWhole;
+  }
+
+  /** Starts the payload again from a new feeder, whose objects may be serialized differently. */
+  void restart() {
+    received = 0;
+    expectsPush = false;
+    pullIfNeeded();
+  }
+
+  void finishIfMatched() {
+    Sink destination = sink;
+    if (destination != null) {
+      destination.onReceived(this);
+      sink = null;
+      if (holdsObjects() || spill.length > LARGEST_SPILL_KEPT) {
+        spill = NOTHING;
+      }
+      requireNonNull(inbox).recycle(this);
+    }
+  }
+
+  private void pullIfNeeded() {
+    if (sink != null && !expectsPush) {
+      requireNonNull(inbox).pull(number);
+    }
+  }
+}

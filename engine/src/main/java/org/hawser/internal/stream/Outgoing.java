@@ -1,0 +1,106 @@
+package org.hawser.internal.stream;
+
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.link.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** A message in its sender's log. Get one from {@link Streams#newMessage}, fill it and send it. */
+public final class Outgoing {
+  /** Hears when the sender's buffer is free again. */
+  public interface Completion {
+    void onSent();
+  }
+
+  private static final byte[] NOTHING = {};
+
+  long number;
+  long context;
+  long label;
+  int flags;
+  long bytes;
+
+  /** The decisions that must be safe before this may leave. */
+  long stamp;
+
+  /** The sender's {@link CallTrace} at this message, which receivers echo to its twins. */
+  long checkpoint;
+
+  /** The stream's weight up to and including this message. */
+  long weightEnd;
+
+  private Object buffer = NOTHING;
+  private long origin;
+  private Layout layout = Layout.CONTIGUOUS;
+  private @Nullable Completion completion;
+
+  Outgoing() {}
+
+  public Outgoing data(Object buffer, long origin, Layout layout, long bytes) {
+    this.buffer = buffer;
+    this.origin = origin;
+    this.layout = layout;
+    this.bytes = bytes;
+    this.flags = 0;
+    this.label = 0;
+    return this;
+  }
+
+  /** The message takes over {@code serialized}. */
+  public Outgoing objects(byte[] serialized, int elements) {
+    data(serialized, 0, Layout.CONTIGUOUS, serialized.length);
+    this.flags = Wire.OBJECTS;
+    this.label = Wire.label(elements, 0);
+    return this;
+  }
+
+  /** Call after {@link #data} or {@link #objects}. */
+  public Outgoing envelope(long context, int tag, boolean synchronous, Completion completion) {
+    this.context = context;
+    this.label |= Wire.label(0, tag);
+    this.flags |= synchronous ? Wire.SYNCHRONOUS : 0;
+    this.completion = completion;
+    return this;
+  }
+
+  boolean isPushed() {
+    return (flags & Wire.PUSHED) != 0;
+  }
+
+  boolean holdsObjects() {
+    return (flags & Wire.OBJECTS) != 0;
+  }
+
+  void pack(long position, Object packed, long offset, long length) {
+    layout.pack(buffer, origin, position, packed, offset, length);
+  }
+
+  void packInto(Frame frame, long position) {
+    pack(position, frame.memory(), frame.payloadAt(), frame.payloadBytes());
+  }
+
+  /** Completes the send, and keeps a copy of the payload for those who may still ask for it. */
+  void detach() {
+    if (!holdsObjects()) {
+      byte[] copy = new byte[(int) bytes];
+      pack(0, copy, 0, bytes);
+      buffer = copy;
+      origin = 0;
+      layout = Layout.CONTIGUOUS;
+    }
+    complete();
+  }
+
+  /** Completes the send, if it is not complete yet, and lets go of its memory. */
+  void finish() {
+    buffer = NOTHING;
+    complete();
+  }
+
+  private void complete() {
+    Completion waiting = completion;
+    completion = null;
+    if (waiting != null) {
+      waiting.onSent();
+    }
+  }
+}

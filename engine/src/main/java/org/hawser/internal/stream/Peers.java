@@ -1,0 +1,93 @@
+package org.hawser.internal.stream;
+
+import java.util.Arrays;
+import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.Membership;
+import org.hawser.internal.link.Network;
+import org.jspecify.annotations.Nullable;
+
+/** One process's view of the job: who it is, who lives, and the peers that it has dealt with. */
+final class Peers {
+  final JobShape shape;
+  final Membership membership;
+  final int self;
+  final int rank;
+  final Limits limits;
+  final FailureHandler failures;
+  final Backlog backlog = new Backlog();
+
+  /** Frames sent and received; a change shows progress. */
+  long framesMoved;
+
+  private final Network network;
+  private final @Nullable Peer[] byProcess;
+  private Peer[] callers = new Peer[0];
+  private boolean isSilent;
+
+  Peers(JobShape shape, int self, Network network, Limits limits, FailureHandler failures) {
+    this.shape = shape;
+    this.membership = new Membership(shape);
+    this.self = self;
+    this.rank = shape.rankOf(self);
+    this.network = network;
+    this.limits = limits;
+    this.failures = failures;
+    this.byProcess = new Peer[shape.processLimit()];
+  }
+
+  Peer get(int process) {
+    Peer peer = byProcess[process];
+    if (peer == null) {
+      peer = new Peer(this, process, network.linkTo(process));
+      byProcess[process] = peer;
+      if (isSilent) {
+        peer.mute();
+      }
+    }
+    return peer;
+  }
+
+  Peer get(int rank, int replica) {
+    return get(shape.process(rank, replica));
+  }
+
+  /** The peers whose links may hold frames. */
+  Peer[] callers() {
+    for (int caller = network.nextCaller();
+        caller != Network.NO_CALLER;
+        caller = network.nextCaller()) {
+      callers = Arrays.copyOf(callers, callers.length + 1);
+      callers[callers.length - 1] = get(caller);
+    }
+    return callers;
+  }
+
+  void remove(int process) {
+    membership.remove(process);
+    Peer peer = get(process);
+    peer.mute();
+    // A rank's last process leaves only when it has finished, and what it sent still counts.
+    peer.isIgnored = membership.hasLiveTwin(process);
+  }
+
+  void silence() {
+    isSilent = true;
+    for (Peer peer : byProcess) {
+      if (peer != null) {
+        peer.mute();
+      }
+    }
+  }
+
+  FrameCounts frameCounts() {
+    FrameCounts counts = new FrameCounts(byProcess.length);
+    for (Peer peer : byProcess) {
+      if (peer != null) {
+        counts.sent[peer.process] = peer.framesSent;
+        counts.received[peer.process] = peer.framesReceived;
+      }
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,261 @@
+package org.hawser.internal.stream;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.collection.Pool;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.link.Frame;
+import org.hawser.internal.link.Network;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streams of one process to and from every rank. Nothing here waits: the caller drives it with
+ * {@link #progress}, from one thread at a time.
+ */
+public final class Streams {
+  /** The layer above. It is called from {@link #progress}, and may match but not send. */
+  public interface Listener {
+    /** Messages of one source arrive in the order in which they were sent. */
+    void onArrival(Incoming message);
+
+    /** The leader's wildcard receive of that {@linkplain CallTrace#count call} took a source. */
+    void onWildcardDecided(long call, int source);
+  }
+
+  private final Peers peers;
+  private final Listener listener;
+  private final CallTrace trace;
+  private final Decisions decisions;
+  private final boolean hasTwins;
+  private final @Nullable Outbox[] outboxes;
+  private final @Nullable Inbox[] inboxes;
+  private final List<Inbox> inboxesInUse = new ArrayList<>();
+  private final Pool<Outgoing> outgoingPool = new Pool<>();
+  private final Pool<Incoming> incomingPool = new Pool<>();
+
+  // A checkpoint is output too: a leader that dies may have made calls that its heir never will.
+  private long checkpointSent;
+  private long checkpointHeld;
+  private long checkpointStamp;
+
+  public Streams(
+      JobShape shape,
+      int self,
+      Network network,
+      Limits limits,
+      boolean checksPayloads,
+      FailureHandler failures,
+      Listener listener) {
+    this.peers = new Peers(shape, self, network, limits, failures);
+    this.listener = listener;
+    this.hasTwins = shape.replicas(peers.rank) > 1;
+    this.trace = new CallTrace(peers.rank, hasTwins, checksPayloads, failures);
+    this.decisions = new Decisions(peers, trace, listener);
+    this.outboxes = new Outbox[shape.ranks()];
+    this.inboxes = new Inbox[shape.ranks()];
+  }
+
+  public boolean hasTwins() {
+    return hasTwins;
+  }
+
+  public Decisions decisions() {
+    return decisions;
+  }
+
+  public CallTrace trace() {
+    return trace;
+  }
+
+  public boolean isLive(int process) {
+    return peers.membership.isLive(process);
+  }
+
+  /** Enters a call in the trace that twins compare. */
+  public void recordCall(CallTrace.Call call, long context, int peer, long label, long size) {
+    if (hasTwins) {
+      decisions.closeFailedPolls();
+      trace.record(call, context, peer, label, size);
+    }
+  }
+
+  /** Sends a standard-mode message at once, if it is small and nothing stands in its way. */
+  public boolean trySendNow(
+      int destination,
+      long context,
+      int tag,
+      Object buffer,
+      long origin,
+      Layout layout,
+      long bytes) {
+    return !hasTwins && outbox(destination).trySendNow(context, tag, buffer, origin, layout, bytes);
+  }
+
+  public Outgoing newMessage() {
+    Outgoing message = outgoingPool.take();
+    return message == null ? new Outgoing() : message;
+  }
+
+  public void send(int destination, Outgoing message) {
+    if (hasTwins) {
+      long size = trace.summarize(message) * 31 + message.flags;
+      recordCall(CallTrace.Call.SEND, message.context, destination, message.label, size);
+      message.checkpoint = trace.checkpoint();
+      message.stamp = destination == peers.rank ? 0 : decisions.stamp();
+    }
+    outbox(destination).send(message);
+  }
+
+  /**
+   * Moves frames, and returns whether any moved. It takes one frame from each link, so that a
+   * caller who stops when its message is in leaves the next where its receive will find it.
+   */
+  public boolean progress() {
+    long before = peers.framesMoved;
+    for (Peer peer : peers.callers()) {
+      Frame frame = peer.link.peek();
+      if (frame != null) {
+        peers.framesMoved++;
+        peer.framesReceived++;
+        if (!peer.isIgnored) {
+          dispatch(peer, frame);
+        }
+        peer.link.consume();
+      }
+    }
+    if (hasTwins) {
+      decisions.reportIfHoldingMore();
+    }
+    if (!peers.backlog.isEmpty()) {
+      peers.backlog.retry();
+    }
+    return peers.framesMoved != before;
+  }
+
+  /** Whether frames wait for room in a link, or for the output commit. */
+  public boolean hasBacklog() {
+    return !peers.backlog.isEmpty();
+  }
+
+  /** Sends the acknowledgements, decisions and checkpoints that were being saved up. */
+  public void flush() {
+    for (int i = 0; i < inboxesInUse.size(); i++) {
+      inboxesInUse.get(i).flush();
+    }
+    if (hasTwins) {
+      decisions.flush();
+      shareCheckpoint();
+    }
+  }
+
+  /** Applies the launcher's verdict that {@code process}, which is not this one, has left. */
+  public void remove(int process) {
+    int rank = peers.shape.rankOf(process);
+    // An inbox made later would not know that its first feeder was another.
+    Inbox inbox = rank != peers.rank && peers.shape.replicas(rank) > 1 ? inbox(rank) : null;
+    peers.remove(process);
+    if (rank == peers.rank) {
+      decisions.onVerdict();
+      return;
+    }
+    Outbox outbox = outboxes[rank];
+    if (outbox != null) {
+      outbox.onVerdict();
+    }
+    if (inbox != null) {
+      inbox.onVerdict();
+    }
+  }
+
+  /** Whether the job could do without this process, had its program ended here. */
+  public boolean owesNothing() {
+    for (int rank = 0; rank < outboxes.length; rank++) {
+      Outbox outbox = outboxes[rank];
+      if (outbox != null && rank != peers.rank && outbox.owesPayload()) {
+        return false;
+      }
+    }
+    return decisions.isCommitted(decisions.stamp());
+  }
+
+  /** Sends no frame from now on. */
+  public void silence() {
+    peers.silence();
+  }
+
+  public FrameCounts frameCounts() {
+    return peers.frameCounts();
+  }
+
+  private void dispatch(Peer peer, Frame frame) {
+    int kind = frame.kind() & Wire.KIND_MASK;
+    if (kind == Wire.MESSAGE) {
+      inbox(peer.rank).onMessage(frame);
+    } else if (kind == Wire.PIECE) {
+      inbox(peer.rank).onPiece(frame);
+    } else {
+      dispatchNotice(peer, kind, frame);
+    }
+  }
+
+  private void dispatchNotice(Peer peer, int kind, Frame frame) {
+    switch (kind) {
+      case Wire.PULL -> feed(peer).onPull(frame.word(0));
+      case Wire.RESUME -> feed(peer).onResume(frame.word(0));
+      case Wire.OPEN -> feed(peer).onOpen(frame.word(0));
+      case Wire.SETTLED -> feed(peer).onSettled(frame.word(0));
+      case Wire.ACK -> {
+        if (hasTwins) {
+          trace.compare(frame.word(2));
+        }
+        feed(peer).onAck(frame.word(0), frame.word(1));
+      }
+      case Wire.DECISION -> decisions.onDecision(frame);
+      case Wire.HELD -> decisions.onHeld(peer, frame);
+      case Wire.CHECKPOINT -> trace.compare(frame.word(0));
+      default ->
+          throw peers.failures.fail(
+              peers.shape.describe(peer.process) + " sent a frame of unknown kind " + kind);
+    }
+  }
+
+  private void shareCheckpoint() {
+    if (checkpointHeld == checkpointSent) {
+      checkpointHeld = trace.checkpoint();
+      checkpointStamp = decisions.stamp();
+    }
+    if (checkpointHeld != checkpointSent && decisions.isCommitted(checkpointStamp)) {
+      checkpointSent = checkpointHeld;
+      for (int replica = 0; replica < peers.shape.replicas(peers.rank); replica++) {
+        if (replica != peers.shape.replicaOf(peers.self)) {
+          peers.get(peers.rank, replica).tell(Wire.CHECKPOINT, checkpointSent);
+        }
+      }
+    }
+  }
+
+  private Feed feed(Peer peer) {
+    return outbox(peer.rank).feed(peer.replica);
+  }
+
+  private Outbox outbox(int rank) {
+    Outbox outbox = outboxes[rank];
+    if (outbox == null) {
+      outbox = new Outbox(peers, decisions, outgoingPool, rank);
+      outboxes[rank] = outbox;
+    }
+    return outbox;
+  }
+
+  private Inbox inbox(int rank) {
+    Inbox inbox = inboxes[rank];
+    if (inbox == null) {
+      inbox = new Inbox(peers, incomingPool, listener, rank);
+      inboxes[rank] = inbox;
+      inboxesInUse.add(inbox);
+    }
+    return inbox;
+  }
+}

@@ -1,0 +1,97 @@
+package org.hawser.internal.rank;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.link.SharedMemory;
+import org.hawser.internal.link.SharedMemoryNetwork;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Host;
+import org.hawser.internal.stream.Limits;
+
+/** Runs an unreplicated job on real engines and rings, each rank a thread of this JVM. */
+public final class LocalJob implements Host {
+  private static final Duration DEADLINE = Duration.ofSeconds(120);
+
+  private final AtomicReference<Throwable> firstFailure = new AtomicReference<>();
+  private final long deadlineNanos = System.nanoTime() + DEADLINE.toNanos();
+  private final Backoff backoff = new Backoff(Integer.MAX_VALUE);
+
+  private LocalJob() {}
+
+  /** Returns when every rank has. The first failure of any rank stops all and is thrown. */
+  public static void run(int ranks, Consumer<Engine> program) {
+    run(ranks, Limits.forRanks(ranks), program);
+  }
+
+  public static void run(int ranks, Limits limits, Consumer<Engine> program) {
+    new LocalJob().execute(JobShape.uniform(ranks, 1), limits, program);
+  }
+
+  private void execute(JobShape shape, Limits limits, Consumer<Engine> program) {
+    SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(shape));
+    AtomicInteger running = new AtomicInteger(shape.ranks());
+    List<Thread> threads = new ArrayList<>();
+    for (int rank : shape.processes()) {
+      Runnable body =
+          () -> {
+            var network = new SharedMemoryNetwork(memory, shape, rank, this);
+            Engine engine = new Engine(shape, rank, network, limits, false, this);
+            program.accept(engine);
+            running.decrementAndGet();
+            engine.services().serveUntil(() -> running.get() == 0);
+          };
+      threads.add(
+          Thread.ofPlatform()
+              .name("rank-" + rank)
+              .uncaughtExceptionHandler((_, failure) -> firstFailure.compareAndSet(null, failure))
+              .start(body));
+    }
+    try {
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    } catch (InterruptedException e) {
+      firstFailure.compareAndSet(null, e);
+    }
+    if (firstFailure.get() != null) {
+      throw new AssertionError("a rank failed: " + firstFailure.get(), firstFailure.get());
+    }
+  }
+
+  @Override
+  public long idle(long state) {
+    checkRunning();
+    return backoff.idle(state);
+  }
+
+  @Override
+  public void onFailedPoll() {
+    checkRunning();
+    backoff.onFailedPoll();
+  }
+
+  @Override
+  public void onBacklog() {}
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public JobFailure fail(String reason) {
+    return new JobFailure(reason);
+  }
+
+  private void checkRunning() {
+    if (firstFailure.get() != null || System.nanoTime() - deadlineNanos > 0) {
+      throw new JobFailure("still waiting after " + DEADLINE + ", or after another rank failed");
+    }
+  }
+}
