@@ -16,7 +16,7 @@ import org.hawser.internal.stream.Limits;
 
 /** Runs an unreplicated job on real engines and rings, each rank a thread of this JVM. */
 public final class LocalJob implements Host {
-  private static final Duration DEADLINE = Duration.ofSeconds(120);
+  private static final Duration DEADLINE = Duration.ofMinutes(2);
 
   private final AtomicReference<Throwable> firstFailure = new AtomicReference<>();
   private final long deadlineNanos = System.nanoTime() + DEADLINE.toNanos();
