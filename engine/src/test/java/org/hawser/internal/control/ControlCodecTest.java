@@ -1,0 +1,83 @@
+package org.hawser.internal.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.hawser.internal.job.JobShape;
+import org.junit.jupiter.api.Test;
+
+class ControlCodecTest {
+  private static final List<ControlMessage> SAMPLES =
+      List.of(
+          new ControlMessage.Hello(3, 1),
+          new ControlMessage.Welcome(new JobShape(new int[] {2, 1}), "/p/ä", -7, 250, true, false),
+          new ControlMessage.Heartbeat(),
+          new ControlMessage.Verdict(1, 5),
+          new ControlMessage.Applied(2),
+          new ControlMessage.Finished(Long.MIN_VALUE),
+          new ControlMessage.Quiesce(),
+          new ControlMessage.Quiet(),
+          new ControlMessage.Retire(),
+          new ControlMessage.Release(),
+          new ControlMessage.Report(new long[] {1, 2}, new long[] {3, 4}),
+          new ControlMessage.Abort(3, "why"),
+          new ControlMessage.Crash("trace"));
+
+  @Test
+  void everyKindSurvivesARoundTrip() throws ProtocolException {
+    assertThat(SAMPLES).hasSameSizeAs(ControlMessage.class.getPermittedSubclasses());
+    for (ControlMessage message : SAMPLES) {
+      assertThat(ControlCodec.decode(bodyOf(message)))
+          .usingRecursiveComparison()
+          .isEqualTo(message);
+    }
+  }
+
+  @Test
+  void everyTruncationIsRefused() throws ProtocolException {
+    for (ControlMessage message : SAMPLES) {
+      ByteBuffer body = bodyOf(message);
+      for (int length = 0; length < body.remaining(); length++) {
+        ByteBuffer cut = body.slice(0, length);
+        assertThatThrownBy(() -> ControlCodec.decode(cut)).isInstanceOf(ProtocolException.class);
+      }
+    }
+  }
+
+  @Test
+  void damagedBytesGiveAMessageOrARefusal() throws ProtocolException {
+    SplittableRandom random = new SplittableRandom(0);
+    int refused = 0;
+    for (int i = 0; i < 20_000; i++) {
+      ByteBuffer body = bodyOf(SAMPLES.get(i % SAMPLES.size()));
+      body.put(random.nextInt(body.remaining()), (byte) random.nextInt());
+      try {
+        assertThat(ControlCodec.decode(body)).isNotNull();
+      } catch (ProtocolException expected) {
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(1, 19_999);
+  }
+
+  @Test
+  void theLargestMessagesFitTheBound() throws ProtocolException {
+    long[] counts = new long[JobShape.MAX_PROCESSES];
+    String text = "€".repeat(10 * ControlCodec.MAX_TEXT_CHARS);
+
+    assertThat(bodyOf(new ControlMessage.Report(counts, counts)).hasRemaining()).isTrue();
+    assertThat(bodyOf(new ControlMessage.Crash(text)).hasRemaining()).isTrue();
+    assertThatThrownBy(() -> ControlCodec.checkBodyLength(ControlCodec.MAX_BODY_BYTES + 1))
+        .isInstanceOf(ProtocolException.class);
+  }
+
+  private static ByteBuffer bodyOf(ControlMessage message) throws ProtocolException {
+    ByteBuffer bytes = ControlCodec.encode(message);
+    assertThat(ControlCodec.checkBodyLength(bytes.getInt())).isEqualTo(bytes.remaining());
+    return bytes.slice();
+  }
+}

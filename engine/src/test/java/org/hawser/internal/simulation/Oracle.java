@@ -1,0 +1,110 @@
+package org.hawser.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.simulation.Player.Posted;
+import org.hawser.internal.simulation.Player.Sent;
+
+/** Checks that a run looks, from outside, like one correct run of an unreplicated job. */
+final class Oracle {
+  private final Simulation simulation;
+  private final JobShape shape;
+  private final List<List<Long>> printedByRank = new ArrayList<>();
+  private final List<List<Player>> finishersByRank = new ArrayList<>();
+  private final Report[] reports;
+
+  Oracle(Simulation simulation) {
+    this.simulation = simulation;
+    this.shape = simulation.shape;
+    this.reports = new Report[shape.processLimit()];
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      printedByRank.add(new ArrayList<>());
+      finishersByRank.add(new ArrayList<>());
+    }
+  }
+
+  /** Prints as the launcher does: by line number, from a rank's highest live replica. */
+  void onOutput(int process) {
+    int rank = shape.rankOf(process);
+    for (int replica = shape.replicas(rank) - 1; replica >= 0; replica--) {
+      if (simulation.coordinator.isLive(shape.process(rank, replica))) {
+        if (replica == shape.replicaOf(process)) {
+          List<Long> lines = simulation.processes[process].player.observations;
+          List<Long> printed = printedByRank.get(rank);
+          printed.addAll(lines.subList(Math.min(printed.size(), lines.size()), lines.size()));
+        }
+        return;
+      }
+    }
+  }
+
+  void onReport(int process, Report report) {
+    reports[process] = report;
+  }
+
+  void onExit(int process) {
+    if (simulation.coordinator.isLive(process) && simulation.processes[process].hasFinished) {
+      finishersByRank.get(shape.rankOf(process)).add(simulation.processes[process].player);
+    }
+  }
+
+  void checkOutcome() {
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      List<Player> finishers = finishersByRank.get(rank);
+      assertThat(finishers).as("finished replicas of rank %d", rank).isNotEmpty();
+      List<Long> lines = finishers.getFirst().observations;
+      List<Long> printed = printedByRank.get(rank);
+      assertThat(lines.subList(0, printed.size())).as("output of rank %d", rank).isEqualTo(printed);
+      for (Player twin : finishers) {
+        assertThat(twin.observations).as("what twins of rank %d saw", rank).isEqualTo(lines);
+      }
+    }
+    for (List<Player> finishers : finishersByRank) {
+      checkMatching(finishers.getFirst());
+    }
+    checkFrames();
+  }
+
+  /** Each receive, in posting order, took the first message left from its source that fitted. */
+  private void checkMatching(Player receiver) {
+    for (int source = 0; source < shape.ranks(); source++) {
+      List<Sent> left = new ArrayList<>(finishersByRank.get(source).getFirst().sent);
+      left.removeIf(message -> message.destination() != receiver.rank);
+      for (Posted receive : receiver.posted) {
+        if (receive.result != null && receive.source == source) {
+          Sent expected =
+              left.stream().filter(sent -> fits(sent, receive)).findFirst().orElse(null);
+          assertThat(receive.result).as("message from rank %d", source).isEqualTo(expected);
+          left.remove(expected);
+        }
+      }
+      assertThat(left).as("messages from rank %d that nobody received", source).isEmpty();
+    }
+  }
+
+  private static boolean fits(Sent message, Posted receive) {
+    return message.context() == receive.context
+        && (receive.tag == Engine.ANY_TAG || receive.tag == message.tag());
+  }
+
+  private void checkFrames() {
+    for (int from : shape.processes()) {
+      for (int to : shape.processes()) {
+        if (isOrderly(from) && isOrderly(to)) {
+          assertThat(reports[to].framesReceived()[from])
+              .as("frames from process %d to %d", from, to)
+              .isEqualTo(reports[from].framesSent()[to]);
+        }
+      }
+    }
+  }
+
+  private boolean isOrderly(int process) {
+    return reports[process] != null;
+  }
+}

@@ -1,0 +1,173 @@
+package org.hawser.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Operation;
+import org.hawser.internal.match.Probed;
+import org.hawser.internal.match.Receive;
+import org.hawser.internal.rank.Lifecycle;
+
+/**
+ * One process's run of a program. All that it observes goes into a digest, and the digest into all
+ * that it sends, so any difference between twins spreads until the {@link Oracle} sees it.
+ */
+final class Player {
+  /** A message starts with its sender's digest, from which the rest follows. */
+  static final int MIN_BYTES = Long.BYTES;
+
+  static final int MAX_BYTES = 1200;
+
+  record Sent(long context, int destination, int tag, int bytes, long digest) {}
+
+  /** A receive in the order of posting. It has a {@code result} once the program has seen one. */
+  static final class Posted {
+    long context;
+    int tag;
+    byte[] buffer;
+    Receive receive;
+    Sent result;
+    int source;
+  }
+
+  final Engine engine;
+  final Lifecycle lifecycle;
+  final int rank;
+  final int replica;
+  final List<Long> observations = new ArrayList<>();
+  final List<Sent> sent = new ArrayList<>();
+  final List<Posted> posted = new ArrayList<>();
+  String position = "start";
+
+  private final Simulation simulation;
+  private final SimulatedProcess process;
+  private long digest;
+
+  Player(Simulation simulation, SimulatedProcess process, Engine engine, Lifecycle lifecycle) {
+    this.simulation = simulation;
+    this.process = process;
+    this.engine = engine;
+    this.lifecycle = lifecycle;
+    this.rank = engine.rank();
+    this.replica = simulation.shape.replicaOf(process.id);
+    this.digest = rank;
+  }
+
+  long digest() {
+    return digest;
+  }
+
+  /** The program has learnt something, prints it, and computes for a while. */
+  void observe(long value) {
+    digest = new SplittableRandom(digest ^ value).nextLong();
+    observations.add(value);
+    simulation.oracle.onOutput(process.id);
+    simulation.onProgress();
+    process.compute();
+  }
+
+  void compute() {
+    process.compute();
+  }
+
+  /** The program has run to its end, and now finalizes or just exits. */
+  void end(boolean finalizes) {
+    position = "end";
+    if (finalizes) {
+      lifecycle.finish();
+    } else if (engine.hasTwins()) {
+      engine.services().handOver();
+    }
+    process.hasFinished = true;
+  }
+
+  Operation send(long context, int destination, int tag, int bytes, boolean synchronous) {
+    sent.add(new Sent(context, destination, tag, bytes, digest));
+    return engine.startSend(
+        context, destination, tag, synchronous, fill(digest, bytes), 0, Layout.CONTIGUOUS, bytes);
+  }
+
+  /** Twins serialize to different lengths and bytes; the element count gives the common part. */
+  Operation sendObjects(long context, int destination, int tag, int bytes, boolean synchronous) {
+    sent.add(new Sent(context, destination, tag, bytes, digest));
+    int eagerBytes = simulation.limits.eagerBytes();
+    int length = bytes + replica * 9;
+    byte[] serialized =
+        Arrays.copyOf(
+            fill(digest, bytes), bytes > eagerBytes ? length : Math.min(length, eagerBytes));
+    return engine.startSendObjects(context, destination, tag, synchronous, serialized, bytes);
+  }
+
+  Posted receive(long context, int source, int tag, boolean objects) {
+    Posted entry = newPosted(context, tag);
+    entry.receive =
+        objects
+            ? engine.startReceiveObjects(context, source, tag)
+            : engine.startReceive(
+                context, source, tag, entry.buffer, 0, Layout.CONTIGUOUS, MAX_BYTES);
+    return entry;
+  }
+
+  /** Call straight after the claiming probe, which takes the receive's place in the order. */
+  Posted receive(long context, int tag, Probed claimed) {
+    Posted entry = newPosted(context, tag);
+    compute();
+    entry.receive =
+        claimed.holdsObjects()
+            ? engine.startReceiveObjects(claimed)
+            : engine.startReceive(claimed, entry.buffer, 0, Layout.CONTIGUOUS, MAX_BYTES);
+    return entry;
+  }
+
+  /** Reads a receive that the engine has said is complete. */
+  void take(Posted entry) {
+    Receive receive = entry.receive;
+    assertThat(receive.error()).isNull();
+    if (receive.isCancelled()) {
+      assertThat(entry.buffer).containsOnly(0);
+      observe(-1);
+      return;
+    }
+    int bytes = receive.holdsObjects() ? receive.elements() : (int) receive.bytes();
+    byte[] data =
+        Arrays.copyOf(receive.holdsObjects() ? receive.serialized() : entry.buffer, bytes);
+    long theirs = ByteBuffer.wrap(data).getLong();
+    assertThat(data).isEqualTo(fill(theirs, bytes));
+    entry.source = receive.source();
+    entry.result = new Sent(entry.context, rank, receive.tag(), bytes, theirs);
+    engine.recycle(receive);
+    observe(theirs + entry.source);
+  }
+
+  void awaitAndTake(Posted entry) {
+    engine.await(entry.receive);
+    take(entry);
+  }
+
+  void awaitSend(Operation send) {
+    engine.await(send);
+    engine.recycle(send);
+  }
+
+  private Posted newPosted(long context, int tag) {
+    Posted entry = new Posted();
+    entry.context = context;
+    entry.tag = tag;
+    entry.buffer = new byte[MAX_BYTES];
+    posted.add(entry);
+    return entry;
+  }
+
+  private static byte[] fill(long digest, int bytes) {
+    byte[] data = new byte[bytes];
+    new SplittableRandom(digest).nextBytes(data);
+    ByteBuffer.wrap(data).putLong(digest);
+    return data;
+  }
+}

@@ -1,0 +1,161 @@
+package org.hawser.internal.simulation;
+
+import java.util.function.Consumer;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Host;
+import org.hawser.internal.rank.Lifecycle;
+
+/** A real engine and its program, with simulated time in place of threads and sleep. */
+final class SimulatedProcess implements Host {
+  final int id;
+
+  /** Null until the process has started. */
+  Player player;
+
+  /** Its program ran to the end. */
+  boolean hasFinished;
+
+  /** It runs no more, for whatever reason. */
+  boolean isGone;
+
+  private final Simulation simulation;
+  private final Timeline timeline;
+  private final Coroutine coroutine;
+  private final int usualPause;
+  private Engine engine;
+  private Lifecycle lifecycle;
+  private boolean isWaiting;
+  private long stoppedUntil;
+  private long toLauncherAt;
+  private long fromLauncherAt;
+
+  SimulatedProcess(Simulation simulation, int id, Consumer<Player> program) {
+    this.simulation = simulation;
+    this.timeline = simulation.timeline;
+    this.id = id;
+    this.usualPause = timeline.random.nextInt(4) == 0 ? 40 : 4;
+    this.coroutine = new Coroutine(() -> guarded(() -> live(program)));
+    timeline.after(timeline.delay(50), this::resume);
+  }
+
+  private void live(Consumer<Player> program) {
+    engine =
+        new Engine(
+            simulation.shape,
+            id,
+            simulation.network.viewOf(id),
+            simulation.limits,
+            simulation.checksTwins,
+            this);
+    lifecycle = new Lifecycle(engine.services(), id, this::tellLauncher);
+    player = new Player(simulation, this, engine, lifecycle);
+    sendToLauncher(() -> simulation.onJoined(id));
+    if (simulation.shape.isReplicated()) {
+      timeline.after(1, this::tick);
+    }
+    program.accept(player);
+    isGone = true;
+    sendToLauncher(() -> simulation.onExit(id));
+  }
+
+  /** The program computes for a while, outside the engine. */
+  void compute() {
+    timeline.after(timeline.delay(usualPause), this::resume);
+    coroutine.pause();
+  }
+
+  /** Something has happened that a wait may be waiting for. */
+  void wake() {
+    if (isWaiting) {
+      isWaiting = false;
+      timeline.after(timeline.delay(usualPause), this::resume);
+    }
+  }
+
+  /** Like SIGSTOP and, later, SIGCONT. */
+  void stopFor(long duration) {
+    stoppedUntil = timeline.now() + duration;
+  }
+
+  void kill() {
+    isGone = true;
+    coroutine.end();
+  }
+
+  void deliver(ControlMessage message) {
+    fromLauncherAt = Math.max(fromLauncherAt, timeline.now() + timeline.delay(40));
+    timeline.at(
+        fromLauncherAt,
+        () -> {
+          lifecycle.onMessage(message);
+          wake();
+        });
+  }
+
+  @Override
+  public long idle(long state) {
+    isWaiting = true;
+    coroutine.pause();
+    return state;
+  }
+
+  @Override
+  public void onFailedPoll() {
+    timeline.after(timeline.delay(usualPause) + 10, this::resume);
+    coroutine.pause();
+  }
+
+  @Override
+  public void onBacklog() {}
+
+  @Override
+  public long nanoTime() {
+    return timeline.now();
+  }
+
+  @Override
+  public JobFailure fail(String reason) {
+    return new JobFailure(reason);
+  }
+
+  private void resume() {
+    if (timeline.now() < stoppedUntil) {
+      timeline.at(stoppedUntil, this::resume);
+    } else if (!isGone) {
+      coroutine.resume();
+    }
+  }
+
+  private void tick() {
+    if (isGone) {
+      return;
+    }
+    if (timeline.now() >= stoppedUntil) {
+      guarded(() -> engine.services().tick());
+      wake();
+    }
+    timeline.after(50 + timeline.delay(100), this::tick);
+  }
+
+  private void guarded(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | AssertionError failure) {
+      isGone = true;
+      simulation.onFailure(id, failure);
+    }
+  }
+
+  /** A real process is quiet only once its frames wait at their receivers. */
+  private void tellLauncher(ControlMessage message) {
+    toLauncherAt = Math.max(toLauncherAt, simulation.network.quietTime(id));
+    sendToLauncher(() -> simulation.onMessage(id, message));
+  }
+
+  private void sendToLauncher(Runnable delivery) {
+    toLauncherAt = Math.max(toLauncherAt, timeline.now() + timeline.delay(20));
+    timeline.at(toLauncherAt, delivery);
+  }
+}

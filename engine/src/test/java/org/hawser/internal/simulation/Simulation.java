@@ -1,0 +1,179 @@
+package org.hawser.internal.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.Coordinator;
+import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.stream.Limits;
+
+/**
+ * One whole job in this JVM: real engines and the real coordinator, on a simulated network. The
+ * seed fixes the job's shape, its limits, its program, and every delay and fault.
+ */
+final class Simulation implements Coordinator.Effects {
+  /** A job hangs if no program has got further in this much simulated time. */
+  private static final long PATIENCE = 400_000;
+
+  final Timeline timeline;
+  final JobShape shape;
+  final Limits limits;
+  final boolean checksTwins;
+  final SimulatedNetwork network;
+  final Coordinator coordinator;
+  final Oracle oracle;
+  final SimulatedProcess[] processes;
+
+  private final List<SimulatedProcess> present = new ArrayList<>();
+  private Faults faults;
+  private long lastProgress;
+  private Throwable failure;
+
+  private Simulation(SplittableRandom random, JobShape shape) {
+    this.timeline = new Timeline(random);
+    this.shape = shape;
+    // Tiny limits make every run throttle, pull, and hold its leaders back.
+    int eagerBytes = 64 << random.nextInt(3);
+    long windowBytes = (128 + eagerBytes) * (2L << random.nextInt(4));
+    this.limits =
+        new Limits(eagerBytes, windowBytes, 4 << random.nextInt(4), 1 + random.nextInt(8));
+    this.checksTwins = random.nextBoolean();
+    this.processes = new SimulatedProcess[shape.processLimit()];
+    this.network = new SimulatedNetwork(timeline, processes.length, id -> processes[id].wake());
+    this.coordinator = new Coordinator(shape, this);
+    this.oracle = new Oracle(this);
+  }
+
+  /** Runs a generated program through faults. Returns how many processes were lost. */
+  static int run(long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Simulation simulation = new Simulation(random, randomShape(random));
+    Program program = new Program(random.split(), simulation.shape, simulation.limits);
+    simulation.faults = new Faults(simulation, program);
+    simulation.execute(seed, program::run);
+    return simulation.faults.victims();
+  }
+
+  /** Runs {@code program} with delays but no faults. */
+  static void run(long seed, JobShape shape, Consumer<Player> program) {
+    new Simulation(new SplittableRandom(seed), shape).execute(seed, program);
+  }
+
+  private static JobShape randomShape(SplittableRandom random) {
+    int ranks = 2 + random.nextInt(3);
+    int kind = random.nextInt(10);
+    if (kind < 7) {
+      return JobShape.uniform(ranks, kind == 0 ? 1 : 2 + kind % 2);
+    }
+    return new JobShape(random.ints(ranks, 1, 4).toArray());
+  }
+
+  private void execute(long seed, Consumer<Player> program) {
+    // Handing over between virtual threads is many times quicker than to a platform thread.
+    AtomicReference<Throwable> thrown = new AtomicReference<>();
+    try {
+      Thread.ofVirtual()
+          .uncaughtExceptionHandler((_, cause) -> thrown.set(cause))
+          .start(() -> runToEnd(program))
+          .join();
+    } catch (InterruptedException e) {
+      thrown.set(e);
+    }
+    Throwable cause = failure != null ? failure : thrown.get();
+    if (cause != null) {
+      throw new AssertionError(
+          "seed %d (rerun with -Dsimulation.seed=%d): %s".formatted(seed, seed, cause), cause);
+    }
+  }
+
+  private void runToEnd(Consumer<Player> program) {
+    for (int id : shape.processes()) {
+      processes[id] = new SimulatedProcess(this, id, program);
+      present.add(processes[id]);
+    }
+    timeline.after(PATIENCE, this::checkForHang);
+    try {
+      while (failure == null && !isOver()) {
+        timeline.runNext();
+      }
+      if (failure == null) {
+        oracle.checkOutcome();
+      }
+    } finally {
+      present.forEach(SimulatedProcess::kill);
+    }
+  }
+
+  private boolean isOver() {
+    for (SimulatedProcess process : present) {
+      if (coordinator.isLive(process.id)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void checkForHang() {
+    if (timeline.now() - lastProgress >= PATIENCE) {
+      StringBuilder state = new StringBuilder("hang:");
+      for (SimulatedProcess process : present) {
+        state.append("\n  ").append(shape.describe(process.id)).append(": ");
+        state.append(process.isGone ? "gone" : process.player.position);
+      }
+      throw new AssertionError(state);
+    }
+    timeline.after(PATIENCE, this::checkForHang);
+  }
+
+  /** A program has seen something new. */
+  void onProgress() {
+    lastProgress = timeline.now();
+    if (faults != null) {
+      faults.onProgress();
+    }
+  }
+
+  void onJoined(int id) {
+    if (coordinator.isLive(id)) {
+      coordinator.join(id);
+    }
+  }
+
+  void onMessage(int id, ControlMessage message) {
+    if (message instanceof Report report) {
+      oracle.onReport(id, report);
+    }
+    coordinator.onMessage(id, message);
+  }
+
+  void onExit(int id) {
+    oracle.onExit(id);
+    coordinator.remove(id);
+  }
+
+  void onFailure(int id, Throwable cause) {
+    // The launcher does not listen to a process that has its verdict, which may well see
+    // divergence.
+    if (failure == null && (coordinator.isLive(id) || !(cause instanceof JobFailure))) {
+      failure = cause;
+    }
+  }
+
+  @Override
+  public void send(int process, ControlMessage message) {
+    processes[process].deliver(message);
+  }
+
+  @Override
+  public void retired(int process) {}
+
+  @Override
+  public void fail(String reason) {
+    failure = new JobFailure(reason);
+  }
+}

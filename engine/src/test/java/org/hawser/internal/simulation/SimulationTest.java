@@ -1,0 +1,27 @@
+package org.hawser.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.seed=S} starts at S. */
+class SimulationTest {
+  @Test
+  void generatedProgramsSurviveFaults() {
+    Long first = Long.getLong("simulation.seed");
+    long count = Long.getLong("simulation.seeds", first == null ? 500 : 1);
+    long start = first == null ? 0 : first;
+
+    long victims = LongStream.range(start, start + count).map(Simulation::run).sum();
+
+    System.out.printf("%d seeds passed, with %d processes lost%n", count, victims);
+    assertThat(victims).as("faults must really strike").isGreaterThanOrEqualTo(count / 2);
+  }
+
+  @Test
+  void aSeedFixesTheWholeRun() {
+    assertThat(LongStream.range(0, 20).map(Simulation::run).toArray())
+        .isEqualTo(LongStream.range(0, 20).map(Simulation::run).toArray());
+  }
+}
