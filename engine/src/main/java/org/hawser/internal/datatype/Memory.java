@@ -2,6 +2,7 @@ package org.hawser.internal.datatype;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
 
 /**
  * Copies bytes between pieces of <em>memory</em>: an array of any primitive type, or a {@link
@@ -20,6 +21,14 @@ public final class Memory {
     } else {
       copyBetweenArrays(from, fromOffset, to, toOffset, bytes);
     }
+  }
+
+  /** The capacity in bytes. */
+  public static long sizeOf(Object memory) {
+    Primitive element = Primitive.ofArray(memory);
+    return element == null
+        ? ((MemorySegment) memory).byteSize()
+        : (long) Array.getLength(memory) << element.shift;
   }
 
   /** Views memory as a segment. The JDK has no such view of a {@code boolean[]}. */
@@ -106,10 +115,12 @@ public final class Memory {
   }
 
   private static void copyBetweenArrays(Object from, long fromAt, Object to, long at, long bytes) {
-    if (!(to instanceof boolean[])) {
+    Primitive shared = from.getClass() == to.getClass() ? Primitive.ofArray(to) : null;
+    if (shared != null && ((fromAt | at | bytes) & (shared.size() - 1)) == 0) {
+      int shift = shared.shift;
+      System.arraycopy(from, index(fromAt, shift), to, index(at, shift), index(bytes, shift));
+    } else if (!(to instanceof boolean[])) {
       copyToSegment(from, fromAt, segmentOf(to), at, bytes);
-    } else if (from instanceof boolean[]) {
-      System.arraycopy(from, index(fromAt, 0), to, index(at, 0), index(bytes, 0));
     } else {
       copyToArray(segmentOf(from), fromAt, to, at, bytes);
     }

@@ -1,0 +1,17 @@
+package org.hawser.internal.datatype;
+
+import org.jspecify.annotations.Nullable;
+
+/** Is shown the blocks of a type in packed order, evenly spaced ones in one call. */
+abstract class Walker {
+  /** Whether a block must hold primitives of one kind only. */
+  final boolean typed;
+
+  Walker(boolean typed) {
+    this.typed = typed;
+  }
+
+  /** Visits {@code count} blocks of {@code length} bytes, which start {@code stride} apart. */
+  abstract void blocks(
+      @Nullable Primitive primitive, long offset, long length, long count, long stride);
+}
