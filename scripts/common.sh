@@ -60,11 +60,11 @@ conda_create() {
   hawser_prefix=$hawser_cache/$1
   shift
   [ ! -f "$hawser_prefix/complete" ] || return 0
-  say "installing $* from conda-forge into $hawser_prefix"
+  say "installing $1 from conda-forge into $hawser_prefix"
   rm -rf "$hawser_prefix"
   "$hawser_conda" create --yes --quiet --prefix "$hawser_prefix" \
     --override-channels --channel conda-forge "$@" </dev/null >&2 ||
-    die "$hawser_conda could not install $*"
+    die "$hawser_conda could not install $1"
   : >"$hawser_prefix/complete"
 }
 
@@ -112,6 +112,6 @@ find_maven() {
   hawser_maven=$(command -v mvn) && return
   hawser_maven=$hawser_cache/maven/bin/mvn
   # Without its dependencies, which are one more JDK.
-  [ -f "$hawser_cache/maven/complete" ] || conda_install maven --no-deps 'maven=3' ||
+  [ -f "$hawser_cache/maven/complete" ] || conda_install maven 'maven=3' --no-deps ||
     die "found no Maven. Install it (the package maven), or install micromamba and run this again."
 }

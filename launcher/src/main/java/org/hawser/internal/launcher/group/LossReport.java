@@ -62,6 +62,7 @@ final class LossReport {
   /** The outcome when {@code last} takes its rank's last replica, with the first cause first. */
   Outcome fatal(Loss last) {
     losses.add(last);
+    pending.clear();
     int rank = shape.rankOf(last.process());
     List<String> causes = new ArrayList<>();
     String stackTrace = "";

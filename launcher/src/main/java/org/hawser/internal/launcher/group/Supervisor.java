@@ -75,6 +75,9 @@ final class Supervisor implements Host.Listener {
   void end(Outcome ending) {
     if (outcome == null) {
       outcome = ending;
+      if (!ending.equals(Outcome.INTERRUPTED)) {
+        losses.announceDue(Long.MAX_VALUE);
+      }
     }
   }
 
@@ -191,7 +194,7 @@ final class Supervisor implements Host.Listener {
     }
     Member member = member(process);
     member.connected = false;
-    if (member.retired) {
+    if (member.retired && exitCode == 0) {
       member.state = Member.State.GONE;
       output.end(process, OutputEnd.SUPERSEDED);
     } else if (member.doom != null) {
@@ -210,8 +213,7 @@ final class Supervisor implements Host.Listener {
     if (outcome == null) {
       coordinator.remove(process);
     }
-    if (--unended == 0 && outcome == null) {
-      losses.announceDue(Long.MAX_VALUE);
+    if (--unended == 0) {
       end(Outcome.SUCCESS);
     }
   }
