@@ -13,6 +13,11 @@
   <artifactId>hawser</artifactId>
   <description>The Java MPI interface: packages mpi and org.hawser</description>
 
+  <properties>
+    <!-- MPI's handles, and a program's buffers, are told apart by identity. -->
+    <errorprone.exemptions>-Xep:ReferenceEquality:OFF</errorprone.exemptions>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.hawser</groupId>

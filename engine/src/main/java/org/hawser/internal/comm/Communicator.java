@@ -1,0 +1,123 @@
+package org.hawser.internal.comm;
+
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+import org.jspecify.annotations.Nullable;
+
+/** One process's view of a communicator of either kind. */
+public final class Communicator {
+  private final World world;
+  private final long context;
+  private final RankGroup group;
+  private final @Nullable RankGroup remoteGroup;
+  private final int rank;
+  private final Messenger messenger;
+
+  private long creations;
+  private volatile String name = "";
+  private @Nullable Attributes attributes;
+  private @Nullable Hints hints;
+
+  /**
+   * Every member passes the same {@code context}, which is no other communicator's.
+   *
+   * @param remoteGroup null for an intracommunicator
+   */
+  public Communicator(World world, long context, RankGroup group, @Nullable RankGroup remoteGroup) {
+    this.world = world;
+    this.context = context;
+    this.group = group;
+    this.remoteGroup = remoteGroup;
+    this.rank = group.rankOf(world.engine().rank());
+    this.messenger = new Messenger(world, context, remoteGroup == null ? group : remoteGroup);
+  }
+
+  public World world() {
+    return world;
+  }
+
+  public Engine engine() {
+    return world.engine();
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return group.size();
+  }
+
+  public RankGroup group() {
+    return group;
+  }
+
+  public boolean isInter() {
+    return remoteGroup != null;
+  }
+
+  /** Whom messages go to: the remote group if there is one. */
+  public RankGroup peers() {
+    return remoteGroup == null ? group : remoteGroup;
+  }
+
+  public Messenger messenger() {
+    return messenger;
+  }
+
+  /**
+   * A fresh context for what this communicator's members make together. All of them must call it,
+   * in the order of their collective calls.
+   */
+  public synchronized long nextContext() {
+    return Contexts.mix(context, ++creations);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public void setName(String name) {
+    this.name = name;
+  }
+
+  public synchronized Attributes attributes() {
+    if (attributes == null) {
+      attributes = new Attributes(world.keyvals(), Keyvals.Kind.COMMUNICATOR);
+    }
+    return attributes;
+  }
+
+  public synchronized Hints hints() {
+    if (hints == null) {
+      hints = new Hints();
+    }
+    return hints;
+  }
+
+  /** The same groups and attributes with another context. It needs no message. */
+  public synchronized Communicator duplicate() {
+    Communicator copy = new Communicator(world, nextContext(), group, remoteGroup);
+    copy.attributes = attributes == null ? null : attributes.copy();
+    return copy;
+  }
+
+  public Likeness compare(Communicator other) {
+    if (this == other) {
+      return Likeness.IDENTICAL;
+    } else if (isInter() != other.isInter()) {
+      return Likeness.UNEQUAL;
+    }
+    Likeness local = group.compare(other.group);
+    Likeness remote = peers().compare(other.peers());
+    Likeness worse = local.compareTo(remote) > 0 ? local : remote;
+    return worse == Likeness.IDENTICAL ? Likeness.CONGRUENT : worse;
+  }
+
+  static MpiError noSuchRank(ErrorClass errorClass, String role, int rank, RankGroup among) {
+    return new MpiError(
+        errorClass,
+        "the " + role + " " + rank + " is not a rank: they go from 0 to " + (among.size() - 1));
+  }
+}

@@ -1,0 +1,104 @@
+package org.hawser.internal.comm;
+
+import java.util.Arrays;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** One call that waits for, or tests, several requests. Each method says which it completed. */
+public final class Completions {
+  private static final int[] NONE = {};
+
+  private final Engine engine;
+  private final Pending[] requests;
+  private final @Nullable Operation[] operations;
+  private final Receipt[] receipts;
+  private boolean hasActive;
+  private @Nullable MpiError error;
+  private int failedIndex = Ranks.UNDEFINED;
+
+  public Completions(Engine engine, Pending[] requests) {
+    this.engine = engine;
+    this.requests = requests;
+    this.operations = new Operation[requests.length];
+    this.receipts = new Receipt[requests.length];
+    Arrays.fill(receipts, Receipt.EMPTY);
+    for (int i = 0; i < requests.length; i++) {
+      operations[i] = requests[i].awaited();
+      hasActive |= operations[i] != null;
+    }
+  }
+
+  /** Whether any request was active when the call began. */
+  public boolean hasActive() {
+    return hasActive;
+  }
+
+  /** Completes all the requests, or none unless it {@code waits}. */
+  public boolean all(boolean waits) {
+    if (hasActive && waits) {
+      engine.awaitAll(operations);
+    } else if (hasActive && !engine.testAll(operations)) {
+      return false;
+    }
+    for (int i = 0; i < requests.length; i++) {
+      conclude(i);
+    }
+    return true;
+  }
+
+  /** Completes one request, and returns its index or {@link Ranks#UNDEFINED}. */
+  public int any(boolean waits) {
+    if (!hasActive) {
+      return Ranks.UNDEFINED;
+    }
+    int index = waits ? engine.awaitAny(operations) : engine.testAny(operations, 0);
+    if (index == Engine.NONE) {
+      return Ranks.UNDEFINED;
+    }
+    conclude(index);
+    return index;
+  }
+
+  /** Completes every request that is ready, and returns their indices. */
+  public int[] some(boolean waits) {
+    int index = any(waits);
+    if (index == Ranks.UNDEFINED) {
+      return NONE;
+    }
+    int[] indices = new int[requests.length - index];
+    int count = 0;
+    indices[count++] = index;
+    while (index + 1 < requests.length
+        && (index = engine.testAny(operations, index + 1)) != Engine.NONE) {
+      conclude(index);
+      indices[count++] = index;
+    }
+    return Arrays.copyOf(indices, count);
+  }
+
+  public Receipt receipt(int index) {
+    return receipts[index];
+  }
+
+  /** The error of the first request that failed. The others were completed all the same. */
+  public @Nullable MpiError error() {
+    return error;
+  }
+
+  public int failedIndex() {
+    return failedIndex;
+  }
+
+  private void conclude(int index) {
+    try {
+      receipts[index] = requests[index].conclude();
+    } catch (MpiError e) {
+      if (error == null) {
+        error = e;
+        failedIndex = index;
+      }
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package org.hawser.internal.comm;
+
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Envelope;
+import org.hawser.internal.match.Operation;
+import org.hawser.internal.match.Probed;
+import org.hawser.internal.match.Receive;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator's point-to-point traffic. It checks ranks and tags. The methods that take memory
+ * instead of a {@link Payload} allocate nothing.
+ */
+public final class Messenger {
+  private final World world;
+  private final Engine engine;
+  private final long context;
+  private final RankGroup peers;
+
+  Messenger(World world, long context, RankGroup peers) {
+    this.world = world;
+    this.engine = world.engine();
+    this.context = context;
+    this.peers = peers;
+  }
+
+  /** A blocking send to a real rank. */
+  public void send(
+      int destination,
+      int tag,
+      boolean synchronous,
+      Object memory,
+      long origin,
+      Layout layout,
+      long bytes) {
+    int to = checkSend(destination, tag);
+    Operation send = engine.startSend(context, to, tag, synchronous, memory, origin, layout, bytes);
+    engine.await(send);
+    if (!send.equals(Operation.COMPLETE)) {
+      engine.recycle(send);
+    }
+  }
+
+  /** A blocking receive from a real rank, or any. {@link #release} the result. */
+  public Receive receive(
+      int source, int tag, Object memory, long origin, Layout layout, long capacity) {
+    int from = checkReceive(source, tag);
+    Receive receive = engine.startReceive(context, from, tag, memory, origin, layout, capacity);
+    engine.await(receive);
+    checkWhole(receive);
+    return receive;
+  }
+
+  public int sourceOf(Envelope message) {
+    return peers.rankOf(message.source());
+  }
+
+  public void release(Receive receive) {
+    engine.recycle(receive);
+  }
+
+  /** A send that has not started: see {@link Pending#persistent}. */
+  public Pending newSend(SendMode mode, Payload data, int destination, int tag) {
+    return new Sending(mode, data, checkSend(destination, tag), tag);
+  }
+
+  public Pending newReceive(Payload room, int source, int tag) {
+    return new Receiving(room, checkReceive(source, tag), tag, null);
+  }
+
+  public Pending startSend(SendMode mode, Payload data, int destination, int tag) {
+    return newSend(mode, data, destination, tag).launched();
+  }
+
+  public Pending startReceive(Payload room, int source, int tag) {
+    return newReceive(room, source, tag).launched();
+  }
+
+  /** Receives what a claiming probe found; null stands for the message from nobody. */
+  public Pending startReceive(Payload room, @Nullable Probed claimed) {
+    return new Receiving(room, Ranks.PROC_NULL, Engine.ANY_TAG, claimed).launched();
+  }
+
+  public Receipt sendAndReceive(
+      Payload data, int destination, int sendTag, Payload room, int source, int receiveTag) {
+    Pending receive = newReceive(room, source, receiveTag);
+    Pending send = startSend(SendMode.STANDARD, data, destination, sendTag);
+    receive.launched();
+    send.await(engine);
+    return receive.await(engine);
+  }
+
+  /** Finds a message, or returns null: there is none yet, or the source is nobody. */
+  public @Nullable Probed probe(int source, int tag, boolean waits, boolean claims) {
+    int from = checkReceive(source, tag);
+    if (from == Ranks.PROC_NULL) {
+      return null;
+    }
+    return waits
+        ? engine.probe(context, from, tag, claims)
+        : engine.tryProbe(context, from, tag, claims);
+  }
+
+  public Receipt receiptOf(Envelope message) {
+    long size = message.holdsObjects() ? message.elements() : message.bytes();
+    return new Receipt(sourceOf(message), message.tag(), size, false);
+  }
+
+  private int checkSend(int destination, int tag) {
+    if (tag < 0) {
+      throw new MpiError(ErrorClass.TAG, "the tag " + tag + " is negative");
+    }
+    return engineRank("destination", destination);
+  }
+
+  private int checkReceive(int source, int tag) {
+    if (tag < 0 && tag != Engine.ANY_TAG) {
+      throw new MpiError(ErrorClass.TAG, "the tag " + tag + " is negative, and not ANY_TAG");
+    }
+    return source == Engine.ANY_SOURCE ? source : engineRank("source", source);
+  }
+
+  private int engineRank(String role, int rank) {
+    if (rank >= 0 && rank < peers.size()) {
+      return peers.engineRank(rank);
+    } else if (rank == Ranks.PROC_NULL) {
+      return rank;
+    }
+    throw Communicator.noSuchRank(ErrorClass.RANK, role, rank, peers);
+  }
+
+  private void checkWhole(Receive receive) {
+    if (receive.error() != null) {
+      throw receive.error();
+    } else if (receive.isTruncated()) {
+      throw truncation(receive);
+    }
+  }
+
+  private MpiError truncation(Receive receive) {
+    return new MpiError(
+        ErrorClass.TRUNCATE,
+        ("the message from rank " + sourceOf(receive) + " with tag " + receive.tag() + " has ")
+            + (receive.sentBytes() + " bytes, but the receive has room for " + receive.bytes()));
+  }
+
+  private final class Sending extends Pending {
+    private final SendMode mode;
+    private final Payload data;
+    private final int to;
+    private final int tag;
+
+    Sending(SendMode mode, Payload data, int to, int tag) {
+      super(null);
+      this.mode = mode;
+      this.data = data;
+      this.to = to;
+      this.tag = tag;
+    }
+
+    @Override
+    protected Operation launch() {
+      if (to == Ranks.PROC_NULL) {
+        return Operation.COMPLETE;
+      } else if (mode == SendMode.BUFFERED) {
+        world.detachedSends().sendBuffered(data, context, to, tag);
+        return Operation.COMPLETE;
+      }
+      return data.startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
+    }
+
+    @Override
+    protected void onAbandoned(Operation active) {
+      world.detachedSends().add(active, 0);
+    }
+
+    @Override
+    protected void onCancel(Operation active) {
+      // The standard lets a cancellation fail, and that of a send always does.
+    }
+  }
+
+  private final class Receiving extends Pending {
+    private final Payload room;
+    private final int from;
+    private final int tag;
+    private final @Nullable Probed claimed;
+
+    Receiving(Payload room, int from, int tag, @Nullable Probed claimed) {
+      super(null);
+      this.room = room;
+      this.from = from;
+      this.tag = tag;
+      this.claimed = claimed;
+    }
+
+    @Override
+    protected Operation launch() {
+      if (claimed != null) {
+        return room.startReceive(engine, claimed);
+      }
+      return from == Ranks.PROC_NULL
+          ? Operation.COMPLETE
+          : room.startReceive(engine, context, from, tag);
+    }
+
+    @Override
+    protected Receipt onComplete(Operation complete) {
+      if (!(complete instanceof Receive receive)) {
+        return Receipt.FROM_NOBODY;
+      } else if (receive.isCancelled()) {
+        return Receipt.CANCELLED;
+      }
+      checkWhole(receive);
+      room.deliver(receive);
+      return receiptOf(receive);
+    }
+
+    @Override
+    protected void onCancel(Operation active) {
+      if (claimed == null && active instanceof Receive receive) {
+        engine.cancel(receive);
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package org.hawser;
+
+import java.util.Objects;
+import mpi.MPIException;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.session.Recording;
+import org.hawser.internal.session.Session;
+
+/**
+ * For programs whose ranks may have replicas. The replicas of one rank, its <em>twins</em>, all run
+ * the program and must behave alike. Both methods also work without replicas, and need MPI to be
+ * initialized.
+ */
+public final class Replicas {
+  private Replicas() {}
+
+  /**
+   * Runs {@code action} on one twin of this rank, and returns on each once it has run. Use it to
+   * write a file, or for any other effect outside the job that must not happen once for each twin.
+   *
+   * <p>If that twin dies meanwhile, another runs the action again, so it must be safe to repeat. It
+   * must not call MPI, nor change anything that the program reads later: the other twins would not
+   * see the change. What it prints appears once, when it ends. What it throws is thrown on every
+   * twin.
+   */
+  public static void once(Runnable action) {
+    Objects.requireNonNull(action, "action");
+    Engine engine = session("Replicas.once").world().engine();
+    if (!engine.hasTwins()) {
+      action.run();
+      return;
+    }
+    byte[] recording;
+    try {
+      recording = engine.once(() -> Recording.of(action));
+    } catch (MpiError e) {
+      throw failure("Replicas.once", e);
+    }
+    Recording.replay(recording);
+  }
+
+  /**
+   * A seed for random numbers. Twins share it; it differs for each rank and each job, and is the
+   * same at every call.
+   */
+  public static long seed() {
+    return session("Replicas.seed").world().rankSeed();
+  }
+
+  private static Session session(String call) {
+    try {
+      return Session.current();
+    } catch (MpiError e) {
+      throw failure(call, e);
+    }
+  }
+
+  private static MPIException failure(String call, MpiError error) {
+    return new MPIException(call + ": " + error.getMessage());
+  }
+}
