@@ -97,10 +97,7 @@ final class Arbiter {
   }
 
   private byte[] runAndLog(Supplier<byte[]> action) {
-    long stamp = decisions.stamp();
-    for (long idleState = Host.BUSY; !decisions.isCommitted(stamp); ) {
-      idleState = progress.spin(idleState);
-    }
+    progress.awaitCommit();
     byte[] result;
     int holds = lock.suspend();
     try {

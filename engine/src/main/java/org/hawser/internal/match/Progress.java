@@ -81,6 +81,14 @@ final class Progress {
     }
   }
 
+  /** Waits until the twins hold every decision so far, so that its consequences may be seen. */
+  void awaitCommit() {
+    long stamp = streams.decisions().stamp();
+    for (long idleState = Host.BUSY; !streams.decisions().isCommitted(stamp); ) {
+      idleState = spin(idleState);
+    }
+  }
+
   boolean hasTasks() {
     return !tasks.isEmpty();
   }

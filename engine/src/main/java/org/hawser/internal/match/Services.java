@@ -91,6 +91,8 @@ public final class Services {
     try {
       streams.recordCall(Call.END, 0, 0, 0, 0);
       streams.flush();
+      // The digest is output: a leader that dies now may have made calls that its heir never will.
+      progress.awaitCommit();
       return streams.trace().checkpoint();
     } finally {
       lock.unlock();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.function.Consumer;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.match.Engine;
 import org.junit.jupiter.api.Test;
 
 /** Twins that behave differently end the job by name, and never hang it. */
@@ -53,6 +54,24 @@ class DivergenceTest {
         player.engine.tryProbe(0, 0, 0, false);
       }
     });
+  }
+
+  @Test
+  void aLeaderThatDiesInFinalizeIsNotHeldAgainstItsHeir() {
+    // The calls of rank 0 depend on the clock, and its leader dies as soon as it has made them.
+    for (long seed = 0; seed < 200; seed++) {
+      Simulation.run(
+          seed,
+          JobShape.uniform(1, 2),
+          player -> {
+            player.send(0, 0, (int) player.engine.nanoTime(), 8, false);
+            player.awaitAndTake(player.receive(0, 0, Engine.ANY_TAG, false));
+            if (player.replica == 0) {
+              player.crashSoon();
+            }
+            player.end(true);
+          });
+    }
   }
 
   private static void assertDiverges(Consumer<Player> rankOne) {

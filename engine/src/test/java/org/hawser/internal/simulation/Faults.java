@@ -61,9 +61,7 @@ final class Faults {
       simulation.coordinator.remove(target.id);
       timeline.after(timeline.delay(400), target::kill);
     } else {
-      target.kill();
-      simulation.network.loseFramesInFlight(target.id);
-      timeline.after(timeline.delay(100), () -> simulation.coordinator.remove(target.id));
+      simulation.crash(target);
     }
     if (random.nextInt(3) == 0) {
       // Another, during the recovery from this one.

@@ -104,9 +104,11 @@ final class Patterns {
       Relay relay = new Relay(player, context, ranks, rounds, words);
       player.engine.start(relay);
       inner.run(player, context + 1);
+      int failed = 0;
       while (polls && !player.engine.test(relay)) {
-        player.observe(0);
+        failed++;
       }
+      player.observe(failed);
       player.engine.await(relay);
       assertThat(relay.token).containsOnly(Math.floorMod(player.rank - rounds, ranks));
     };

@@ -72,6 +72,10 @@ final class Player {
     process.compute();
   }
 
+  void crashSoon() {
+    simulation.timeline.after(simulation.timeline.delay(20), () -> simulation.crash(process));
+  }
+
   void compute() {
     process.compute();
   }

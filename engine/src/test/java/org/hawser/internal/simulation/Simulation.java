@@ -130,6 +130,12 @@ final class Simulation implements Coordinator.Effects {
     timeline.after(PATIENCE, this::checkForHang);
   }
 
+  void crash(SimulatedProcess victim) {
+    victim.kill();
+    network.loseFramesInFlight(victim.id);
+    timeline.after(timeline.delay(100), () -> coordinator.remove(victim.id));
+  }
+
   /** A program has seen something new. */
   void onProgress() {
     lastProgress = timeline.now();
