@@ -24,6 +24,13 @@ public abstract non-sealed class UserOp implements Reduction {
    */
   protected abstract void apply(Object in, Object inOut, long origin, long count);
 
+  /** The error to report for what a user's function threw. */
+  public static MpiError failure(RuntimeException thrown) {
+    return thrown instanceof MpiError error
+        ? error
+        : new MpiError(ErrorClass.OP, "the user's operation threw " + thrown, thrown);
+  }
+
   @Override
   public final void check(TypeMap type) {
     // The user's function decides what a type means.
@@ -59,10 +66,8 @@ public abstract non-sealed class UserOp implements Reduction {
     layout.unpack(second, origin, 0, right, rightAt, bytes);
     try {
       apply(first, second, origin, count);
-    } catch (MpiError e) {
-      throw e;
     } catch (RuntimeException e) {
-      throw new MpiError(ErrorClass.OP, "the user's operation threw " + e, e);
+      throw failure(e);
     }
     layout.pack(second, origin, 0, out, outAt, bytes);
   }

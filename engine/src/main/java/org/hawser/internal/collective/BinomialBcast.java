@@ -1,0 +1,18 @@
+package org.hawser.internal.collective;
+
+/** Each rank passes the whole message to its children. Cost: ⌈log p⌉ rounds, n log p bytes. */
+final class BinomialBcast {
+  private BinomialBcast() {}
+
+  static void write(Schedule s, Piece data, int root) {
+    s.follow(Algorithm.BCAST_BINOMIAL, root);
+    BinomialTree tree = BinomialTree.of(s, root);
+    if (!tree.isRoot()) {
+      s.receiveAndAwait(tree.parent(), data);
+    }
+    for (int child = tree.lastChild(); child > 0; child /= 2) {
+      s.send(tree.rankAt(child), data);
+    }
+    s.await();
+  }
+}

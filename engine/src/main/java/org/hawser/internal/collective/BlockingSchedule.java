@@ -1,0 +1,41 @@
+package org.hawser.internal.collective;
+
+import org.hawser.internal.match.Operation;
+
+/** Does each step as it is written. A team keeps one, so that a small collective costs little. */
+final class BlockingSchedule extends Schedule {
+  BlockingSchedule(Team team, long context) {
+    super(team, context);
+  }
+
+  @Override
+  void send(int address, Piece piece) {
+    transfers.send(address, piece, pattern());
+  }
+
+  @Override
+  void receive(int address, Piece piece) {
+    transfers.receive(address, piece, pattern());
+  }
+
+  @Override
+  void await() {
+    transfers.awaitAll();
+  }
+
+  @Override
+  void copy(Piece from, Piece to) {
+    transfers.copy(from, to);
+  }
+
+  @Override
+  void combine(Combiner combiner, Piece left, Piece right, Piece out) {
+    transfers.combine(combiner, left, right, out);
+  }
+
+  @Override
+  Operation close() {
+    conclude();
+    return Operation.COMPLETE;
+  }
+}

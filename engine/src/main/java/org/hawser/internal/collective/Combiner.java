@@ -1,0 +1,119 @@
+package org.hawser.internal.collective;
+
+import java.util.function.BinaryOperator;
+import org.hawser.internal.datatype.BasicType;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.datatype.Types;
+import org.hawser.internal.datatype.UserOp;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
+/** A reduction's operation, applied to pieces. */
+abstract class Combiner {
+  /** The arrays in which operands combine fastest. */
+  final Primitive kind;
+
+  /** A vector may be cut at multiples of this many bytes; 0 if it must stay whole. */
+  final long unit;
+
+  private Combiner(Primitive kind, long unit) {
+    this.kind = kind;
+    this.unit = unit;
+  }
+
+  /** Checks that a collective may apply {@code op} to {@code type}. */
+  static Combiner of(Workspace workspace, TypeMap type, Reduction op) {
+    if (op == PredefinedOp.REPLACE || op == PredefinedOp.NO_OP) {
+      throw new MpiError(
+          ErrorClass.OP, "the operation " + op + " is for one-sided communication only");
+    }
+    op.check(type);
+    Primitive primitive = type.primitive();
+    Primitive kind = primitive == null ? Primitive.BYTE : primitive;
+    BasicType basic = type.basic();
+    if (op instanceof PredefinedOp) {
+      TypeMap element = basic == null ? Types.BYTE : Types.of(basic);
+      return new OfSpans(workspace, element, op, kind, element.size());
+    }
+    return new OfSpans(workspace, type, op, kind, 0);
+  }
+
+  static Combiner of(BinaryOperator<Parcel> op) {
+    return new OfParcels(op);
+  }
+
+  abstract void combine(Piece left, Piece right, Piece out);
+
+  private static final class OfSpans extends Combiner {
+    private final Workspace workspace;
+    private final TypeMap type;
+    private final Reduction op;
+
+    OfSpans(Workspace workspace, TypeMap type, Reduction op, Primitive kind, long unit) {
+      super(kind, unit);
+      this.workspace = workspace;
+      this.type = type;
+      this.op = op;
+    }
+
+    @Override
+    void combine(Piece left, Piece right, Piece out) {
+      Span result = (Span) out;
+      if (result.bytes == 0) {
+        return;
+      }
+      Span a = packed((Span) left);
+      Span b = packed((Span) right);
+      Span c = result.isContiguous() ? result : borrow(result.bytes);
+      long count = result.bytes / type.size();
+      op.combine(type, count, a.memory, a.origin, b.memory, b.origin, c.memory, c.origin);
+      if (!c.equals(out)) {
+        out.copyFrom(c);
+      }
+      giveBack(a, left);
+      giveBack(b, right);
+      giveBack(c, out);
+    }
+
+    private Span packed(Span operand) {
+      if (operand.isContiguous()) {
+        return operand;
+      }
+      Span copy = borrow(operand.bytes);
+      copy.copyFrom(operand);
+      return copy;
+    }
+
+    private Span borrow(long bytes) {
+      return new Span(workspace.take(kind, bytes), 0, Layout.CONTIGUOUS, bytes);
+    }
+
+    private void giveBack(Span used, Piece original) {
+      if (!used.equals(original)) {
+        workspace.give(used.memory);
+      }
+    }
+  }
+
+  private static final class OfParcels extends Combiner {
+    private final BinaryOperator<Parcel> op;
+
+    OfParcels(BinaryOperator<Parcel> op) {
+      super(Primitive.BYTE, 0);
+      this.op = op;
+    }
+
+    @Override
+    void combine(Piece left, Piece right, Piece out) {
+      try {
+        out.copyFrom(op.apply((Parcel) left, (Parcel) right));
+      } catch (RuntimeException e) {
+        throw UserOp.failure(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package org.hawser.internal.collective;
+
+import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Operation;
+import org.hawser.internal.match.Receive;
+
+/** What one message of a collective carries: bytes in a buffer, or serialized objects. */
+public abstract sealed class Piece permits Span, Parcel {
+  Piece() {}
+
+  abstract Operation startSend(Engine engine, long context, int destination, int tag);
+
+  abstract Receive startReceive(Engine engine, long context, int source);
+
+  /** What sender and receiver must agree on: bytes, or the number of objects. */
+  abstract long amount();
+
+  abstract String unit();
+
+  /** Takes a complete receive's result, and returns the amount that was sent. */
+  abstract long accept(Receive receive);
+
+  /** Copies a piece of the same kind and amount into this one. */
+  abstract void copyFrom(Piece source);
+
+  /** Room for as much as this holds, until the collective ends. */
+  abstract Piece temporary(Schedule schedule, Primitive kind);
+}

@@ -1,0 +1,38 @@
+package org.hawser.internal.collective;
+
+/**
+ * The one order in which reductions combine ranks, whatever the algorithm. It is a balanced binary
+ * tree over a power of two of <em>leaves</em>. The surplus ranks are taken up by the first leaves,
+ * which hold two neighbours each: six ranks give ((0 1) (2 3)) (4 5).
+ */
+final class RankTree {
+  private RankTree() {}
+
+  static int leaves(int ranks) {
+    return Integer.highestOneBit(ranks);
+  }
+
+  /** Whether the rank shares its leaf. The even rank of the two speaks for it. */
+  static boolean isPaired(int rank, int ranks) {
+    return rank < 2 * surplus(ranks);
+  }
+
+  static int leafOf(int rank, int ranks) {
+    return isPaired(rank, ranks) ? rank / 2 : rank - surplus(ranks);
+  }
+
+  static int firstRankOf(int leaf, int ranks) {
+    return leaf + Math.min(leaf, surplus(ranks));
+  }
+
+  /** The first rank of the right half of the subtree from {@code first} up to {@code end}. */
+  static int middle(int first, int end, int ranks) {
+    return end - first == 2
+        ? first + 1
+        : firstRankOf((leafOf(first, ranks) + leafOf(end, ranks)) / 2, ranks);
+  }
+
+  private static int surplus(int ranks) {
+    return ranks - leaves(ranks);
+  }
+}

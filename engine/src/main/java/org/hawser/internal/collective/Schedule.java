@@ -1,0 +1,147 @@
+package org.hawser.internal.collective;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.match.Operation;
+
+/**
+ * What an algorithm writes its steps to. The steps may be done later, so an algorithm never looks
+ * at the data. Sends and receives run together until the next {@link #await}; copying and combining
+ * happen in their turn.
+ */
+abstract class Schedule {
+  /** A schedule keeps temporaries up to this size for its next use, without asking anyone. */
+  private static final long KEPT_BYTES = 1024;
+
+  /** The most ranks that an algorithm deals with between two waits. */
+  private static final int WINDOW = 32;
+
+  final Team team;
+  final int rank;
+  final int size;
+  final Tuning tuning;
+  final Transfers transfers;
+
+  private final List<Object> temporaries = new ArrayList<>();
+  private int temporariesInUse;
+  private boolean isOpen;
+  private long sequence;
+  private long segments;
+  private int pattern;
+
+  Schedule(Team team, long context) {
+    this.team = team;
+    this.rank = team.rank;
+    this.size = team.size;
+    this.tuning = team.workspace.tuning;
+    this.transfers = new Transfers(team, context);
+  }
+
+  abstract void send(int address, Piece piece);
+
+  abstract void receive(int address, Piece piece);
+
+  /** Later steps wait for all sends and receives so far. */
+  abstract void await();
+
+  abstract void copy(Piece from, Piece to);
+
+  /** Sets {@code out}, which may be either operand, to {@code left op right}. */
+  abstract void combine(Combiner combiner, Piece left, Piece right, Piece out);
+
+  /** Ends the collective's steps. */
+  abstract Operation close();
+
+  final Schedule open(long sequence) {
+    if (isOpen) {
+      // The last collective was given up, and its messages may still use these.
+      temporaries.clear();
+      transfers.forget();
+    }
+    isOpen = true;
+    this.sequence = sequence;
+    segments = 1;
+    temporariesInUse = 0;
+    return this;
+  }
+
+  /** Names the pattern of the messages that follow. Both ends must name the same. */
+  final void follow(Algorithm algorithm, int root) {
+    long hash = ((sequence * 1_000_003 + segments) * 1_000_003 + root) * 31 + algorithm.fingerprint;
+    pattern = (int) ((hash * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - Transfers.PATTERN_BITS));
+  }
+
+  final int pattern() {
+    return pattern;
+  }
+
+  /** Makes the number of segments part of the patterns that follow. */
+  final void inSegments(long count) {
+    segments = count;
+  }
+
+  final void sendAndAwait(int address, Piece piece) {
+    send(address, piece);
+    await();
+  }
+
+  final void receiveAndAwait(int address, Piece piece) {
+    receive(address, piece);
+    await();
+  }
+
+  final void exchange(int destination, Piece outgoing, int source, Piece incoming) {
+    send(destination, outgoing);
+    receive(source, incoming);
+    await();
+  }
+
+  /** Ends turn {@code index} of a loop over ranks, and bounds the messages in flight. */
+  final void pace(int index) {
+    if (index % WINDOW == WINDOW - 1) {
+      await();
+    }
+  }
+
+  /** The member that is {@code distance} further on, cyclically. */
+  final int around(int from, int distance) {
+    return Math.floorMod(from + distance, size);
+  }
+
+  final Span temporary(Primitive kind, long bytes) {
+    int slot = temporariesInUse++;
+    if (slot == temporaries.size()) {
+      temporaries.add(newTemporary(kind, bytes));
+    } else if (!Workspace.fits(temporaries.get(slot), kind, bytes)) {
+      temporaries.set(slot, newTemporary(kind, bytes));
+    }
+    return new Span(temporaries.get(slot), 0, Layout.CONTIGUOUS, bytes);
+  }
+
+  private Object newTemporary(Primitive kind, long bytes) {
+    return bytes <= KEPT_BYTES ? kind.newArray(bytes) : team.workspace.take(kind, bytes);
+  }
+
+  final int temporariesInUse() {
+    return temporariesInUse;
+  }
+
+  /** Lets later steps reuse all temporaries but the first {@code count}. */
+  final void keepTemporaries(int count) {
+    temporariesInUse = count;
+  }
+
+  /** Runs once every step is done, and throws the collective's error if it has one. */
+  final void conclude() {
+    isOpen = false;
+    for (int slot = temporaries.size() - 1; slot >= 0; slot--) {
+      if (Memory.sizeOf(temporaries.get(slot)) > KEPT_BYTES) {
+        team.workspace.give(temporaries.remove(slot));
+      }
+    }
+    transfers.throwFailure();
+  }
+}
