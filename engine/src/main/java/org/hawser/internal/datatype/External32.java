@@ -31,6 +31,23 @@ public final class External32 {
     type.walkItems(origin, type.extent(), 0, type.packedSize(count), converter);
   }
 
+  /** Fills {@code packed} with the items' bytes from {@code position} on, in whole elements. */
+  public static void packRange(TypedItems items, long position, MemorySegment packed) {
+    convertRange(items, position, packed, true);
+  }
+
+  /** The reverse of {@link #packRange}. */
+  public static void unpackRange(TypedItems items, long position, MemorySegment packed) {
+    convertRange(items, position, packed, false);
+  }
+
+  private static void convertRange(
+      TypedItems items, long position, MemorySegment packed, boolean packs) {
+    TypeMap type = items.type();
+    Converter converter = new Converter(items.memory(), packed, 0, packs);
+    type.walkItems(items.origin(), type.extent(), position, packed.byteSize(), converter);
+  }
+
   private static final class Converter extends Walker {
     private final Object buffer;
     private final Object packed;

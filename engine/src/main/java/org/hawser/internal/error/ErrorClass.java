@@ -69,6 +69,16 @@ public enum ErrorClass {
     this.code = code;
   }
 
+  /** The class that has {@code code}, or {@link #UNKNOWN}. */
+  public static ErrorClass of(long code) {
+    for (ErrorClass known : values()) {
+      if (known.code == code) {
+        return known;
+      }
+    }
+    return UNKNOWN;
+  }
+
   public int code() {
     return code;
   }

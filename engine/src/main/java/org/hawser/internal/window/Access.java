@@ -1,0 +1,27 @@
+package org.hawser.internal.window;
+
+import org.hawser.internal.datatype.BasicType;
+import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.datatype.Types;
+
+/** TypedItems at a byte address of a window. */
+record Access(long address, long count, TypeMap type) {
+  /** The same bytes, as a predefined type if one describes them: that needs no definition. */
+  Access simplified() {
+    BasicType basic = type.basic();
+    if (basic == null || !type.isDense() || !Types.of(basic).isDense()) {
+      return this;
+    }
+    TypeMap element = Types.of(basic);
+    return new Access(address, type.packedSize(count) / element.size(), element);
+  }
+
+  /** The lowest address touched. Like {@link #end}, it throws if that overflows. */
+  long start() {
+    return Math.addExact(address, type.dataStart(count));
+  }
+
+  long end() {
+    return Math.addExact(address, type.dataEnd(count));
+  }
+}

@@ -1,0 +1,278 @@
+package org.hawser.internal.window;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.datatype.BasicType;
+import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.datatype.TypedItems;
+import org.hawser.internal.datatype.Types;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that move data through a window. The caller has checked its own buffers.
+ *
+ * <p>With {@code asRequest}, an access leaves at once and the result completes when its buffers are
+ * free. Otherwise it may wait in a batch for the next synchronization, and the result means
+ * nothing.
+ */
+public final class Accessor {
+  private final Engine engine;
+  private final Origin origin;
+  private final Directory directory;
+
+  Accessor(Engine engine, Origin origin, Directory directory) {
+    this.engine = engine;
+    this.origin = origin;
+    this.directory = directory;
+  }
+
+  public Operation put(TypedItems data, Target target, boolean asRequest) {
+    long bytes = fit(data.bytes(), "origin", bytesOf(target), "target");
+    return access(
+        target,
+        bytes,
+        (channel, access) -> {
+          if (bytes > Protocol.PIECE_BYTES) {
+            return channel.putDirect(access, data, bytes);
+          }
+          int size = (int) bytes;
+          channel.add(Protocol.PUT, access, 0, size, size, 0).putData(data, 0, size);
+          return sendIf(asRequest, channel);
+        });
+  }
+
+  public Operation get(TypedItems into, Target target, boolean asRequest) {
+    long bytes = fit(bytesOf(target), "target", into.bytes(), "origin");
+    return access(
+        target,
+        bytes,
+        (channel, access) -> {
+          if (bytes > Protocol.PIECE_BYTES) {
+            Operation[] parts = channel.getDirect(access, into, bytes);
+            return asRequest ? allOf(parts) : Operation.COMPLETE;
+          }
+          int size = (int) bytes;
+          channel.add(Protocol.GET, access, 0, size, 0, size).results.add(into, 0, size);
+          return asRequest ? channel.send() : Operation.COMPLETE;
+        });
+  }
+
+  public Operation accumulate(
+      TypedItems data, Target target, Reduction reduction, boolean asRequest) {
+    PredefinedOp operation = predefined(reduction, target.type());
+    if (operation == PredefinedOp.NO_OP) {
+      throw new MpiError(ErrorClass.OP, "NO_OP is only for the calls that also fetch");
+    }
+    checkSameElements(data, "origin", target);
+    long bytes = fit(data.bytes(), "origin", bytesOf(target), "target");
+    return access(
+        target,
+        bytes,
+        (channel, access) -> {
+          combine(channel, access, operation, data, bytes, null, 0, null);
+          return sendIf(asRequest, channel);
+        });
+  }
+
+  /** Accumulates, and fetches what was there before. {@code NO_OP} ignores {@code data}. */
+  public Operation getAccumulate(
+      TypedItems data, TypedItems result, Target target, Reduction reduction, boolean asRequest) {
+    PredefinedOp operation = predefined(reduction, target.type());
+    long bytes = fit(bytesOf(target), "target", result.bytes(), "result");
+    checkSameElements(result, "result", target);
+    if (operation != PredefinedOp.NO_OP) {
+      checkSameElements(data, "origin", target);
+    }
+    long combined =
+        operation == PredefinedOp.NO_OP ? 0 : fit(data.bytes(), "origin", bytes, "target");
+    return access(
+        target,
+        bytes,
+        (channel, access) -> {
+          List<Operation> replies = asRequest ? new ArrayList<>() : null;
+          combine(channel, access, operation, data, combined, result, bytes, replies);
+          return replies == null ? Operation.COMPLETE : allOf(replies.toArray(new Operation[0]));
+        });
+  }
+
+  /** Swaps one item, of the type of {@code target}, if it equals {@code expected}. */
+  public Operation compareAndSwap(
+      TypedItems replacement, TypedItems expected, TypedItems result, Target target) {
+    TypeMap type = target.type();
+    checkPredefined(type);
+    Primitive primitive = type.primitive();
+    if (type.elements() != 1 || primitive == Primitive.FLOAT || primitive == Primitive.DOUBLE) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          "only integers, bytes and booleans can be compared and swapped, not " + type);
+    }
+    int size = (int) type.size();
+    return access(
+        target,
+        size,
+        (channel, access) -> {
+          Batch batch = channel.add(Protocol.COMPARE_AND_SWAP, access, 0, size, 2 * size, size);
+          batch.putData(replacement, 0, size);
+          batch.putData(expected, 0, size);
+          batch.results.add(result, 0, size);
+          return Operation.COMPLETE;
+        });
+  }
+
+  /** {@link #getAccumulate} for one item of a predefined type. */
+  public Operation fetchAndOp(
+      TypedItems data, TypedItems result, Target target, Reduction reduction) {
+    checkPredefined(target.type());
+    return getAccumulate(data, result, target, reduction, false);
+  }
+
+  private interface Issue {
+    Operation on(Channel channel, Access access);
+  }
+
+  private Operation access(Target target, long bytes, Issue issue) {
+    origin.checkRank(target.rank());
+    if (target.displacement() < 0) {
+      throw new MpiError(
+          ErrorClass.DISP, "the target displacement " + target.displacement() + " is negative");
+    }
+    Access access = bytes == 0 ? null : directory.locate(target);
+    Operation[] issued = {Operation.COMPLETE};
+    engine.exclusively(() -> {
+      Channel channel = origin.admit(target.rank());
+      if (access != null) {
+        if (directory.isDynamic()) {
+          checkAttached(channel, access, target);
+        }
+        channel.awaitRoom();
+        issued[0] = issue.on(channel, access);
+      }
+    });
+    return issued[0];
+  }
+
+  private void checkAttached(Channel channel, Access access, Target target) {
+    byte[] isAttached = new byte[1];
+    Batch batch = channel.add(Protocol.IS_ATTACHED, access, 0, 0, 0, 1);
+    batch.results.add(new TypedItems(isAttached, 0, 1, Types.BYTE), 0, 1);
+    engine.await(channel.send());
+    if (isAttached[0] == 0) {
+      throw Directory.outside(
+          target,
+          "addresses "
+              + access.start()
+              + " to "
+              + access.end()
+              + ", which no attached region holds");
+    }
+  }
+
+  /**
+   * Combines the first {@code combined} bytes and fetches the first {@code fetched}, in pieces of
+   * whole elements. Given {@code replies}, it sends each piece at once and notes its reply there.
+   */
+  @SuppressWarnings("EnumOrdinal") // Every process of a job runs the same classes.
+  private static void combine(
+      Channel channel,
+      Access access,
+      PredefinedOp operation,
+      TypedItems data,
+      long combined,
+      @Nullable TypedItems result,
+      long fetched,
+      @Nullable List<Operation> replies) {
+    long element = Types.of(requireNonNull(access.type().basic())).size();
+    long pieceBytes = Protocol.PIECE_BYTES / element * element;
+    for (long position = 0; position < Math.max(combined, fetched); ) {
+      boolean combines = position < combined;
+      int size = (int) Math.min(pieceBytes, (combines ? combined : fetched) - position);
+      byte fetching = combines ? Protocol.FETCH_AND_ACCUMULATE : Protocol.GET;
+      byte kind = result == null ? Protocol.ACCUMULATE : fetching;
+      channel.awaitRoom();
+      Batch batch =
+          channel.add(kind, access, position, size, combines ? size : 0, result == null ? 0 : size);
+      if (combines) {
+        batch.putByte(operation.ordinal());
+        batch.putData(data, position, size);
+      }
+      if (result != null) {
+        batch.results.add(result, position, size);
+      }
+      if (replies != null) {
+        replies.add(channel.send());
+      }
+      position += size;
+    }
+  }
+
+  /** For an access whose data have been copied into the batch. */
+  private static Operation sendIf(boolean asRequest, Channel channel) {
+    if (asRequest) {
+      channel.send();
+    }
+    return Operation.COMPLETE;
+  }
+
+  private Operation allOf(Operation[] operations) {
+    if (operations.length == 1) {
+      return operations[0];
+    }
+    Sequel all = new Sequel(operations, () -> {});
+    engine.start(all);
+    return all;
+  }
+
+  private static long bytesOf(Target target) {
+    return target.type().packedSize(target.count());
+  }
+
+  private static long fit(long bytes, String from, long room, String to) {
+    if (bytes > room) {
+      throw new MpiError(
+          ErrorClass.TRUNCATE,
+          "the "
+              + from
+              + " has "
+              + bytes
+              + " bytes of data, but the "
+              + to
+              + " takes only "
+              + room);
+    }
+    return bytes;
+  }
+
+  private static PredefinedOp predefined(Reduction reduction, TypeMap type) {
+    if (!(reduction instanceof PredefinedOp operation)) {
+      throw new MpiError(ErrorClass.OP, "a window accumulates with predefined operations only");
+    }
+    operation.check(type);
+    return operation;
+  }
+
+  private static void checkPredefined(TypeMap type) {
+    BasicType basic = type.basic();
+    if (basic == null || !type.equals(Types.of(basic))) {
+      throw new MpiError(ErrorClass.TYPE, "this call needs a predefined datatype, not " + type);
+    }
+  }
+
+  private static void checkSameElements(TypedItems items, String role, Target target) {
+    BasicType local = items.type().basic();
+    if (items.bytes() > 0 && bytesOf(target) > 0 && local != target.type().basic()) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          ("the " + role + " type is made of " + (local == null ? "several types" : local))
+              + (", but the target type of " + target.type().basic()));
+    }
+  }
+}

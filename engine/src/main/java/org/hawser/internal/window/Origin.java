@@ -1,0 +1,157 @@
+package org.hawser.internal.window;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Opens and closes a rank's access epochs. Use it only inside {@code Engine.exclusively}. */
+final class Origin {
+  final Epochs epochs = new Epochs();
+
+  /** Whether the rank has exposed its window to itself, since its last epoch on itself. */
+  boolean hasPostedToSelf;
+
+  private final Port port;
+  private final @Nullable Channel[] channels;
+  private final List<Channel> channelsInUse = new ArrayList<>();
+
+  /** {@code lockAll} takes each lock at the first access, so that it disturbs no other rank. */
+  private boolean locksOnAccess;
+
+  Origin(Port port) {
+    this.port = port;
+    this.channels = new Channel[port.party().size()];
+  }
+
+  Channel channel(int target) {
+    checkRank(target);
+    Channel channel = channels[target];
+    if (channel == null) {
+      channel = new Channel(port, target);
+      channels[target] = channel;
+      channelsInUse.add(channel);
+    }
+    return channel;
+  }
+
+  void checkRank(int rank) {
+    if (rank < 0 || rank >= channels.length) {
+      throw new MpiError(
+          ErrorClass.RANK,
+          "rank " + rank + " is not in the window, which has " + channels.length + " ranks");
+    }
+  }
+
+  /** Waits until the target may be accessed. */
+  Channel admit(int target) {
+    Channel channel = channel(target);
+    epochs.admit(target);
+    checkOwnPost(target);
+    if (locksOnAccess) {
+      channel.requestLock(false);
+    }
+    channel.awaitAdmission();
+    return channel;
+  }
+
+  void start(int[] group) {
+    epochs.start(group);
+    for (int target : group) {
+      channel(target).expectPost();
+    }
+  }
+
+  void complete() {
+    BitSet group = epochs.started();
+    checkOwnPost(port.party().rank());
+    hasPostedToSelf &= !group.get(port.party().rank());
+    for (int rank = group.nextSetBit(0); rank >= 0; rank = group.nextSetBit(rank + 1)) {
+      Channel channel = channel(rank);
+      channel.awaitAdmission();
+      channel.awaitDirectTransfers();
+      channel.sendOrder(Protocol.COMPLETE);
+    }
+    epochs.complete();
+    awaitAll();
+  }
+
+  /** Waiting for a post that the waiting rank itself owes would never end. */
+  private void checkOwnPost(int target) {
+    if (target == port.party().rank() && epochs.isStartedOn(target) && !hasPostedToSelf) {
+      throw Epochs.refusal("reach this rank's own window", "it has not posted to itself");
+    }
+  }
+
+  void lock(int target, boolean exclusive, boolean isUncontended) {
+    Channel channel = channel(target);
+    epochs.lock(target);
+    if (!isUncontended) {
+      channel.requestLock(exclusive);
+      channel.awaitAdmission();
+    }
+  }
+
+  /** Here and below, the result says whether the call has waited, and so served other ranks. */
+  boolean unlock(int target) {
+    Channel channel = channel(target);
+    epochs.unlock(target);
+    channel.awaitDirectTransfers();
+    channel.sendUnlock();
+    return channel.awaitOutstanding();
+  }
+
+  void lockAll(boolean isUncontended) {
+    epochs.lockAll();
+    locksOnAccess = !isUncontended;
+    // The lock on the rank's own window also guards its loads and stores.
+    admit(port.party().rank());
+  }
+
+  boolean unlockAll() {
+    epochs.unlockAll();
+    locksOnAccess = false;
+    for (int i = 0; i < channelsInUse.size(); i++) {
+      channelsInUse.get(i).awaitDirectTransfers();
+      channelsInUse.get(i).sendUnlock();
+    }
+    return awaitAll();
+  }
+
+  boolean flush(int target, boolean atTarget) {
+    Channel channel = channel(target);
+    epochs.checkFlush(target);
+    send(channel, atTarget);
+    return channel.awaitOutstanding();
+  }
+
+  boolean flushAll(boolean atTargets) {
+    sendAll(atTargets);
+    return awaitAll();
+  }
+
+  void sendAll(boolean confirmed) {
+    for (Channel channel : channelsInUse) {
+      send(channel, confirmed);
+    }
+  }
+
+  private static void send(Channel channel, boolean confirmed) {
+    if (confirmed) {
+      channel.sendConfirmed();
+    } else {
+      channel.send();
+    }
+  }
+
+  private boolean awaitAll() {
+    boolean hasWaited = false;
+    // By index, because another thread may add a channel during a wait.
+    for (int i = 0; i < channelsInUse.size(); i++) {
+      hasWaited |= channelsInUse.get(i).awaitOutstanding();
+    }
+    return hasWaited;
+  }
+}

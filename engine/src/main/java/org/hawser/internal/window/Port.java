@@ -1,0 +1,64 @@
+package org.hawser.internal.window;
+
+import org.hawser.internal.comm.Party;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.TypedItems;
+import org.hawser.internal.match.Engine;
+import org.hawser.internal.match.Operation;
+import org.hawser.internal.match.Receive;
+
+/** Sends and receives on a window's context, by ranks of the window. */
+record Port(Party party) {
+  Engine engine() {
+    return party.engine();
+  }
+
+  Operation signal(int to, int tag) {
+    return send(to, tag, Protocol.EMPTY, 0);
+  }
+
+  Operation send(int to, int tag, byte[] message, int bytes) {
+    return send(to, tag, false, message, 0, Layout.CONTIGUOUS, bytes);
+  }
+
+  /** Completes only once every replica of the receiver has taken the data. */
+  Operation sendDirect(int to, int tag, TypedItems data, long bytes) {
+    return send(to, tag, true, data.memory(), data.origin(), data.type().layout(), bytes);
+  }
+
+  Operation expectSignal(int from, int tag) {
+    return receive(from, tag, Layout.CONTIGUOUS, 0);
+  }
+
+  /** Receives into wherever {@code scatter} puts it. */
+  Operation receive(int from, int tag, Layout scatter, long bytes) {
+    int source = party.engineRank(from);
+    return engine().startReceive(party.context(), source, tag, Protocol.EMPTY, 0, scatter, bytes);
+  }
+
+  Operation receiveDirect(int from, int tag, TypedItems data, long bytes) {
+    int source = party.engineRank(from);
+    Layout layout = data.type().layout();
+    return engine()
+        .startReceive(party.context(), source, tag, data.memory(), data.origin(), layout, bytes);
+  }
+
+  Receive receiveBatch(byte[] batch) {
+    return engine()
+        .startReceive(
+            party.context(),
+            Engine.ANY_SOURCE,
+            Protocol.BATCH_TAG,
+            batch,
+            0,
+            Layout.CONTIGUOUS,
+            batch.length);
+  }
+
+  private Operation send(
+      int to, int tag, boolean synchronous, Object memory, long origin, Layout layout, long bytes) {
+    return engine()
+        .startSend(
+            party.context(), party.engineRank(to), tag, synchronous, memory, origin, layout, bytes);
+  }
+}
