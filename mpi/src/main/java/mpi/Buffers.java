@@ -13,6 +13,7 @@ import org.hawser.internal.comm.Items;
 import org.hawser.internal.comm.Payload;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,12 @@ final class Buffers {
       @Nullable Object buffer, int offset, long count, Datatype type, boolean isWritten) {
     TypeMap map = Datatype.committed(type);
     return Items.of(memory(buffer, count, map, isWritten), origin(buffer, offset), count, map);
+  }
+
+  /** Like {@link #items}, for callers that need the type itself. */
+  static TypedItems typedItems(@Nullable Object buffer, long count, Datatype type, boolean isWritten) {
+    TypeMap map = Datatype.committed(type);
+    return TypedItems.of(memory(buffer, count, map, isWritten), count, map);
   }
 
   /** Like {@link #items}, for objects too. */

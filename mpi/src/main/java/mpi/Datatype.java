@@ -26,7 +26,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   private final Primitive base;
   private final boolean holdsObjects;
-  private final boolean isPredefined;
+  final boolean isPredefined;
   private boolean isCommitted;
   private volatile String name = "";
   private @Nullable Attributes attributes;
@@ -333,7 +333,7 @@ public final class Datatype implements Freeable, Cloneable {
     return scaled;
   }
 
-  private static int inUnits(long bytes, long unit) {
+  static int inUnits(long bytes, long unit) {
     long units = bytes / unit;
     return units == (int) units ? (int) units : MPI.UNDEFINED;
   }

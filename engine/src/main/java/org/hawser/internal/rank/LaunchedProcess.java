@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.ProtocolException;
+import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
@@ -21,6 +22,7 @@ import org.hawser.internal.link.SharedMemory;
 import org.hawser.internal.link.SharedMemoryNetwork;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.stream.Limits;
+import org.jspecify.annotations.Nullable;
 
 /** A process that {@code hawser run} started: its engine, its threads, and the ways it can end. */
 final class LaunchedProcess implements RankProcess, FailureHandler {
@@ -109,6 +111,11 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   @Override
   public long jobSeed() {
     return job.seed();
+  }
+
+  @Override
+  public @Nullable Path jobDirectory() {
+    return Path.of(System.getenv(ControlMessage.SOCKET_VARIABLE)).getParent();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.hawser.internal.rank;
 
+import java.nio.file.Path;
 import java.util.SplittableRandom;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
@@ -9,6 +10,7 @@ import org.hawser.internal.link.SharedMemory;
 import org.hawser.internal.link.SharedMemoryNetwork;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.stream.Limits;
+import org.jspecify.annotations.Nullable;
 
 /** A program started with plain {@code java}: a job of one rank, with no launcher. */
 final class LoneProcess implements RankProcess, FailureHandler {
@@ -35,6 +37,11 @@ final class LoneProcess implements RankProcess, FailureHandler {
   @Override
   public long jobSeed() {
     return jobSeed;
+  }
+
+  @Override
+  public @Nullable Path jobDirectory() {
+    return null;
   }
 
   @Override

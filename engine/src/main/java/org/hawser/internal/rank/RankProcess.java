@@ -1,10 +1,12 @@
 package org.hawser.internal.rank;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
+import org.jspecify.annotations.Nullable;
 
 /** The job as one process sees it, from {@code Init} on. A language binding holds one. */
 public interface RankProcess {
@@ -28,6 +30,9 @@ public interface RankProcess {
 
   /** A random number that is the same in every process of the job. */
   long jobSeed();
+
+  /** A directory that every process of the job sees and that goes with the job, if there is one. */
+  @Nullable Path jobDirectory();
 
   /** {@code Pcontrol}: under {@code --redundant}, kills that process at the next barrier. */
   void profilingControl(int process);

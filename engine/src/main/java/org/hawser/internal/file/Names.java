@@ -1,0 +1,83 @@
+package org.hawser.internal.file;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
+/**
+ * Makes and removes files' names. Repeating either would fail, so each is two actions: a check, and
+ * the change. A leader that only inherited the check takes a change that it finds as its own.
+ */
+final class Names {
+  private Names() {}
+
+  static Path parse(String name) {
+    try {
+      if (name.isEmpty()) {
+        throw new MpiError(ErrorClass.BAD_FILE, "the file name is empty");
+      }
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new MpiError(ErrorClass.BAD_FILE, "the file name is invalid: " + e.getReason(), e);
+    }
+  }
+
+  static void create(Leader leader, boolean mustBeNew) {
+    Path path = leader.path();
+    boolean[] hasCheckedHere = {false};
+    if (mustBeNew) {
+      leader.run(
+          "create",
+          () -> {
+            hasCheckedHere[0] = true;
+            if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+              throw new FileAlreadyExistsException(path.toString());
+            }
+          });
+    }
+    leader.run(
+        "create",
+        () -> {
+          try {
+            Files.createFile(path);
+          } catch (FileAlreadyExistsException e) {
+            if (hasCheckedHere[0]) {
+              throw e;
+            }
+          }
+        });
+  }
+
+  static void delete(Leader leader) {
+    Path path = leader.path();
+    boolean[] hasCheckedHere = {false};
+    leader.run(
+        "delete",
+        () -> {
+          hasCheckedHere[0] = true;
+          checkNotDirectory(path, LinkOption.NOFOLLOW_LINKS);
+        });
+    leader.run(
+        "delete",
+        () -> {
+          if (!Files.deleteIfExists(path) && hasCheckedHere[0]) {
+            throw new NoSuchFileException(path.toString());
+          }
+        });
+  }
+
+  /** Also throws if there is no such file. */
+  static void checkNotDirectory(Path path, LinkOption... options) throws IOException {
+    if (Files.readAttributes(path, BasicFileAttributes.class, options).isDirectory()) {
+      throw new FileSystemException(path.toString(), null, "Is a directory");
+    }
+  }
+}

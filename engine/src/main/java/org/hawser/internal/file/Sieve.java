@@ -1,0 +1,143 @@
+package org.hawser.internal.file;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.hawser.internal.file.Storage.Hold;
+
+/**
+ * Moves packed bytes to or from their blocks in a file. Small blocks that lie close together form a
+ * <em>span</em>, which is read whole, holes included, and for a write patched and written back. So
+ * that this cannot undo what another rank puts in the holes, every write locks what it covers.
+ */
+final class Sieve {
+  /** Copying a larger hole costs about as much as another system call. */
+  private static final int LARGEST_HOLE_BYTES = 4 << 10;
+
+  private static final int LARGEST_SPAN_BYTES = 256 << 10;
+
+  private final Storage storage;
+  private final View view;
+  private final Direction direction;
+  private final Hold whole;
+  private final Arena arena;
+  private MemorySegment spanBuffer = MemorySegment.NULL;
+
+  /** The bytes being moved, and the view's position of the first. */
+  private MemorySegment packed = MemorySegment.NULL;
+
+  private long packedPosition;
+
+  // The span that is being collected: where it lies in the file, and which bytes of the view it
+  // has.
+  private long start;
+  private long end;
+  private long position;
+  private long bytes;
+
+  /** {@code whole} is the caller's lock on all that is accessed, or {@link Hold#NONE}. */
+  Sieve(Storage storage, View view, Direction direction, Hold whole, Arena arena) {
+    this.storage = storage;
+    this.view = view;
+    this.direction = direction;
+    this.whole = whole;
+    this.arena = arena;
+  }
+
+  /** Moves {@code data}, which are the view's bytes from position {@code first} on. */
+  void move(MemorySegment data, long first) throws IOException {
+    packed = data;
+    packedPosition = first;
+    position = first;
+    try {
+      view.filetype.forEachBlock(first, data.byteSize(), this::addBlock);
+      moveSpan();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private void addBlock(long offset, long length) {
+    long at = view.displacement + offset;
+    if (bytes > 0
+        && (at < end
+            || at - end > LARGEST_HOLE_BYTES
+            || at + length - start > LARGEST_SPAN_BYTES)) {
+      try {
+        moveSpan();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    if (bytes == 0) {
+      start = at;
+    }
+    end = at + length;
+    bytes += length;
+  }
+
+  private void moveSpan() throws IOException {
+    MemorySegment data = packed.asSlice(position - packedPosition, bytes);
+    if (direction == Direction.READ) {
+      readSpan(data);
+    } else if (whole.lock() != null) {
+      writeSpan(data, true);
+    } else {
+      try (Hold hold = storage.lock(start, end - start, false)) {
+        writeSpan(data, hold.lock() != null);
+      }
+    }
+    position += bytes;
+    bytes = 0;
+  }
+
+  private void readSpan(MemorySegment data) throws IOException {
+    boolean hasHoles = end - start != bytes;
+    MemorySegment span = hasHoles ? spanBuffer() : data;
+    ByteBuffer into = span.asByteBuffer();
+    storage.read(into, start);
+    if (into.hasRemaining()) {
+      throw new IOException("it was cut short while it was being read");
+    } else if (hasHoles) {
+      view.filetype.layout().pack(span, view.displacement - start, position, data, 0, bytes);
+    }
+  }
+
+  private void writeSpan(MemorySegment data, boolean isLocked) throws IOException {
+    if (end - start == bytes) {
+      storage.write(data.asByteBuffer(), start);
+    } else if (isLocked && storage.isReadable()) {
+      MemorySegment span = spanBuffer();
+      ByteBuffer whatIsThere = span.asByteBuffer();
+      storage.read(whatIsThere, start);
+      span.asSlice(whatIsThere.position()).fill((byte) 0);
+      view.filetype.layout().unpack(span, view.displacement - start, position, data, 0, bytes);
+      storage.write(whatIsThere.clear(), start);
+    } else {
+      writeBlockByBlock(data.asByteBuffer());
+    }
+  }
+
+  private void writeBlockByBlock(ByteBuffer data) {
+    view.filetype.forEachBlock(
+        position,
+        bytes,
+        (offset, length) -> {
+          try {
+            storage.write(data.limit(data.position() + (int) length), view.displacement + offset);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  private MemorySegment spanBuffer() {
+    long needed = end - start;
+    if (spanBuffer.byteSize() < needed) {
+      spanBuffer = arena.allocate(spanBuffer.byteSize() == 0 ? needed : LARGEST_SPAN_BYTES);
+    }
+    return spanBuffer.asSlice(0, needed);
+  }
+}
