@@ -62,7 +62,8 @@ final class Buffers {
   }
 
   /** Like {@link #items}, for callers that need the type itself. */
-  static TypedItems typedItems(@Nullable Object buffer, long count, Datatype type, boolean isWritten) {
+  static TypedItems typedItems(
+      @Nullable Object buffer, long count, Datatype type, boolean isWritten) {
     TypeMap map = Datatype.committed(type);
     return TypedItems.of(memory(buffer, count, map, isWritten), count, map);
   }

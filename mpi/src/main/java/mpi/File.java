@@ -33,7 +33,8 @@ public final class File extends FileAccesses {
   /** No hint affects this. */
   public static void delete(String filename, @Nullable Info info) throws MPIException {
     ErrorPolicy errors = new ErrorPolicy(Errhandler.RETURN);
-    errors.run(() -> ParallelFile.delete(errors.world().engine(), errors.present(filename, "file name")));
+    errors.run(
+        () -> ParallelFile.delete(errors.world().engine(), errors.present(filename, "file name")));
   }
 
   /** Collective: cuts the file, or extends it with zeros, to {@code size} bytes. */
@@ -68,20 +69,25 @@ public final class File extends FileAccesses {
   }
 
   /**
-   * Collective: this rank sees the data of {@code filetype}, repeated from byte {@code disp} on, and
-   * offsets count {@code etype}s. Both file pointers go to 0.
+   * Collective: this rank sees the data of {@code filetype}, repeated from byte {@code disp} on,
+   * and offsets count {@code etype}s. Both file pointers go to 0.
    *
    * @param datarep {@code "native"}, {@code "internal"} or {@code "external32"}
    */
-  public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
+  public void setView(long disp, Datatype etype, Datatype filetype, String datarep)
+      throws MPIException {
     setView(disp, etype, filetype, datarep, null);
   }
 
-  public void setView(long disp, Datatype etype, Datatype filetype, String datarep, @Nullable Info info) throws MPIException {
+  public void setView(
+      long disp, Datatype etype, Datatype filetype, String datarep, @Nullable Info info)
+      throws MPIException {
     checkNoSplit();
     String representation = errors.present(datarep, "data representation");
     long start = disp == MPI.DISPLACEMENT_CURRENT ? call(ParallelFile::currentDisplacement) : disp;
-    run(file -> file.setView(start, Datatype.committed(etype), Datatype.committed(filetype), representation));
+    run(file ->
+        file.setView(
+            start, Datatype.committed(etype), Datatype.committed(filetype), representation));
     view = new FileView(start, snapshot(etype), snapshot(filetype), representation);
     setInfo(info);
   }
@@ -89,7 +95,11 @@ public final class File extends FileAccesses {
   /** Its derived datatypes are copies, which the caller may free. */
   public FileView getView() {
     FileView current = view;
-    return new FileView(current.getDisp(), snapshot(current.getEType()), snapshot(current.getFileType()), current.getDataRep());
+    return new FileView(
+        current.getDisp(),
+        snapshot(current.getEType()),
+        snapshot(current.getFileType()),
+        current.getDataRep());
   }
 
   /** {@code whence} is {@link MPI#SEEK_SET}, {@link MPI#SEEK_CUR} or {@link MPI#SEEK_END}. */
@@ -157,7 +167,9 @@ public final class File extends FileAccesses {
       case MPI.SEEK_SET -> Whence.START;
       case MPI.SEEK_CUR -> Whence.CURRENT;
       case MPI.SEEK_END -> Whence.END;
-      default -> throw errors.raise(ErrorClass.ARG, "whence is " + whence + ", not SEEK_SET, SEEK_CUR or SEEK_END");
+      default ->
+          throw errors.raise(
+              ErrorClass.ARG, "whence is " + whence + ", not SEEK_SET, SEEK_CUR or SEEK_END");
     };
   }
 }

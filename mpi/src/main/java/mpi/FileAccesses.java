@@ -7,51 +7,62 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's reads and writes. Offsets count etypes of the view. A status counts the data moved, which
- * a read cuts short at the end of the file. The non-blocking and split forms do their work at once.
+ * A file's reads and writes. Offsets count etypes of the view. A status counts the data moved,
+ * which a read cuts short at the end of the file. The non-blocking and split forms do their work at
+ * once.
  */
 abstract class FileAccesses extends FileHandle {
   FileAccesses(Comm comm, String filename, int amode, @Nullable Info info) {
     super(comm, filename, amode, info);
   }
 
-  public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Status readAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return new Status(at(READ, offset, buf, count, type));
   }
 
-  public Request iReadAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Request iReadAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return finished(at(READ, offset, buf, count, type));
   }
 
-  public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return iReadAt(offset, (Object) buf, count, type);
   }
 
-  public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return new Status(at(WRITE, offset, buf, count, type));
   }
 
-  public Request iWriteAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return finished(at(WRITE, offset, buf, count, type));
   }
 
-  public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return iWriteAt(offset, (Object) buf, count, type);
   }
 
-  public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return new Status(at(READ, offset, buf, count, type));
   }
 
-  public Request iReadAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Request iReadAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return finished(at(READ, offset, buf, count, type));
   }
 
-  public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return iReadAtAll(offset, (Object) buf, count, type);
   }
 
-  public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     begin("readAtAll", () -> at(READ, offset, buf, count, type));
   }
 
@@ -59,19 +70,23 @@ abstract class FileAccesses extends FileHandle {
     return end("readAtAll");
   }
 
-  public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return new Status(at(WRITE, offset, buf, count, type));
   }
 
-  public Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     return finished(at(WRITE, offset, buf, count, type));
   }
 
-  public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+  public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
     return iWriteAtAll(offset, (Object) buf, count, type);
   }
 
-  public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+  public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     begin("writeAtAll", () -> at(WRITE, offset, buf, count, type));
   }
 
@@ -189,7 +204,8 @@ abstract class FileAccesses extends FileHandle {
     return new Status(ordered(WRITE, buf, count, type));
   }
 
-  public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+  public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type)
+      throws MPIException {
     begin("writeOrdered", () -> ordered(WRITE, buf, count, type));
   }
 

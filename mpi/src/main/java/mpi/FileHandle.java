@@ -4,10 +4,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hawser.internal.comm.Hints;
+import org.hawser.internal.comm.Party;
 import org.hawser.internal.comm.Pending;
 import org.hawser.internal.comm.RankGroup;
 import org.hawser.internal.comm.Receipt;
-import org.hawser.internal.comm.Party;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.file.AccessMode;
@@ -37,10 +37,9 @@ abstract class FileHandle {
     this.group = party.group();
     this.hints = Info.hintsOf(info);
     this.file =
-        errors.call(
-            () ->
-                new ParallelFile(
-                    party, name, new AccessMode(amode), Session.current().process().jobDirectory()));
+        errors.call(() ->
+            new ParallelFile(
+                party, name, new AccessMode(amode), Session.current().process().jobDirectory()));
   }
 
   final ParallelFile live() {
@@ -67,20 +66,25 @@ abstract class FileHandle {
     errors.run(open::close);
   }
 
-  final Receipt at(Direction direction, long offset, @Nullable Object buf, int count, Datatype type) {
-    return Receipt.ofBytes(call(open -> open.accessAt(direction, offset, items(direction, buf, count, type))));
+  final Receipt at(
+      Direction direction, long offset, @Nullable Object buf, int count, Datatype type) {
+    return Receipt.ofBytes(
+        call(open -> open.accessAt(direction, offset, items(direction, buf, count, type))));
   }
 
   final Receipt individual(Direction direction, @Nullable Object buf, int count, Datatype type) {
-    return Receipt.ofBytes(call(open -> open.access(direction, items(direction, buf, count, type))));
+    return Receipt.ofBytes(
+        call(open -> open.access(direction, items(direction, buf, count, type))));
   }
 
   final Receipt shared(Direction direction, @Nullable Object buf, int count, Datatype type) {
-    return Receipt.ofBytes(call(open -> open.accessShared(direction, items(direction, buf, count, type))));
+    return Receipt.ofBytes(
+        call(open -> open.accessShared(direction, items(direction, buf, count, type))));
   }
 
   final Receipt ordered(Direction direction, @Nullable Object buf, int count, Datatype type) {
-    return Receipt.ofBytes(call(open -> open.accessOrdered(direction, () -> items(direction, buf, count, type))));
+    return Receipt.ofBytes(
+        call(open -> open.accessOrdered(direction, () -> items(direction, buf, count, type))));
   }
 
   final Request finished(Receipt outcome) {
@@ -121,7 +125,8 @@ abstract class FileHandle {
     }
   }
 
-  private static TypedItems items(Direction direction, @Nullable Object buf, int count, Datatype type) {
+  private static TypedItems items(
+      Direction direction, @Nullable Object buf, int count, Datatype type) {
     return Buffers.typedItems(buf, count, type, direction == Direction.READ);
   }
 }
