@@ -96,6 +96,23 @@ final class Arbiter {
     return runAndLog(action);
   }
 
+  /** Takes one step without waiting, once the program has nothing more to ask. */
+  boolean stepAfterEnd() {
+    if (!logsWaits() || decisions.mayDecide()) {
+      return stepAndLog();
+    }
+    Decision next = decisions.next();
+    if (next == null
+        || next.kind != Decision.STEP
+        || next.call != trace.count()
+        || next.value >= progress.taskCount()
+        || !progress.isReady((int) next.value)) {
+      return false;
+    }
+    replayStep((int) next.value);
+    return true;
+  }
+
   private byte[] runAndLog(Supplier<byte[]> action) {
     progress.awaitCommit();
     byte[] result;

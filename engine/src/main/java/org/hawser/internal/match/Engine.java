@@ -59,7 +59,7 @@ public final class Engine {
     this.hasTwins = streams.hasTwins();
     this.progress = new Progress(streams, matcher, lock, host);
     this.arbiter = new Arbiter(streams, progress, lock);
-    this.services = new Services(streams, progress, lock);
+    this.services = new Services(streams, progress, arbiter, lock);
     if (hasTwins) {
       matcher.shareDecisions(streams.decisions());
     }

@@ -12,11 +12,13 @@ public final class Services {
 
   private final Streams streams;
   private final Progress progress;
+  private final Arbiter arbiter;
   private final EngineLock lock;
   private final Runnable flush;
   private volatile boolean isFlushDue;
 
-  Services(Streams streams, Progress progress, EngineLock lock) {
+  Services(Streams streams, Progress progress, Arbiter arbiter, EngineLock lock) {
+    this.arbiter = arbiter;
     this.streams = streams;
     this.progress = progress;
     this.lock = lock;
@@ -71,6 +73,19 @@ public final class Services {
     } finally {
       lock.unlock();
     }
+  }
+
+  /**
+   * Like {@link #serveUntil}, after {@link #endProgram}. Tasks step too, since other ranks may
+   * still be using a window that this one never freed.
+   */
+  public void serveTasksUntil(BooleanSupplier condition) {
+    serveUntil(() -> {
+      while (arbiter.stepAfterEnd()) {
+        // Each pass takes one step.
+      }
+      return condition.getAsBoolean();
+    });
   }
 
   /** Only inside the condition of {@link #serveUntil}. */

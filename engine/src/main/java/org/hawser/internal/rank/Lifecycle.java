@@ -47,7 +47,7 @@ public final class Lifecycle {
   /** Finalizes. It serves until every live process has: a twin's receiver may yet need the log. */
   public void finish() {
     launcher.accept(new Finished(engine.endProgram()));
-    engine.serveUntil(() -> mustQuiesce);
+    engine.serveTasksUntil(() -> mustQuiesce);
     leave(new Quiet());
   }
 
