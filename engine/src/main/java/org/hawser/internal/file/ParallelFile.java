@@ -77,17 +77,23 @@ public final class ParallelFile {
   /** Collective. The handle is closed even if this throws. */
   public void close() {
     try {
-      agreement.onAll(() -> {
-        sharedPointer.close();
-        leader.run("close", storage::close);
-      });
-    } finally {
-      agreement.onFirst(() -> {
-        sharedPointer.delete();
-        if (mode.has(AccessMode.DELETE_ON_CLOSE)) {
-          Names.delete(leader);
-        }
-      });
+      agreement.onAll(this::closeHere);
+    } catch (MpiError e) {
+      agreement.onFirst(this::removeLeftovers);
+      throw e;
+    }
+    agreement.onFirst(this::removeLeftovers);
+  }
+
+  private void closeHere() {
+    sharedPointer.close();
+    leader.run("close", storage::close);
+  }
+
+  private void removeLeftovers() {
+    sharedPointer.delete();
+    if (mode.has(AccessMode.DELETE_ON_CLOSE)) {
+      Names.delete(leader);
     }
   }
 

@@ -1,18 +1,20 @@
 package org.hawser.internal.error;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Checks that bad input gets the right error. */
 public final class Refusals {
   private Refusals() {}
 
-  public static void assertRefused(ErrorClass errorClass, String cause, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .hasMessageContaining(cause)
-        .isInstanceOfSatisfying(
-            MpiError.class, error -> assertThat(error.errorClass()).isEqualTo(errorClass));
+  /** It catches nothing else, because the simulator ends a process by unwinding its stack. */
+  public static void assertRefused(ErrorClass errorClass, String cause, Runnable call) {
+    try {
+      call.run();
+    } catch (MpiError error) {
+      assertThat(error).hasMessageContaining(cause);
+      assertThat(error.errorClass()).as(error.getMessage()).isEqualTo(errorClass);
+      return;
+    }
+    throw new AssertionError("expected the error " + errorClass + ": " + cause);
   }
 }

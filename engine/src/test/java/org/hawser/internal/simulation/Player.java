@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hawser.internal.comm.Communicator;
+import org.hawser.internal.comm.World;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Operation;
@@ -74,6 +76,12 @@ final class Player {
 
   void crashSoon() {
     simulation.timeline.after(simulation.timeline.delay(20), () -> simulation.crash(process));
+  }
+
+  /** A communicator of all ranks, whose traffic is apart from that of any other context. */
+  Communicator everyone(long context) {
+    World world = new World(engine, context);
+    return new Communicator(world, context, world.everyone().group(), null).duplicate();
   }
 
   void compute() {

@@ -1,0 +1,128 @@
+package org.hawser.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hawser.internal.datatype.PredefinedOp.SUM;
+import static org.hawser.internal.error.Refusals.assertRefused;
+import static org.hawser.internal.file.AccessMode.CREATE;
+import static org.hawser.internal.file.AccessMode.EXCLUSIVE;
+import static org.hawser.internal.file.AccessMode.READ_WRITE;
+import static org.hawser.internal.simulation.WindowPhase.cells;
+import static org.hawser.internal.simulation.WindowPhase.longs;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.hawser.internal.comm.Party;
+import org.hawser.internal.datatype.Types;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.file.AccessMode;
+import org.hawser.internal.file.Direction;
+import org.hawser.internal.file.ParallelFile;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.window.Flavor;
+import org.hawser.internal.window.Window;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What replicas add to windows and files, beyond the generated programs. */
+class WindowsAndFilesTest {
+  private static final int WRITES = 3;
+
+  @TempDir Path directory;
+
+  @Test
+  void aRankInFinalizeStillServesAWindowThatWasNeverFreed() {
+    for (long seed = 0; seed < 60; seed++) {
+      boolean losesLeader = seed % 2 == 0;
+      Simulation.run(
+          seed,
+          JobShape.uniform(2, 2),
+          player -> {
+            Party party = new Party(player.everyone(0));
+            Window window = new Window(party, Flavor.CREATED, new long[1], 8, 8, false);
+            for (int turn = 0; player.rank == 1 && turn < 5; turn++) {
+              long[] old = {-1};
+              window.lock(0, true, false);
+              window.accessor().fetchAndOp(longs(1), longs(old), cells(0, 0, 1), SUM);
+              window.unlock(0);
+              assertThat(old).containsExactly(turn);
+            }
+            if (losesLeader && player.rank == 0 && player.replica == 0) {
+              player.crashSoon();
+            }
+            player.end(true);
+          });
+    }
+  }
+
+  @Test
+  void oneReplicatedRankRulesOutSharedAndDynamicWindowsOnAll() {
+    Simulation.run(
+        0,
+        new JobShape(new int[] {1, 2}),
+        player -> {
+          Party party = new Party(player.everyone(0));
+          for (Flavor flavor : new Flavor[] {Flavor.SHARED, Flavor.DYNAMIC}) {
+            assertRefused(
+                ErrorClass.UNSUPPORTED_OPERATION,
+                "do not work with replicas, and rank 1",
+                () -> new Window(party, flavor, new long[1], 8, 8, false));
+          }
+          player.end(true);
+        });
+  }
+
+  @Test
+  void anHeirRepeatsAnyFileActionWithoutHarm() {
+    for (long seed = 0; seed < 120; seed++) {
+      int fatalStep = (int) (seed % 10);
+      Simulation.run(seed, JobShape.uniform(2, 2), player -> useFile(player, fatalStep));
+      assertThat(directory).isEmptyDirectory();
+    }
+  }
+
+  /** Both leaders die soon after the step numbered {@code fatalStep} begins. */
+  private void useFile(Player player, int fatalStep) {
+    int[] steps = {0};
+    Runnable step =
+        () -> {
+          if (steps[0]++ == fatalStep && player.replica == 0) {
+            player.crashSoon();
+          }
+        };
+    String name = directory.resolve("data").toString();
+    AccessMode mode = new AccessMode(CREATE | EXCLUSIVE | READ_WRITE);
+    Party party = new Party(player.everyone(0));
+    step.run();
+    ParallelFile file = new ParallelFile(party, name, mode, null);
+    file.setView(0, Types.LONG, Types.LONG, "external32");
+    for (int i = 0; i < WRITES; i++) {
+      step.run();
+      file.accessShared(Direction.WRITE, longs(player.rank * WRITES + i));
+    }
+    step.run();
+    file.accessOrdered(Direction.WRITE, () -> longs(2 * WRITES + player.rank));
+    party.barrier();
+    step.run();
+    long[] all = new long[2 * WRITES + 2];
+    assertThat(file.accessAt(Direction.READ, 0, longs(all))).isEqualTo(file.size());
+    player.observe(Arrays.hashCode(all));
+    assertThat(LongStream.of(all).sorted().toArray())
+        .isEqualTo(LongStream.range(0, all.length).toArray());
+    step.run();
+    assertRefused(
+        ErrorClass.FILE_EXISTS,
+        "exists",
+        () -> new ParallelFile(new Party(player.everyone(1)), name, mode, null));
+    step.run();
+    file.close();
+    if (player.rank == 0) {
+      step.run();
+      ParallelFile.delete(player.engine, name);
+      step.run();
+      assertRefused(
+          ErrorClass.NO_SUCH_FILE, "no such", () -> ParallelFile.delete(player.engine, name));
+    }
+    player.end(true);
+  }
+}
