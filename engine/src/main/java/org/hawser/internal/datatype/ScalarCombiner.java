@@ -1,5 +1,7 @@
 package org.hawser.internal.datatype;
 
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScalarCombiner {
   private static final int STAGE_BYTES = 4096;
-  private static final ThreadLocal<@Nullable Stage> STAGE = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Map<Primitive, Stage>> STAGES = new ThreadLocal<>();
 
-  private record Stage(Primitive primitive, Object left, Object right) {}
+  private record Stage(Object left, Object right) {}
 
   private ScalarCombiner() {}
 
@@ -49,11 +51,15 @@ final class ScalarCombiner {
   }
 
   private static Stage stageFor(Primitive primitive) {
-    Stage stage = STAGE.get();
-    if (stage == null || stage.primitive != primitive) {
-      stage =
-          new Stage(primitive, primitive.newArray(STAGE_BYTES), primitive.newArray(STAGE_BYTES));
-      STAGE.set(stage);
+    Map<Primitive, Stage> stages = STAGES.get();
+    if (stages == null) {
+      stages = new EnumMap<>(Primitive.class);
+      STAGES.set(stages);
+    }
+    Stage stage = stages.get(primitive);
+    if (stage == null) {
+      stage = new Stage(primitive.newArray(STAGE_BYTES), primitive.newArray(STAGE_BYTES));
+      stages.put(primitive, stage);
     }
     return stage;
   }
