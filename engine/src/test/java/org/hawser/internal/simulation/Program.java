@@ -35,13 +35,14 @@ final class Program {
   }
 
   private static Phase randomPhase(SplittableRandom random, int ranks, Limits limits) {
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(14)) {
       case 0, 1 -> Patterns.farm(random, ranks, limits);
       case 2 -> Patterns.flood(random, ranks, limits);
       case 3 -> Patterns.sendBeforeReceive(ranks, limits);
       case 4 -> Patterns.clockAndOnce(random);
       case 5 -> Patterns.duringRelay(random, ranks, limits, randomPhase(random, ranks, limits));
       case 6, 7 -> new WindowPhase(random, ranks, randomPhase(random, ranks, limits));
+      case 8, 9 -> new CollectivePhase(random, ranks);
       default -> new Exchange(random, ranks, limits);
     };
   }
