@@ -59,9 +59,12 @@ class Tuning {
         : Algorithm.REDUCE_SCATTER_PAIRWISE;
   }
 
-  /** A long reduction goes in segments of this size, which bounds its temporaries. */
+  /**
+   * A long reduction goes in segments of this size, which bounds its temporaries. A rank's share of
+   * one is too large to be sent eagerly, which could cost a copy on both sides.
+   */
   long segmentBytes(int ranks) {
-    return Math.clamp(128 * KIB * ranks, 512 * KIB, 16 * KIB * KIB);
+    return Math.min(256 * KIB * ranks, 16 * KIB * KIB);
   }
 
   private static boolean forwards(int ranks, long blockBytes) {

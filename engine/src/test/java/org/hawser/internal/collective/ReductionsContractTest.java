@@ -149,7 +149,7 @@ class ReductionsContractTest {
         engine -> {
           Team team = Trial.world(engine, Tuning.BY_SIZE);
           for (int variant = 0; variant < 3; variant++) {
-            Trial t = new Trial(team, variant != 1, variant == 0, 170_003, variant);
+            Trial t = new Trial(team, variant != 1, variant == 0, 340_003, variant);
             allreduce(t, IntOp.SUM);
             reduce(t, IntOp.SUM, 1);
           }
