@@ -1,9 +1,11 @@
 package mpi;
 
 import org.hawser.internal.comm.Communicator;
+import org.hawser.internal.comm.Items;
 import org.hawser.internal.comm.Keyvals;
 import org.hawser.internal.comm.Pending;
 import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * MPI#OBJECT}, an array of objects. An NIO buffer is used from index 0 to its capacity, whatever
  * its position, limit and byte order: {@code MPI.slice} makes one that starts later.
  */
-public class Comm extends CommPacking implements Freeable, Cloneable {
+public class Comm extends CommBufferOverloads implements Freeable, Cloneable {
   /** For {@code Intracomm.splitType}: processes that can share memory. */
   public static final int TYPE_SHARED = 0;
 
@@ -148,6 +150,19 @@ public class Comm extends CommPacking implements Freeable, Cloneable {
 
   public void callErrhandler(int errorCode) throws MPIException {
     errors.invoke(errorCode);
+  }
+
+  /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, on this rank alone. */
+  public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op)
+      throws MPIException {
+    try {
+      Items in = Buffers.items(inBuf, 0, count, type, false);
+      Items inOut = Buffers.items(inOutBuf, 0, count, type, true);
+      Op.reductionOf(op, type, inOutBuf)
+          .reduceLocal(Datatype.committed(type), count, in.memory(), 0, inOut.memory(), 0);
+    } catch (MpiError e) {
+      throw ErrorPolicy.WORLD.raise(e);
+    }
   }
 
   // The mpiJava dialect.

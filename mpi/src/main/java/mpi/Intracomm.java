@@ -4,7 +4,7 @@ import org.hawser.internal.comm.Communicator;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator within one group. */
-public class Intracomm extends Comm {
+public class Intracomm extends IntracommWithOffsets {
   Intracomm(@Nullable Communicator communicator, ErrorPolicy errors) {
     super(communicator, errors);
   }

@@ -15,6 +15,7 @@ import org.hawser.internal.comm.Pending;
 import org.hawser.internal.comm.RankGroup;
 import org.hawser.internal.comm.Ranks;
 import org.hawser.internal.comm.World;
+import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
@@ -205,7 +206,20 @@ public final class MPI {
   public static final Datatype OBJECT =
       new Datatype("MPI_OBJECT", Types.BYTE, Primitive.BYTE, true);
 
-  // OPS
+  public static final Op MAX = new Op(PredefinedOp.MAX);
+  public static final Op MIN = new Op(PredefinedOp.MIN);
+  public static final Op SUM = new Op(PredefinedOp.SUM);
+  public static final Op PROD = new Op(PredefinedOp.PROD);
+  public static final Op LAND = new Op(PredefinedOp.LAND);
+  public static final Op LOR = new Op(PredefinedOp.LOR);
+  public static final Op LXOR = new Op(PredefinedOp.LXOR);
+  public static final Op BAND = new Op(PredefinedOp.BAND);
+  public static final Op BOR = new Op(PredefinedOp.BOR);
+  public static final Op BXOR = new Op(PredefinedOp.BXOR);
+  public static final Op MINLOC = new Op(PredefinedOp.MINLOC);
+  public static final Op MAXLOC = new Op(PredefinedOp.MAXLOC);
+  public static final Op REPLACE = new Op(PredefinedOp.REPLACE);
+  public static final Op NO_OP = new Op(PredefinedOp.NO_OP);
 
   public static final Intracomm COMM_WORLD = new Intracomm(null, ErrorPolicy.WORLD);
   public static final Intracomm COMM_SELF = new Intracomm(null, ErrorPolicy.WORLD.inherited());
@@ -262,7 +276,8 @@ public final class MPI {
       session.world().flush();
       attached = null;
       if (Session.mayResume()) {
-        // BARRIER
+        // In the barrier this rank serves whoever still needs it.
+        session.world().everyone().team().blocking().barrier();
         session.suspend();
       } else {
         session.end();

@@ -1,5 +1,6 @@
 package org.hawser.internal.comm;
 
+import org.hawser.internal.collective.Team;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
@@ -15,6 +16,7 @@ public final class Communicator {
   private final Messenger messenger;
 
   private long creations;
+  private volatile @Nullable Team team;
   private volatile String name = "";
   private @Nullable Attributes attributes;
   private @Nullable Hints hints;
@@ -64,6 +66,17 @@ public final class Communicator {
 
   public Messenger messenger() {
     return messenger;
+  }
+
+  /** Runs the collectives. */
+  public Team team() {
+    Team known = team;
+    if (known == null) {
+      int[] remote = remoteGroup == null ? null : remoteGroup.engineRanks();
+      known = new Team(world.workspace(), context, group.engineRanks(), rank, remote);
+      team = known; // Only one thread at a time may call a communicator's collectives.
+    }
+    return known;
   }
 
   /**

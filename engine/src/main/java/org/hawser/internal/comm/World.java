@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import org.hawser.internal.collective.Workspace;
 import org.hawser.internal.match.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class World {
   private final Communicator everyone;
   private final Communicator self;
   private final AtomicLong contextsMade = new AtomicLong();
+  private @Nullable Workspace workspace;
   private @Nullable Keyvals keyvals;
   private @Nullable DetachedSends detachedSends;
   private volatile @Nullable String processorName;
@@ -45,6 +47,13 @@ public final class World {
   /** {@code COMM_SELF}. */
   public Communicator self() {
     return self;
+  }
+
+  public synchronized Workspace workspace() {
+    if (workspace == null) {
+      workspace = new Workspace(engine);
+    }
+    return workspace;
   }
 
   public synchronized Keyvals keyvals() {

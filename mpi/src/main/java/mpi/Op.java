@@ -1,0 +1,68 @@
+package mpi;
+
+import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** A reduction. Its operands are always combined in the order of their ranks. */
+public final class Op implements Freeable {
+  private final @Nullable PredefinedOp predefined;
+  private final boolean isCommutative;
+  private @Nullable UserCall function;
+
+  Op(PredefinedOp predefined) {
+    this.predefined = predefined;
+    this.isCommutative = predefined != PredefinedOp.REPLACE && predefined != PredefinedOp.NO_OP;
+  }
+
+  public Op(UserFunction function, boolean commute) {
+    this(UserCall.of(ErrorPolicy.WORLD.present(function, "function")), commute);
+  }
+
+  public Op(User_function function, boolean commute) throws MPIException {
+    this(UserCall.of(ErrorPolicy.WORLD.present(function, "function")), commute);
+  }
+
+  private Op(UserCall function, boolean commute) {
+    this.predefined = null;
+    this.isCommutative = commute;
+    this.function = function;
+  }
+
+  public boolean isCommutative() {
+    return isCommutative;
+  }
+
+  @Override
+  public void free() throws MPIException {
+    if (function == null) {
+      throw ErrorPolicy.WORLD.raise(
+          ErrorClass.OP, "a predefined or null operation cannot be freed");
+    }
+    function = null;
+  }
+
+  public boolean isNull() {
+    return predefined == null && function == null;
+  }
+
+  /**
+   * What {@code op} does to items of {@code type} in {@code buffer}. It throws {@link MpiError}.
+   */
+  static Reduction reductionOf(@Nullable Op op, Datatype type, @Nullable Object buffer) {
+    PredefinedOp predefined = op == null ? null : op.predefined;
+    return predefined != null ? predefined : functionOf(op).onPrimitives(type, buffer);
+  }
+
+  /** The program's function in {@code op}. It throws {@link MpiError}. */
+  static UserCall functionOf(@Nullable Op op) {
+    if (op == null || op.isNull()) {
+      throw new MpiError(ErrorClass.OP, "the operation is null or freed");
+    } else if (op.function == null) {
+      throw new MpiError(ErrorClass.OP, "the operation " + op.predefined + " cannot take objects");
+    }
+    return op.function;
+  }
+}
