@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.comm.Communicator;
 import org.hawser.internal.comm.World;
 import org.hawser.internal.datatype.Layout;
@@ -76,6 +77,19 @@ final class Player {
 
   void crashSoon() {
     simulation.timeline.after(simulation.timeline.delay(20), () -> simulation.crash(process));
+  }
+
+  /** Crashes at the first instant at which {@code condition} holds. */
+  void crashWhen(BooleanSupplier condition) {
+    simulation.timeline.after(
+        1,
+        () -> {
+          if (condition.getAsBoolean()) {
+            simulation.crash(process);
+          } else {
+            crashWhen(condition);
+          }
+        });
   }
 
   /** A communicator of all ranks, whose traffic is apart from that of any other context. */

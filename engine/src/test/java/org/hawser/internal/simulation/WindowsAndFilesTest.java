@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.hawser.internal.datatype.PredefinedOp.SUM;
 import static org.hawser.internal.error.Refusals.assertRefused;
 import static org.hawser.internal.file.AccessMode.CREATE;
+import static org.hawser.internal.file.AccessMode.DELETE_ON_CLOSE;
 import static org.hawser.internal.file.AccessMode.EXCLUSIVE;
 import static org.hawser.internal.file.AccessMode.READ_WRITE;
 import static org.hawser.internal.simulation.WindowPhase.cells;
 import static org.hawser.internal.simulation.WindowPhase.longs;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -77,6 +79,25 @@ class WindowsAndFilesTest {
     for (long seed = 0; seed < 120; seed++) {
       int fatalStep = (int) (seed % 10);
       Simulation.run(seed, JobShape.uniform(2, 2), player -> useFile(player, fatalStep));
+      assertThat(directory).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void anHeirTakesTheFileThatItsLeaderCreatedAsNew() {
+    AccessMode mode = new AccessMode(CREATE | EXCLUSIVE | READ_WRITE | DELETE_ON_CLOSE);
+    Path path = directory.resolve("data");
+    for (long seed = 0; seed < 20; seed++) {
+      Simulation.run(
+          seed,
+          JobShape.uniform(1, 2),
+          player -> {
+            if (player.replica == 0) {
+              player.crashWhen(() -> Files.exists(path));
+            }
+            new ParallelFile(new Party(player.everyone(0)), path.toString(), mode, null).close();
+            player.end(true);
+          });
       assertThat(directory).isEmptyDirectory();
     }
   }
