@@ -15,11 +15,15 @@ import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Listening;
+import org.hawser.internal.control.ControlMessage.Locate;
+import org.hawser.internal.control.ControlMessage.Located;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Retire;
+import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.job.JobShape;
@@ -55,6 +59,10 @@ public final class ControlCodec {
   private static final byte REPORT = 11;
   private static final byte ABORT = 12;
   private static final byte CRASH = 13;
+  private static final byte LISTENING = 14;
+  private static final byte LOCATE = 15;
+  private static final byte LOCATED = 16;
+  private static final byte UNREACHABLE = 17;
 
   private ControlCodec() {}
 
@@ -79,6 +87,7 @@ public final class ControlCodec {
     } else if (message instanceof Welcome welcome) {
       out.writeByte(WELCOME);
       writeShape(welcome.shape(), out);
+      writeWiring(welcome.wiring(), out);
       writeText(welcome.sharedMemory(), out);
       out.writeLong(welcome.seed());
       out.writeInt(welcome.heartbeatMillis());
@@ -90,6 +99,7 @@ public final class ControlCodec {
       out.writeByte(VERDICT);
       out.writeInt(verdict.number());
       out.writeInt(verdict.process());
+      out.writeBoolean(verdict.isRetiring());
     } else if (message instanceof Applied applied) {
       out.writeByte(APPLIED);
       out.writeInt(applied.number());
@@ -112,6 +122,20 @@ public final class ControlCodec {
       out.writeByte(ABORT);
       out.writeInt(abort.exitCode());
       writeText(abort.reason(), out);
+    } else if (message instanceof Listening listening) {
+      out.writeByte(LISTENING);
+      writeBytes(listening.endpoint(), out);
+    } else if (message instanceof Locate locate) {
+      out.writeByte(LOCATE);
+      out.writeInt(locate.process());
+    } else if (message instanceof Located located) {
+      out.writeByte(LOCATED);
+      out.writeInt(located.process());
+      writeBytes(located.endpoint(), out);
+    } else if (message instanceof Unreachable unreachable) {
+      out.writeByte(UNREACHABLE);
+      out.writeInt(unreachable.process());
+      writeText(unreachable.cause(), out);
     } else {
       out.writeByte(CRASH);
       writeText(((Crash) message).stackTrace(), out);
@@ -150,9 +174,15 @@ public final class ControlCodec {
       case HELLO -> new Hello(in.getInt(), in.getInt());
       case WELCOME ->
           new Welcome(
-              readShape(in), readText(in), in.getLong(), in.getInt(), in.get() != 0, in.get() != 0);
+              readShape(in),
+              readWiring(in),
+              readText(in),
+              in.getLong(),
+              in.getInt(),
+              in.get() != 0,
+              in.get() != 0);
       case HEARTBEAT -> new Heartbeat();
-      case VERDICT -> new Verdict(in.getInt(), in.getInt());
+      case VERDICT -> new Verdict(in.getInt(), in.getInt(), in.get() != 0);
       case APPLIED -> new Applied(in.getInt());
       case FINISHED -> new Finished(in.getLong());
       case QUIESCE -> new Quiesce();
@@ -162,6 +192,10 @@ public final class ControlCodec {
       case REPORT -> new Report(readLongs(in), readLongs(in));
       case ABORT -> new Abort(in.getInt(), readText(in));
       case CRASH -> new Crash(readText(in));
+      case LISTENING -> new Listening(readBytes(in));
+      case LOCATE -> new Locate(in.getInt());
+      case LOCATED -> new Located(in.getInt(), readBytes(in));
+      case UNREACHABLE -> new Unreachable(in.getInt(), readText(in));
       default -> throw new ProtocolException("a control message of unknown kind " + kind);
     };
   }
@@ -174,27 +208,62 @@ public final class ControlCodec {
   }
 
   private static JobShape readShape(ByteBuffer in) throws ProtocolException {
-    int[] replicasByRank = new int[readLength(in, Integer.BYTES)];
-    for (int rank = 0; rank < replicasByRank.length; rank++) {
-      replicasByRank[rank] = in.getInt();
-    }
     try {
-      return new JobShape(replicasByRank);
+      return new JobShape(readInts(in));
     } catch (IllegalArgumentException e) {
       throw new ProtocolException(e.getMessage());
     }
   }
 
+  private static void writeWiring(Wiring wiring, DataOutputStream out) throws IOException {
+    out.writeLong(wiring.jobId());
+    out.writeInt(wiring.hostByProcess().length);
+    for (int host : wiring.hostByProcess()) {
+      out.writeInt(host);
+    }
+    out.writeBoolean(wiring.tcpOnly());
+    writeText(wiring.interfaces(), out);
+    out.writeChar(wiring.firstPort());
+    out.writeChar(wiring.lastPort());
+    out.writeInt(wiring.patienceMillis());
+  }
+
+  private static Wiring readWiring(ByteBuffer in) throws ProtocolException {
+    return new Wiring(
+        in.getLong(),
+        readInts(in),
+        in.get() != 0,
+        readText(in),
+        in.getChar(),
+        in.getChar(),
+        in.getInt());
+  }
+
+  private static int[] readInts(ByteBuffer in) throws ProtocolException {
+    int[] values = new int[readLength(in, Integer.BYTES)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.getInt();
+    }
+    return values;
+  }
+
   private static void writeText(String text, DataOutputStream out) throws IOException {
-    byte[] bytes = text.substring(0, Math.min(text.length(), MAX_TEXT_CHARS)).getBytes(UTF_8);
+    writeBytes(text.substring(0, Math.min(text.length(), MAX_TEXT_CHARS)).getBytes(UTF_8), out);
+  }
+
+  private static String readText(ByteBuffer in) throws ProtocolException {
+    return new String(readBytes(in), UTF_8);
+  }
+
+  private static void writeBytes(byte[] bytes, DataOutputStream out) throws IOException {
     out.writeInt(bytes.length);
     out.write(bytes);
   }
 
-  private static String readText(ByteBuffer in) throws ProtocolException {
+  private static byte[] readBytes(ByteBuffer in) throws ProtocolException {
     byte[] bytes = new byte[readLength(in, 1)];
     in.get(bytes);
-    return new String(bytes, UTF_8);
+    return bytes;
   }
 
   private static void writeLongs(long[] values, DataOutputStream out) throws IOException {

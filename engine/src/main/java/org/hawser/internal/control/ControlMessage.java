@@ -24,6 +24,12 @@ public sealed interface ControlMessage {
   /** The variable that gives a process its replica number. */
   String REPLICA_VARIABLE = "HAWSER_REPLICA";
 
+  /** The variable that gives a process its job's secret, in hexadecimal, if the job uses TCP. */
+  String SECRET_VARIABLE = "HAWSER_SECRET";
+
+  /** The variable that gives a process the user's key, where it cannot read the launcher's file. */
+  String USER_KEY_VARIABLE = "HAWSER_USER_KEY";
+
   /** The first message of a process, sent from {@code MPI.Init}. */
   record Hello(int rank, int replica) implements ControlMessage {}
 
@@ -38,6 +44,7 @@ public sealed interface ControlMessage {
    */
   record Welcome(
       JobShape shape,
+      Wiring wiring,
       String sharedMemory,
       long seed,
       int heartbeatMillis,
@@ -48,8 +55,13 @@ public sealed interface ControlMessage {
   /** The process is not stopped. */
   record Heartbeat() implements ControlMessage {}
 
-  /** {@code process} has left the job. Verdicts are numbered from 1 and applied in order. */
-  record Verdict(int number, int process) implements ControlMessage {}
+  /**
+   * {@code process} has left the job. Verdicts are numbered from 1 and applied in order.
+   *
+   * @param isRetiring whether it still takes the frames that are on their way to it. Another
+   *     verdict follows when it no longer does
+   */
+  record Verdict(int number, int process, boolean isRetiring) implements ControlMessage {}
 
   /** The sender has applied the verdicts up to {@code number}, and sends their victims nothing. */
   record Applied(int number) implements ControlMessage {}
@@ -71,6 +83,17 @@ public sealed interface ControlMessage {
 
   /** The last message of a process: its frames by the process number of the other end. */
   record Report(long[] framesSent, long[] framesReceived) implements ControlMessage {}
+
+  /** The sender takes TCP connections at this encoded endpoint. */
+  record Listening(byte[] endpoint) implements ControlMessage {}
+
+  /** Asks where {@code process} listens. The answer comes once that is known. */
+  record Locate(int process) implements ControlMessage {}
+
+  record Located(int process, byte[] endpoint) implements ControlMessage {}
+
+  /** The sender could not connect to {@code process} within its patience, and goes on trying. */
+  record Unreachable(int process, String cause) implements ControlMessage {}
 
   /** End the whole job with {@code exitCode}. The sender waits to be killed. */
   record Abort(int exitCode, String reason) implements ControlMessage {}

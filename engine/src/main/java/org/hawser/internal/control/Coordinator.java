@@ -42,6 +42,7 @@ public final class Coordinator {
   private final JobShape shape;
   private final Membership membership;
   private final Effects effects;
+  private final AddressDesk addresses;
   private final int[] processes;
   private final Stage[] stages;
   private final int[] verdictsApplied;
@@ -53,6 +54,7 @@ public final class Coordinator {
     this.shape = shape;
     this.membership = new Membership(shape);
     this.effects = effects;
+    this.addresses = new AddressDesk(shape, effects);
     this.processes = shape.processes();
     this.stages = new Stage[shape.processLimit()];
     this.verdictsApplied = new int[shape.processLimit()];
@@ -83,8 +85,8 @@ public final class Coordinator {
    * successor repeats its unfinished side effects.
    */
   public void remove(int process) {
-    if (isLive(process)) {
-      issueVerdict(process);
+    if (isLive(process) || retiring.removeIf(verdict -> verdict.process() == process)) {
+      issueVerdict(process, false);
       advance();
     }
   }
@@ -103,6 +105,7 @@ public final class Coordinator {
     } else if (message instanceof Retire) {
       retire(process);
     } else {
+      addresses.onMessage(process, message);
       return;
     }
     advance();
@@ -125,13 +128,13 @@ public final class Coordinator {
           "Pcontrol(" + process + ") killed the last replica of rank " + shape.rankOf(process));
       return;
     }
-    retiring.add(issueVerdict(process));
+    retiring.add(issueVerdict(process, true));
     effects.retired(process);
   }
 
-  private Verdict issueVerdict(int victim) {
+  private Verdict issueVerdict(int victim, boolean isRetiring) {
     membership.remove(victim);
-    Verdict verdict = new Verdict(verdicts.size() + 1, victim);
+    Verdict verdict = new Verdict(verdicts.size() + 1, victim, isRetiring);
     verdicts.add(verdict);
     for (int process : processes) {
       if (isLive(process)

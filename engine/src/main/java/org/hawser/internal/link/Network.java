@@ -3,6 +3,7 @@ package org.hawser.internal.link;
 /** The links of one process. They take resources on first use, so a job need not have them all. */
 public interface Network {
   int NO_CALLER = -1;
+  int EVERYONE = -1;
 
   /** The one link with {@code process}, which may be this process itself. */
   Link linkTo(int process);
@@ -12,4 +13,25 @@ public interface Network {
    * only then may its link be read.
    */
   int nextCaller();
+
+  // A network whose frames are at their receivers as soon as they are published needs no more.
+
+  /** Does the work that belongs to no one frame. It is called before each round of reading. */
+  default void progress() {}
+
+  /** Whether published frames wait for {@link #progress} to leave. */
+  default boolean hasBacklog() {
+    return false;
+  }
+
+  /** That process has left: stop trying to deliver to it. */
+  default void forget(int process) {}
+
+  /** This process will publish no more, and its peers should expect its links to close. */
+  default void sayGoodbye() {}
+
+  /** Whether {@code process}, or {@link #EVERYONE}, can do without this one for all sent so far. */
+  default boolean isFlushed(int process) {
+    return true;
+  }
 }

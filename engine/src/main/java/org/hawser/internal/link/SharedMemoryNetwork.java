@@ -2,9 +2,9 @@ package org.hawser.internal.link;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
-import org.hawser.internal.job.JobShape;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,47 +16,50 @@ public final class SharedMemoryNetwork implements Network {
   private final FailureHandler failures;
   private final RingGeometry geometry;
   private final Doorbells doorbells;
-  private final int processLimit;
+  private final int[] processes;
+
+  /** Places in {@link #processes} name processes in the memory. */
   private final int self;
 
+  /** {@code processes} are those that share the memory, in ascending order. */
   public SharedMemoryNetwork(
-      SharedMemory memory, JobShape shape, int self, FailureHandler failures) {
+      SharedMemory memory, int[] processes, int ownProcess, FailureHandler failures) {
     this.memory = memory;
     this.failures = failures;
-    this.geometry = geometryFor(shape);
-    this.processLimit = shape.processLimit();
-    this.self = self;
+    this.geometry = RingGeometry.forProcesses(processes.length);
+    this.processes = processes;
+    this.self = Arrays.binarySearch(processes, ownProcess);
     try {
-      this.doorbells = new Doorbells(memory, processLimit, self);
+      this.doorbells = new Doorbells(memory, processes.length, self);
     } catch (IOException e) {
       throw outOfMemory(e);
     }
   }
 
-  /** The size to map. Only the rings in use take storage. */
-  public static long bytesFor(JobShape shape) {
-    long limit = shape.processLimit();
-    return Doorbells.bytesFor(shape.processLimit())
-        + limit * limit * geometryFor(shape).totalBytes();
+  /** The size to map for that many processes. Only the rings in use take storage. */
+  public static long bytesFor(int count) {
+    return Doorbells.bytesFor(count)
+        + (long) count * count * RingGeometry.forProcesses(count).totalBytes();
   }
 
-  private static RingGeometry geometryFor(JobShape shape) {
-    return RingGeometry.forProcesses(shape.processes().length);
+  boolean reaches(int process) {
+    return Arrays.binarySearch(processes, process) >= 0;
   }
 
   @Override
   public Link linkTo(int process) {
-    return new RingPair(process);
+    return new RingPair(Arrays.binarySearch(processes, process));
   }
 
   @Override
   public int nextCaller() {
-    return doorbells.nextCaller();
+    int caller = doorbells.nextCaller();
+    return caller == NO_CALLER ? NO_CALLER : processes[caller];
   }
 
   private long ringAt(int from, int to) {
-    return Doorbells.bytesFor(processLimit)
-        + ((long) from * processLimit + to) * geometry.totalBytes();
+    return Doorbells.bytesFor(processes.length)
+        + ((long) from * processes.length + to) * geometry.totalBytes();
   }
 
   private MemorySegment ring(int from, int to) {
@@ -73,16 +76,16 @@ public final class SharedMemoryNetwork implements Network {
   }
 
   private final class RingPair implements Link {
-    private final int process;
+    private final int peer;
     private final int maxPayloadBytes = geometry.maxPayloadBytes();
     private final RingReader reader;
     private final RingWriter writer;
     private boolean hasCalled;
 
-    RingPair(int process) {
-      this.process = process;
-      this.reader = new RingReader(geometry, ring(process, self));
-      this.writer = new RingWriter(geometry, ring(self, process));
+    RingPair(int peer) {
+      this.peer = peer;
+      this.reader = new RingReader(geometry, ring(peer, self));
+      this.writer = new RingWriter(geometry, ring(self, peer));
     }
 
     @Override
@@ -115,11 +118,11 @@ public final class SharedMemoryNetwork implements Network {
 
     private void call() {
       try {
-        memory.reserve(ringAt(self, process), geometry.totalBytes());
+        memory.reserve(ringAt(self, peer), geometry.totalBytes());
       } catch (IOException e) {
         throw outOfMemory(e);
       }
-      doorbells.ring(process);
+      doorbells.ring(peer);
       hasCalled = true;
     }
   }

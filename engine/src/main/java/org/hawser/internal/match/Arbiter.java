@@ -46,7 +46,7 @@ final class Arbiter {
     long idleState = Host.BUSY;
     int answer = question.answer();
     for (; answer == Question.NO; answer = question.answer()) {
-      idleState = progress.spin(idleState);
+      idleState = progress.spin(idleState, question);
     }
     return answer;
   }
@@ -193,7 +193,7 @@ final class Arbiter {
       if (answer != Question.NO) {
         return answer;
       }
-      idleState = progress.poll() || stepped ? Host.BUSY : progress.idle(idleState);
+      idleState = progress.poll() || stepped ? Host.BUSY : progress.idle(idleState, question);
     }
   }
 

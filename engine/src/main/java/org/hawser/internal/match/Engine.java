@@ -41,7 +41,6 @@ public final class Engine {
   private final Arbiter arbiter;
   private final Services services;
   private final boolean hasTwins;
-  private final boolean hasTicker;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private boolean isInAction;
@@ -52,14 +51,14 @@ public final class Engine {
     this.rank = shape.rankOf(self);
     this.size = shape.ranks();
     this.host = host;
-    this.hasTicker = shape.isReplicated();
-    this.lock = new EngineLock(!hasTicker);
+    this.lock = new EngineLock(!shape.isReplicated());
     this.matcher = new Matcher(size);
     this.streams = new Streams(shape, self, network, limits, checkTwins, host, matcher);
     this.hasTwins = streams.hasTwins();
-    this.progress = new Progress(streams, matcher, lock, host);
+    this.progress =
+        new Progress(streams, matcher, new Departures(streams, host, rank, size), lock, host);
     this.arbiter = new Arbiter(streams, progress, lock);
-    this.services = new Services(streams, progress, arbiter, lock);
+    this.services = new Services(streams, network, progress, arbiter, lock, host);
     if (hasTwins) {
       matcher.shareDecisions(streams.decisions());
     }
@@ -220,7 +219,7 @@ public final class Engine {
         arbiter.awaitCertain(Question.allComplete(operation));
       }
       for (long idleState = Host.BUSY; !operation.isComplete; ) {
-        idleState = progress.spin(idleState);
+        idleState = progress.spin(idleState, operation);
       }
     } finally {
       leave();
@@ -282,7 +281,7 @@ public final class Engine {
           arbiter.awaitCertain(Question.ready(task));
         }
         for (long idleState = Host.BUSY; !task.isReady(); ) {
-          idleState = progress.spin(idleState);
+          idleState = progress.spin(idleState, task);
         }
       }
     } finally {
@@ -427,7 +426,7 @@ public final class Engine {
   }
 
   private void leave() {
-    boolean leavesBacklog = hasTicker && streams.hasBacklog();
+    boolean leavesBacklog = services.needsTick();
     lock.unlock();
     if (leavesBacklog) {
       host.onBacklog();

@@ -40,8 +40,11 @@ final class EngineLock {
     shared.lock();
   }
 
-  /** Only for a lock that was never biased. */
+  /** Not for the first thread. */
   boolean tryLock() {
+    if (!isRevoked) {
+      revoke();
+    }
     return shared.tryLock();
   }
 

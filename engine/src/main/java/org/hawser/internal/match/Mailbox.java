@@ -1,6 +1,7 @@
 package org.hawser.internal.match;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.hawser.internal.collection.TagQueue;
@@ -22,7 +23,7 @@ final class Mailbox {
   /** Some message here fits some receive here, but they must not match yet. */
   boolean isContested;
 
-  private final @Nullable Source[] sources;
+  private @Nullable Source[] sources;
   private final List<Source> sourcesInUse = new ArrayList<>();
 
   /** A wildcard stays here after its source is decided, which keeps its place in the order. */
@@ -141,8 +142,9 @@ final class Mailbox {
   }
 
   private Source source(int rank) {
-    Source source = sources[rank];
+    Source source = rank < sources.length ? sources[rank] : null;
     if (source == null) {
+      sources = rank < sources.length ? sources : Arrays.copyOf(sources, 2 * rank);
       source = new Source();
       sources[rank] = source;
       sourcesInUse.add(source);

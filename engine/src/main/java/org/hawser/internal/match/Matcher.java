@@ -88,6 +88,11 @@ final class Matcher implements Streams.Listener {
     return message == null || isReserved(mailbox, message) ? null : message;
   }
 
+  /** Whether a fitting message is here, reserved or not. */
+  boolean isWaiting(long context, int source, int tag) {
+    return mailbox(context).firstWaiting(source, tag) != null;
+  }
+
   /** Takes a probed message out of matching. */
   void claim(Incoming message) {
     mailbox(message.context()).remove(message);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Something that completes later. Only the {@link Engine} says whether it has, because the answer
  * depends on timing and twins must get the same one.
  */
-public class Operation {
+public class Operation extends Awaited {
   /** An operation that was complete from the start. */
   public static final Operation COMPLETE = new Operation(true);
 

@@ -13,6 +13,7 @@ final class Progress {
 
   private final Streams streams;
   private final Matcher matcher;
+  private final Departures departures;
   private final EngineLock lock;
   private final Host host;
   private final boolean hasTwins;
@@ -28,7 +29,8 @@ final class Progress {
 
   private volatile boolean hasErrands;
 
-  Progress(Streams streams, Matcher matcher, EngineLock lock, Host host) {
+  Progress(Streams streams, Matcher matcher, Departures departures, EngineLock lock, Host host) {
+    this.departures = departures;
     this.streams = streams;
     this.matcher = matcher;
     this.lock = lock;
@@ -66,7 +68,17 @@ final class Progress {
     return poll() ? Host.BUSY : idle(idleState);
   }
 
-  long idle(long idleState) {
+  /** Like {@link #spin(long)}, in a wait that the program asked for. */
+  long spin(long idleState, Awaited awaited) {
+    return poll() ? Host.BUSY : idle(idleState, awaited);
+  }
+
+  long idle(long idleState, Awaited awaited) {
+    departures.check(awaited);
+    return idle(idleState);
+  }
+
+  private long idle(long idleState) {
     if (isStepping) {
       throw new MpiError(ErrorClass.OTHER, "a user's operation or callback must not wait for MPI");
     }

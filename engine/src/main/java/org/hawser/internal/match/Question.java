@@ -1,11 +1,12 @@
 package org.hawser.internal.match;
 
+import org.hawser.internal.job.Membership;
 import org.hawser.internal.stream.Decision;
 import org.hawser.internal.stream.Decisions;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a program asks whose answer depends on timing. An answer, once true, stays so. */
-abstract class Question {
+abstract class Question extends Awaited {
   static final int NO = -1;
 
   /** The {@link Decision} that logs the answer. */
@@ -41,6 +42,20 @@ abstract class Question {
         Operation operation = index < operations.length ? operations[index] : null;
         return operation != null && operation.isComplete;
       }
+
+      @Override
+      int missingRank(Departures departures) {
+        int missing = Membership.NOBODY;
+        for (Operation operation : operations) {
+          if (operation != null) {
+            missing = operation.missingRank(departures);
+            if (missing == Membership.NOBODY) {
+              break;
+            }
+          }
+        }
+        return missing;
+      }
     };
   }
 
@@ -59,6 +74,12 @@ abstract class Question {
         }
         return 0;
       }
+
+      @Override
+      int missingRank(Departures departures) {
+        Operation next = answer() == NO ? operations[complete] : null;
+        return next == null ? Membership.NOBODY : next.missingRank(departures);
+      }
     };
   }
 
@@ -68,6 +89,11 @@ abstract class Question {
       @Override
       int answer() {
         return task.isReady() ? 0 : NO;
+      }
+
+      @Override
+      int missingRank(Departures departures) {
+        return task.missingRank(departures);
       }
     };
   }
@@ -84,6 +110,13 @@ abstract class Question {
       @Override
       boolean holds(int decidedSource) {
         return matcher.probe(context, decidedSource, tag) != null;
+      }
+
+      @Override
+      int missingRank(Departures departures) {
+        return matcher.isWaiting(context, source, tag)
+            ? Membership.NOBODY
+            : departures.missing(source);
       }
     };
   }

@@ -3,6 +3,7 @@ package org.hawser.internal.match;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.Membership;
 import org.hawser.internal.stream.Incoming;
 
 /** A receive. Its results hold once it is complete. */
@@ -56,6 +57,14 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
     error = null;
     isCancelled = false;
     isComplete = false;
+  }
+
+  @Override
+  int missingRank(Departures departures) {
+    Mailbox mailbox = posting.mailbox;
+    boolean mayMatch =
+        mailbox != null && mailbox.firstWaiting(posting.source, posting.tag()) != null;
+    return isComplete || mayMatch ? Membership.NOBODY : departures.missing(posting.source);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package org.hawser.internal.match;
 
+import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
+import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
 import org.hawser.internal.stream.FrameCounts;
 import org.hawser.internal.stream.Streams;
@@ -10,39 +12,79 @@ public final class Services {
   /** A tick ends after this many frames from one link, so that the program gets its turn. */
   private static final int PASSES_PER_TICK = 1024;
 
+  private record Applied(int victim, Runnable confirmation) {}
+
   private final Streams streams;
+  private final Network network;
   private final Progress progress;
   private final Arbiter arbiter;
   private final EngineLock lock;
+  private final Host host;
   private final Runnable flush;
-  private volatile boolean isFlushDue;
 
-  Services(Streams streams, Progress progress, Arbiter arbiter, EngineLock lock) {
-    this.arbiter = arbiter;
+  /** Verdicts whose victims, or earlier ones, have yet to take the frames on their way to them. */
+  private final ArrayDeque<Applied> unconfirmed = new ArrayDeque<>();
+
+  private volatile boolean isFlushDue;
+  private boolean hasTicker;
+
+  Services(
+      Streams streams,
+      Network network,
+      Progress progress,
+      Arbiter arbiter,
+      EngineLock lock,
+      Host host) {
     this.streams = streams;
+    this.network = network;
     this.progress = progress;
+    this.arbiter = arbiter;
     this.lock = lock;
+    this.host = host;
     this.flush =
         new Runnable() {
           @Override
           public void run() {
             isFlushDue = false;
             streams.flush();
+            confirmVerdicts();
           }
         };
   }
 
-  /** From any thread, in order: applies a verdict inside the engine, and then runs {@code then}. */
-  public void submitVerdict(int victim, Runnable then) {
+  /**
+   * From any thread, in order: applies a verdict inside the engine. The confirmation runs once the
+   * victim, if it {@code isRetiring}, has all that was sent to it.
+   */
+  public void submitVerdict(int victim, boolean isRetiring, Runnable confirmation) {
     progress.submit(() -> {
       streams.remove(victim);
-      then.run();
+      if (!isRetiring) {
+        network.forget(victim);
+      }
+      unconfirmed.add(new Applied(victim, confirmation));
+      confirmVerdicts();
     });
   }
 
+  private void confirmVerdicts() {
+    while (!unconfirmed.isEmpty() && network.isFlushed(unconfirmed.element().victim)) {
+      unconfirmed.remove().confirmation.run();
+    }
+  }
+
+  /** From any thread: a progress thread will call {@link #tick}, and wants to hear of backlogs. */
+  public void expectTicks() {
+    progress.submit(() -> hasTicker = true);
+  }
+
+  boolean needsTick() {
+    return hasTicker && streams.hasBacklog();
+  }
+
   /**
-   * For the progress thread of a replicated job: serves the others while the program computes.
-   * Returns whether frames moved or still wait to, in which case another tick should follow soon.
+   * For the progress thread: serves the others while the program computes. Returns whether frames
+   * moved or still wait to, in which case another tick should follow soon.
    */
   public boolean tick() {
     if (!isFlushDue) {
@@ -114,11 +156,27 @@ public final class Services {
     }
   }
 
-  /** Sends no frame from now on. */
+  /** Sends no frame from now on, and waits until those that were sent are at their receivers. */
   public void silence() {
     lock.lock();
     try {
       streams.silence();
+      flushNetwork(Long.MAX_VALUE);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Says goodbye on every link, and waits a limited time for the peers to have all. */
+  public void flushNetwork(long patienceNanos) {
+    lock.lock();
+    try {
+      network.sayGoodbye();
+      long start = host.nanoTime();
+      for (long idleState = Host.BUSY;
+          !network.isFlushed(Network.EVERYONE) && host.nanoTime() - start < patienceNanos; ) {
+        idleState = progress.spin(idleState);
+      }
     } finally {
       lock.unlock();
     }

@@ -3,6 +3,7 @@ package org.hawser.internal.match;
 import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.Membership;
 
 /**
  * An operation of several steps, such as a collective. Steps run inside the program's MPI calls,
@@ -46,6 +47,13 @@ public abstract class Task extends Operation {
       awaitedComplete++;
     }
     return awaitedComplete == awaited.size();
+  }
+
+  @Override
+  final int missingRank(Departures departures) {
+    return isComplete || isReady()
+        ? Membership.NOBODY
+        : awaited.get(awaitedComplete).missingRank(departures);
   }
 
   final void advance() {

@@ -5,23 +5,20 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.ProtocolException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Located;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.job.JobShape;
-import org.hawser.internal.link.Network;
-import org.hawser.internal.link.SharedMemory;
-import org.hawser.internal.link.SharedMemoryNetwork;
 import org.hawser.internal.match.Engine;
-import org.hawser.internal.stream.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** A process that {@code hawser run} started: its engine, its threads, and the ways it can end. */
@@ -31,24 +28,23 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private final ControlSocket launcher;
   private final Welcome job;
   private final int self;
-  private final ProcessHost host;
-  private final Engine engine;
+  private final LauncherRegistry registry = new LauncherRegistry(this::tell);
+  private final Node node;
   private final Lifecycle lifecycle;
   private volatile boolean hasLeft;
   private volatile boolean isExiting;
 
   private LaunchedProcess(ControlSocket launcher, Welcome job, int self) throws IOException {
-    JobShape shape = job.shape();
     this.launcher = launcher;
     this.job = job;
     this.self = self;
-    this.host = new ProcessHost(shape.processes().length, this);
-    SharedMemory memory =
-        SharedMemory.ofFile(job.sharedMemory(), SharedMemoryNetwork.bytesFor(shape));
-    Network network = new SharedMemoryNetwork(memory, shape, self, this);
-    this.engine =
-        new Engine(shape, self, network, Limits.forRanks(shape.ranks()), job.checkTwins(), host);
-    this.lifecycle = new Lifecycle(engine.services(), self, this::tell);
+    String secretInHex = System.getenv(ControlMessage.SECRET_VARIABLE);
+    byte[] secret = secretInHex == null ? null : HexFormat.of().parseHex(secretInHex);
+    Node.Plan plan =
+        new Node.Plan(
+            job.shape(), self, job.wiring(), job.sharedMemory(), secret, job.checkTwins());
+    this.node = new Node(plan, registry, this);
+    this.lifecycle = new Lifecycle(node.engine.services(), self, this::tell);
   }
 
   static LaunchedProcess join(String socketPath) throws IOException {
@@ -84,11 +80,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     if (job.heartbeatMillis() > 0) {
       startDaemon(new Thread(this::beat, "hawser-heartbeat"), crash);
     }
-    if (job.shape().isReplicated()) {
-      Ticker ticker = new Ticker(engine.services());
-      ticker.setUncaughtExceptionHandler(crash);
-      host.start(ticker);
-    }
+    node.start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::beforeExit, "hawser-exit"));
   }
 
@@ -100,7 +92,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
 
   @Override
   public Engine engine() {
-    return engine;
+    return node.engine;
   }
 
   @Override
@@ -181,8 +173,8 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
    * programs.
    */
   private void beforeExit() {
-    if (!hasLeft && engine.hasTwins()) {
-      engine.services().handOver();
+    if (!hasLeft) {
+      node.handOver();
     }
     closeControl();
     lifecycle.abandon();
@@ -191,8 +183,13 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private void listen() {
     try {
       while (true) {
-        lifecycle.onMessage(launcher.receive());
-        host.onBacklog();
+        ControlMessage message = launcher.receive();
+        if (message instanceof Located located) {
+          registry.onLocated(located);
+        } else {
+          lifecycle.onMessage(message);
+          node.host.onBacklog();
+        }
       }
     } catch (IOException e) {
       onLauncherLost();
@@ -229,6 +226,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private void closeControl() {
     isExiting = true;
     launcher.close();
+    node.close();
   }
 
   private static void flushOutput() {

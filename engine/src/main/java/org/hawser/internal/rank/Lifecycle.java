@@ -36,7 +36,10 @@ public final class Lifecycle {
   /** Takes the launcher's messages, in order, from any one thread. */
   public void onMessage(ControlMessage message) {
     if (message instanceof Verdict verdict) {
-      engine.submitVerdict(verdict.process(), () -> launcher.accept(new Applied(verdict.number())));
+      engine.submitVerdict(
+          verdict.process(),
+          verdict.isRetiring(),
+          () -> launcher.accept(new Applied(verdict.number())));
     } else if (message instanceof Quiesce) {
       mustQuiesce = true;
     } else if (message instanceof Release) {

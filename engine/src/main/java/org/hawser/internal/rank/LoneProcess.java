@@ -1,32 +1,31 @@
 package org.hawser.internal.rank;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import org.hawser.internal.control.Wiring;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.link.Network;
-import org.hawser.internal.link.SharedMemory;
-import org.hawser.internal.link.SharedMemoryNetwork;
 import org.hawser.internal.match.Engine;
-import org.hawser.internal.stream.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** A program started with plain {@code java}: a job of one rank, with no launcher. */
 final class LoneProcess implements RankProcess, FailureHandler {
-  private final long jobSeed = new SplittableRandom().nextLong();
-  private final Engine engine;
+  private static final int PATIENCE_MILLIS = 10_000;
 
-  LoneProcess() {
+  private final long jobSeed = new SplittableRandom().nextLong();
+  private final Node node;
+
+  LoneProcess() throws IOException {
     JobShape shape = JobShape.uniform(1, 1);
-    SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(shape));
-    Network network = new SharedMemoryNetwork(memory, shape, 0, this);
-    engine = new Engine(shape, 0, network, Limits.forRanks(1), false, new ProcessHost(1, this));
+    Wiring wiring = Wiring.oneHost(shape, ~jobSeed, PATIENCE_MILLIS);
+    node = new Node(new Node.Plan(shape, 0, wiring, null, null, false), Registry.NONE, this);
   }
 
   @Override
   public Engine engine() {
-    return engine;
+    return node.engine;
   }
 
   @Override
@@ -56,7 +55,8 @@ final class LoneProcess implements RankProcess, FailureHandler {
 
   @Override
   public void finish() {
-    // Nobody waits for this process.
+    node.handOver();
+    node.close();
   }
 
   @Override

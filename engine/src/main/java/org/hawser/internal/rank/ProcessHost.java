@@ -3,22 +3,29 @@ package org.hawser.internal.rank;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.match.Host;
+import org.hawser.internal.match.Services;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an engine real time and real threads. */
 final class ProcessHost implements Host {
   private final Backoff backoff;
   private final FailureHandler failures;
-  private @Nullable Ticker ticker;
+  private volatile @Nullable Ticker ticker;
 
   ProcessHost(int processesOnHost, FailureHandler failures) {
     this.backoff = new Backoff(processesOnHost);
     this.failures = failures;
   }
 
-  void start(Ticker progressThread) {
-    ticker = progressThread;
-    progressThread.start();
+  synchronized void startTicker(Services engine) {
+    if (ticker == null) {
+      engine.expectTicks();
+      Ticker started = new Ticker(engine);
+      started.setUncaughtExceptionHandler(
+          (_, cause) -> failures.fail("the progress thread failed: " + cause));
+      ticker = started;
+      started.start();
+    }
   }
 
   @Override
@@ -33,8 +40,9 @@ final class ProcessHost implements Host {
 
   @Override
   public void onBacklog() {
-    if (ticker != null) {
-      ticker.hurry();
+    Ticker started = ticker;
+    if (started != null) {
+      started.hurry();
     }
   }
 

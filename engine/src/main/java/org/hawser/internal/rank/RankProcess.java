@@ -13,11 +13,8 @@ public interface RankProcess {
   /** Joins the job that the environment names. Without one, the process is a job of one rank. */
   static RankProcess start() {
     String socket = System.getenv(ControlMessage.SOCKET_VARIABLE);
-    if (socket == null) {
-      return new LoneProcess();
-    }
     try {
-      return LaunchedProcess.join(socket);
+      return socket == null ? new LoneProcess() : LaunchedProcess.join(socket);
     } catch (IOException e) {
       throw new MpiError(ErrorClass.OTHER, "cannot join the job at " + socket + ": " + e, e);
     }

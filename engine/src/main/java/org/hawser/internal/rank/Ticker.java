@@ -4,8 +4,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.match.Services;
 
 /**
- * The progress thread of a process in a replicated job. Without it, acknowledgements and recovery
- * would wait for the program's next MPI call.
+ * The progress thread of a process with replicas in its job, or with sockets. Without it,
+ * acknowledgements, connections and recovery would wait for the program's next MPI call.
  */
 final class Ticker extends Thread {
   private static final long SHORTEST_PAUSE_NANOS = 100_000;

@@ -78,12 +78,18 @@ final class Feed extends Backlog.Writer {
   }
 
   void onPull(long number) {
+    if (number < 0 || number >= cursor) {
+      throw outbox.garbage(peer, "a request for message " + number + ", which it cannot have seen");
+    }
     request(number);
     outbox.wake(this);
   }
 
   /** The replica's feeder has died. It has dropped the parts of payloads that it had. */
   void onResume(long next) {
+    if (isFeeding || next != arrived) {
+      throw outbox.garbage(peer, "a request to resume at message " + next);
+    }
     isFeeding = true;
     cursor = next;
     offered = outbox.nextNumber();
@@ -108,6 +114,9 @@ final class Feed extends Backlog.Writer {
 
   void onAck(long arrivedNow, long consumedNow) {
     if (outbox.isAcknowledged) {
+      if (arrivedNow < arrived) {
+        throw outbox.garbage(peer, "an acknowledgement that goes back to message " + arrivedNow);
+      }
       long first = arrived;
       arrived = arrivedNow;
       for (long number = first; number < Math.min(arrivedNow, outbox.nextNumber()); number++) {

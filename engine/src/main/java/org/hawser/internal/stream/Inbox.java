@@ -28,6 +28,7 @@ final class Inbox {
   private final Streams.Listener listener;
   private final boolean isLoopback;
   private final boolean acknowledges;
+  private final long weightPerAck;
 
   /** Messages that lack part of their payload. Each is a send that is still in a log. */
   private final LongMap<Incoming> open = new LongMap<>();
@@ -47,7 +48,10 @@ final class Inbox {
     this.listener = listener;
     this.source = source;
     this.isLoopback = source == peers.rank;
-    this.acknowledges = !isLoopback && peers.shape.replicas(source) > 1;
+    this.acknowledges = !isLoopback && peers.replicas(source) > 1;
+    // Another job may have a smaller window.
+    this.weightPerAck =
+        (peers.isGuest(source) ? Limits.SMALLEST_WINDOW_BYTES : peers.limits.windowBytes()) / 4;
     if (isLoopback) {
       this.feeder = peers.get(peers.self);
     } else {
@@ -56,6 +60,7 @@ final class Inbox {
   }
 
   void onMessage(Frame frame) {
+    checkSizes(frame, frame.kind(), (frame.kind() & Wire.PUSHED) != 0, 0, frame.word(1));
     Incoming message = pool.take();
     if (message == null) {
       message = new Incoming();
@@ -85,7 +90,11 @@ final class Inbox {
   void onPiece(Frame frame) {
     long number = frame.word(0);
     long total = frame.word(1);
-    Incoming message = requireNonNull(open.get(number));
+    Incoming message = open.get(number);
+    if (message == null || frame.word(2) != message.received()) {
+      throw peers.garbage(source, "a piece that belongs to no message");
+    }
+    checkSizes(frame, message.flags, !message.isMatched(), message.received(), total);
     if (total != message.bytes() && !message.holdsObjects()) {
       throw peers.failures.fail(CallTrace.divergence(source, "sent messages of different sizes"));
     }
@@ -106,7 +115,7 @@ final class Inbox {
 
   void onMatched(Incoming message) {
     weightConsumed += peers.limits.weigh(message.flags, message.bytes());
-    if (weightConsumed - weightAtAck >= peers.limits.windowBytes() / 4 && !isLoopback) {
+    if (weightConsumed - weightAtAck >= weightPerAck && !isLoopback) {
       acknowledge();
     }
   }
@@ -140,6 +149,17 @@ final class Inbox {
     }
   }
 
+  /** Only an eager payload may come before its receive, which bounds what a frame can allocate. */
+  private void checkSizes(Frame frame, int flags, boolean isUnasked, long position, long total) {
+    long most = (flags & Wire.OBJECTS) != 0 ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    if (isUnasked && !isLoopback) {
+      most = peers.limits.eagerBytes();
+    }
+    if (total < position + frame.payloadBytes() || total > most) {
+      throw peers.garbage(source, "a message of " + total + " bytes");
+    }
+  }
+
   private void acknowledgeIfDue(Frame frame) {
     bytesSinceAck += frame.payloadBytes();
     long unacknowledged = arrived - arrivedAtAck;
@@ -163,7 +183,7 @@ final class Inbox {
   }
 
   private void tellAll(int kind, long first, long second, long third) {
-    for (int replica = 0; replica < peers.shape.replicas(source); replica++) {
+    for (int replica = 0; replica < peers.replicas(source); replica++) {
       peers.get(source, replica).tell(kind, first, second, third);
     }
   }

@@ -88,6 +88,14 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     return spill;
   }
 
+  long received() {
+    return received;
+  }
+
+  boolean isMatched() {
+    return sink != null;
+  }
+
   /** Matches this message. The sink may be complete when this returns. */
   public void deliverTo(Sink destination) {
     Inbox owner = requireNonNull(inbox);

@@ -13,10 +13,12 @@ public record Limits(int eagerBytes, long windowBytes, int leadDecisions, int po
   /** About what the objects that describe one waiting message take. */
   private static final int ENVELOPE_WEIGHT = 128;
 
+  static final long SMALLEST_WINDOW_BYTES = 512 << 10;
+
   private static final long ALL_WINDOWS_BYTES = 128 << 20;
 
   public static Limits forRanks(int ranks) {
-    long windowBytes = Math.clamp(ALL_WINDOWS_BYTES / ranks, 512 << 10, 16 << 20);
+    long windowBytes = Math.clamp(ALL_WINDOWS_BYTES / ranks, SMALLEST_WINDOW_BYTES, 16 << 20);
     return new Limits(128 << 10, windowBytes, 4096, 256);
   }
 

@@ -4,6 +4,7 @@ import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.link.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ final class Outbox {
     if (isLoopback) {
       this.feeds = new Feed[] {new Feed(this, peers.get(peers.self), decisions, true)};
     } else {
-      this.feeds = new Feed[peers.shape.replicas(destination)];
+      this.feeds = new Feed[peers.replicas(destination)];
       for (int replica = 0; replica < feeds.length; replica++) {
         Peer peer = peers.get(destination, replica);
         // Later feeders wait to be asked, so that a receiver never hears two at once.
@@ -153,6 +154,10 @@ final class Outbox {
         push(message);
       }
     }
+  }
+
+  JobFailure garbage(Peer from, String what) {
+    return peers.garbage(from.rank, what);
   }
 
   void wake(Feed feed) {

@@ -30,8 +30,8 @@ final class Peer extends Backlog.Writer {
   Peer(Peers peers, int process, Link link) {
     this.peers = peers;
     this.process = process;
-    this.rank = peers.shape.rankOf(process);
-    this.replica = peers.shape.replicaOf(process);
+    this.rank = peers.isGuest(process) ? process : peers.shape.rankOf(process);
+    this.replica = peers.isGuest(process) ? 0 : peers.shape.replicaOf(process);
     this.link = link;
   }
 

@@ -2,6 +2,7 @@ package org.hawser.internal.stream;
 
 import java.util.Arrays;
 import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Network;
@@ -20,8 +21,9 @@ final class Peers {
   /** Frames sent and received; a change shows progress. */
   long framesMoved;
 
-  private final Network network;
-  private final @Nullable Peer[] byProcess;
+  final Network network;
+
+  private @Nullable Peer[] byProcess;
   private Peer[] callers = new Peer[0];
   private boolean isSilent;
 
@@ -37,6 +39,9 @@ final class Peers {
   }
 
   Peer get(int process) {
+    if (process >= byProcess.length) {
+      byProcess = Arrays.copyOf(byProcess, 2 * process);
+    }
     Peer peer = byProcess[process];
     if (peer == null) {
       peer = new Peer(this, process, network.linkTo(process));
@@ -52,8 +57,18 @@ final class Peers {
     return get(shape.process(rank, replica));
   }
 
+  /** A process of another job is a rank of its own, numbered beyond those of this job. */
+  boolean isGuest(int rankOrProcess) {
+    return rankOrProcess >= shape.processLimit();
+  }
+
+  int replicas(int ofRank) {
+    return isGuest(ofRank) ? 1 : shape.replicas(ofRank);
+  }
+
   /** The peers whose links may hold frames. */
   Peer[] callers() {
+    network.progress();
     for (int caller = network.nextCaller();
         caller != Network.NO_CALLER;
         caller = network.nextCaller()) {
@@ -71,6 +86,11 @@ final class Peers {
     peer.isIgnored = membership.hasLiveTwin(process);
   }
 
+  /** Ends the job because a peer, authenticated as it is, sent what no Hawser would. */
+  JobFailure garbage(int fromRank, String what) {
+    return failures.fail("rank " + fromRank + " broke the protocol: it sent " + what);
+  }
+
   void silence() {
     isSilent = true;
     for (Peer peer : byProcess) {
@@ -81,9 +101,9 @@ final class Peers {
   }
 
   FrameCounts frameCounts() {
-    FrameCounts counts = new FrameCounts(byProcess.length);
+    FrameCounts counts = new FrameCounts(shape.processLimit());
     for (Peer peer : byProcess) {
-      if (peer != null) {
+      if (peer != null && !isGuest(peer.process)) {
         counts.sent[peer.process] = peer.framesSent;
         counts.received[peer.process] = peer.framesReceived;
       }

@@ -1,11 +1,14 @@
 package org.hawser.internal.stream;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Network;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +32,13 @@ public final class Streams {
   private final CallTrace trace;
   private final Decisions decisions;
   private final boolean hasTwins;
-  private final @Nullable Outbox[] outboxes;
-  private final @Nullable Inbox[] inboxes;
+  private @Nullable Outbox[] outboxes;
+  private @Nullable Inbox[] inboxes;
   private final List<Inbox> inboxesInUse = new ArrayList<>();
   private final Pool<Outgoing> outgoingPool = new Pool<>();
   private final Pool<Incoming> incomingPool = new Pool<>();
+
+  private int ranksLeft;
 
   // A checkpoint is output too: a leader that dies may have made calls that its heir never will.
   private long checkpointSent;
@@ -71,6 +76,16 @@ public final class Streams {
 
   public boolean isLive(int process) {
     return peers.membership.isLive(process);
+  }
+
+  /** Whether every process of a rank of this job has left. */
+  public boolean hasLeft(int rank) {
+    return !peers.isGuest(rank) && peers.membership.firstLive(rank, 0) == Membership.NOBODY;
+  }
+
+  /** How many ranks {@linkplain #hasLeft have left}. */
+  public int ranksLeft() {
+    return ranksLeft;
   }
 
   /** Enters a call in the trace that twins compare. */
@@ -136,7 +151,7 @@ public final class Streams {
 
   /** Whether frames wait for room in a link, or for the output commit. */
   public boolean hasBacklog() {
-    return !peers.backlog.isEmpty();
+    return !peers.backlog.isEmpty() || peers.network.hasBacklog();
   }
 
   /** Sends the acknowledgements, decisions and checkpoints that were being saved up. */
@@ -152,10 +167,14 @@ public final class Streams {
 
   /** Applies the launcher's verdict that {@code process}, which is not this one, has left. */
   public void remove(int process) {
+    if (!isLive(process)) {
+      return;
+    }
     int rank = peers.shape.rankOf(process);
     // An inbox made later would not know that its first feeder was another.
     Inbox inbox = rank != peers.rank && peers.shape.replicas(rank) > 1 ? inbox(rank) : null;
     peers.remove(process);
+    ranksLeft += hasLeft(rank) ? 1 : 0;
     if (rank == peers.rank) {
       decisions.onVerdict();
       return;
@@ -191,7 +210,10 @@ public final class Streams {
 
   private void dispatch(Peer peer, Frame frame) {
     int kind = frame.kind() & Wire.KIND_MASK;
-    if (kind == Wire.MESSAGE) {
+    boolean isFromTwin = peer.rank == peers.rank && peer.process != peers.self;
+    if (isFromTwin != (kind >= Wire.DECISION)) {
+      throw misplaced(peer, kind);
+    } else if (kind == Wire.MESSAGE) {
       inbox(peer.rank).onMessage(frame);
     } else if (kind == Wire.PIECE) {
       inbox(peer.rank).onPiece(frame);
@@ -201,6 +223,9 @@ public final class Streams {
   }
 
   private void dispatchNotice(Peer peer, int kind, Frame frame) {
+    if (!hasTwins && kind != Wire.PULL && kind != Wire.ACK) {
+      throw misplaced(peer, kind);
+    }
     switch (kind) {
       case Wire.PULL -> feed(peer).onPull(frame.word(0));
       case Wire.RESUME -> feed(peer).onResume(frame.word(0));
@@ -215,10 +240,12 @@ public final class Streams {
       case Wire.DECISION -> decisions.onDecision(frame);
       case Wire.HELD -> decisions.onHeld(peer, frame);
       case Wire.CHECKPOINT -> trace.compare(frame.word(0));
-      default ->
-          throw peers.failures.fail(
-              peers.shape.describe(peer.process) + " sent a frame of unknown kind " + kind);
+      default -> throw misplaced(peer, kind);
     }
+  }
+
+  private JobFailure misplaced(Peer peer, int kind) {
+    return peers.garbage(peer.rank, "a frame of kind " + kind + ", which is not its to send");
   }
 
   private void shareCheckpoint() {
@@ -236,13 +263,21 @@ public final class Streams {
     }
   }
 
+  private void makeRoomFor(int rank) {
+    if (rank >= inboxes.length) {
+      inboxes = Arrays.copyOf(inboxes, 2 * rank);
+      outboxes = Arrays.copyOf(outboxes, 2 * rank);
+    }
+  }
+
   private Feed feed(Peer peer) {
     return outbox(peer.rank).feed(peer.replica);
   }
 
   private Outbox outbox(int rank) {
-    Outbox outbox = outboxes[rank];
+    Outbox outbox = rank < outboxes.length ? outboxes[rank] : null;
     if (outbox == null) {
+      makeRoomFor(rank);
       outbox = new Outbox(peers, decisions, outgoingPool, rank);
       outboxes[rank] = outbox;
     }
@@ -250,8 +285,9 @@ public final class Streams {
   }
 
   private Inbox inbox(int rank) {
-    Inbox inbox = inboxes[rank];
+    Inbox inbox = rank < inboxes.length ? inboxes[rank] : null;
     if (inbox == null) {
+      makeRoomFor(rank);
       inbox = new Inbox(peers, incomingPool, listener, rank);
       inboxes[rank] = inbox;
       inboxesInUse.add(inbox);

@@ -14,9 +14,20 @@ class ControlCodecTest {
   private static final List<ControlMessage> SAMPLES =
       List.of(
           new ControlMessage.Hello(3, 1),
-          new ControlMessage.Welcome(new JobShape(new int[] {2, 1}), "/p/ä", -7, 250, true, false),
+          new ControlMessage.Welcome(
+              new JobShape(new int[] {2, 1}),
+              new Wiring(9, new int[] {0, 1, 1, 0}, true, "^lo", 50000, 65535, 10),
+              "/p/ä",
+              -7,
+              250,
+              true,
+              false),
           new ControlMessage.Heartbeat(),
-          new ControlMessage.Verdict(1, 5),
+          new ControlMessage.Verdict(1, 5, true),
+          new ControlMessage.Listening(new byte[] {1}),
+          new ControlMessage.Locate(4),
+          new ControlMessage.Located(4, new byte[] {1, 2}),
+          new ControlMessage.Unreachable(4, "refused"),
           new ControlMessage.Applied(2),
           new ControlMessage.Finished(Long.MIN_VALUE),
           new ControlMessage.Quiesce(),

@@ -20,7 +20,7 @@ class SharedMemoryNetworkTest {
   private static final int FRAMES = 300_000;
 
   private final JobShape pair = JobShape.uniform(2, 1);
-  private final SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(pair));
+  private final SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(2));
 
   @Test
   void framesOfEverySizeCrossBetweenThreadsWholeAndInOrder() {
@@ -86,9 +86,9 @@ class SharedMemoryNetworkTest {
   @Test
   void allPairsFitAContainerUpTo24Processes() {
     for (int processes = 1; processes <= 24; processes++) {
-      assertThat(SharedMemoryNetwork.bytesFor(JobShape.uniform(processes, 1))).isLessThan(48 << 20);
+      assertThat(SharedMemoryNetwork.bytesFor(processes)).isLessThan(48 << 20);
     }
-    assertThat(SharedMemoryNetwork.bytesFor(JobShape.uniform(64, 1))).isLessThan(512 << 20);
+    assertThat(SharedMemoryNetwork.bytesFor(64)).isLessThan(512 << 20);
   }
 
   @Test
@@ -114,7 +114,7 @@ class SharedMemoryNetworkTest {
   }
 
   private static Network network(SharedMemory memory, JobShape shape, int self) {
-    return new SharedMemoryNetwork(memory, shape, self, JobFailure::new);
+    return new SharedMemoryNetwork(memory, shape.processes(), self, JobFailure::new);
   }
 
   private static int sizeOf(int index, Link link) {

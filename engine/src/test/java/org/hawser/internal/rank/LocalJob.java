@@ -34,13 +34,13 @@ public final class LocalJob implements Host {
   }
 
   private void execute(JobShape shape, Limits limits, Consumer<Engine> program) {
-    SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(shape));
+    SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(shape.ranks()));
     AtomicInteger running = new AtomicInteger(shape.ranks());
     List<Thread> threads = new ArrayList<>();
     for (int rank : shape.processes()) {
       Runnable body =
           () -> {
-            var network = new SharedMemoryNetwork(memory, shape, rank, this);
+            var network = new SharedMemoryNetwork(memory, shape.processes(), rank, this);
             Engine engine = new Engine(shape, rank, network, limits, false, this);
             program.accept(engine);
             running.decrementAndGet();

@@ -108,7 +108,8 @@ final class SimulatedNetwork {
         out.isOpen = true;
         callers.get(peer).add(self);
       }
-      out.lastArrival = Math.max(out.lastArrival, timeline.now() + timeline.delay(out.usualDelay));
+      long delay = peer == self ? 0 : timeline.delay(out.usualDelay);
+      out.lastArrival = Math.max(out.lastArrival, timeline.now() + delay);
       out.frames.add(new InFlight(claimed, out.lastArrival));
       timeline.at(out.lastArrival, () -> wake.accept(peer));
     }

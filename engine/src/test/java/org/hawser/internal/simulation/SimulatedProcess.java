@@ -57,7 +57,7 @@ final class SimulatedProcess implements Host {
     }
     program.accept(player);
     isGone = true;
-    sendToLauncher(() -> simulation.onExit(id));
+    sendWhenQuiet(() -> simulation.onExit(id));
   }
 
   /** The program computes for a while, outside the engine. */
@@ -148,10 +148,14 @@ final class SimulatedProcess implements Host {
     }
   }
 
-  /** A real process is quiet only once its frames wait at their receivers. */
   private void tellLauncher(ControlMessage message) {
+    sendWhenQuiet(() -> simulation.onMessage(id, message));
+  }
+
+  /** A real process is quiet, or exits, only once its frames wait at their receivers. */
+  private void sendWhenQuiet(Runnable delivery) {
     toLauncherAt = Math.max(toLauncherAt, simulation.network.quietTime(id));
-    sendToLauncher(() -> simulation.onMessage(id, message));
+    sendToLauncher(delivery);
   }
 
   private void sendToLauncher(Runnable delivery) {

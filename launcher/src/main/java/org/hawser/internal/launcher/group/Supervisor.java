@@ -10,6 +10,7 @@ import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.control.Coordinator;
+import org.hawser.internal.control.Wiring;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.stdio.OutputEnd;
@@ -138,6 +139,8 @@ final class Supervisor implements Host.Listener {
         process,
         new Welcome(
             shape,
+            Wiring.oneHost(
+                shape, ~seed, (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE)),
             host.sharedMemory(),
             seed,
             heartbeatMillis,

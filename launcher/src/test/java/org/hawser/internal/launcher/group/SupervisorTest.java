@@ -95,7 +95,7 @@ class SupervisorTest {
     assertThat(killed).containsExactly(0);
     assertThat(sent).noneMatch(Verdict.class::isInstance);
     supervisor.onExit(0, 137);
-    assertThat(sent).contains(new Verdict(1, 0));
+    assertThat(sent).contains(new Verdict(1, 0, false));
     assertThat(notices).singleElement().asString().contains("rank 0 replica 0 was silent for 10 s");
   }
 

@@ -78,7 +78,7 @@ class ControlServerTest implements Host.Listener {
     SocketChannel client = join(0);
     client.write(ControlCodec.encode(new Crash("why")));
     client.close();
-    server.send(0, new Verdict(1, 1));
+    server.send(0, new Verdict(1, 1, false));
     server.drain(0, this);
     assertThat(events).containsExactly("hello 0", "0 " + new Crash("why"), "0 left");
   }
@@ -88,10 +88,10 @@ class ControlServerTest implements Host.Listener {
     SocketChannel client = join(0);
     int count = 50_000;
     ByteBuffer expected =
-        ByteBuffer.allocate(count * ControlCodec.encode(new Verdict(0, 0)).limit());
+        ByteBuffer.allocate(count * ControlCodec.encode(new Verdict(0, 0, false)).limit());
     for (int number = 0; number < count; number++) {
-      server.send(0, new Verdict(number, 1));
-      expected.put(ControlCodec.encode(new Verdict(number, 1)));
+      server.send(0, new Verdict(number, 1, false));
+      expected.put(ControlCodec.encode(new Verdict(number, 1, false)));
     }
     ByteBuffer received = ByteBuffer.allocate(expected.capacity());
     client.configureBlocking(false);

@@ -1,0 +1,40 @@
+package org.hawser.internal.control;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.hawser.internal.control.ControlMessage.Listening;
+import org.hawser.internal.control.ControlMessage.Locate;
+import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.job.JobShape;
+
+/** The job's register of addresses. A process gets only those that it asks for. */
+final class AddressDesk {
+  private final JobShape shape;
+  private final Coordinator.Effects effects;
+  private final Map<Integer, Located> known = new HashMap<>();
+  private final Map<Integer, BitSet> askersByProcess = new HashMap<>();
+
+  AddressDesk(JobShape shape, Coordinator.Effects effects) {
+    this.shape = shape;
+    this.effects = effects;
+  }
+
+  void onMessage(int sender, ControlMessage message) {
+    if (message instanceof Listening listening) {
+      known.put(sender, new Located(sender, listening.endpoint()));
+      answer(sender);
+    } else if (message instanceof Locate locate && shape.exists(locate.process())) {
+      askersByProcess.computeIfAbsent(locate.process(), _ -> new BitSet()).set(sender);
+      answer(locate.process());
+    }
+  }
+
+  private void answer(int process) {
+    Located located = known.get(process);
+    BitSet askers = located == null ? null : askersByProcess.remove(process);
+    if (located != null && askers != null) {
+      askers.stream().forEach(asker -> effects.send(asker, located));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package org.hawser.internal.control;
+
+import org.hawser.internal.job.JobShape;
+
+/**
+ * How a job's processes reach each other.
+ *
+ * @param jobId a random number that tells this job from others; no secret
+ * @param hostByProcess processes with the same number share memory
+ * @param tcpOnly whether they use TCP even so
+ * @param interfaces names and subnets to use, or after {@code ^} to avoid; empty for the default
+ * @param firstPort 0 for any port
+ * @param patienceMillis how long a peer may be out of reach before that is reported
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
+public record Wiring(
+    long jobId,
+    int[] hostByProcess,
+    boolean tcpOnly,
+    String interfaces,
+    int firstPort,
+    int lastPort,
+    int patienceMillis) {
+
+  public static Wiring oneHost(JobShape shape, long jobId, int patienceMillis) {
+    return new Wiring(jobId, new int[shape.processLimit()], false, "", 0, 0, patienceMillis);
+  }
+}

@@ -1,0 +1,27 @@
+package org.hawser.internal.link.tcp;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** What a process knows about its peers, by the numbers that its engine gives them. Thread-safe. */
+public interface Directory {
+  PeerName self();
+
+  /** Waits until the process listens, or until the thread is interrupted. */
+  Endpoint locate(int process) throws IOException, InterruptedException;
+
+  /** The secret shared with processes of that job, or null if they may not call. */
+  byte @Nullable [] secretFor(long job) throws IOException;
+
+  /** The number of a caller that has proved its secret. */
+  int numberOf(PeerName caller) throws IOException;
+
+  /** Whether this process accepts connections of other jobs on the port with that key. */
+  boolean isPortOpen(long portKey);
+
+  /** No connection to {@code process} could be made within the patience. Dialing goes on. */
+  void onUnreachable(int process, String cause);
+
+  /** Something has come for {@link TcpNetwork#progress} to do. */
+  void onNews();
+}

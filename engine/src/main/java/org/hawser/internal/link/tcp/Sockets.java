@@ -1,0 +1,29 @@
+package org.hawser.internal.link.tcp;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Small things that every user of sockets here needs. */
+final class Sockets {
+  /** How long a peer that has answered at all may take over each step of a handshake. */
+  static final int HANDSHAKE_MILLIS = 10_000;
+
+  private Sockets() {}
+
+  static void close(@Nullable Closeable socket) {
+    try {
+      if (socket != null) {
+        socket.close();
+      }
+    } catch (IOException ignored) {
+      // It is given up either way, and whatever it lost is sent again.
+    }
+  }
+
+  static void startDaemon(String name, Runnable body) {
+    Thread thread = new Thread(body, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

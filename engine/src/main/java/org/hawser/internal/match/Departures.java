@@ -1,0 +1,41 @@
+package org.hawser.internal.match;
+
+import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.job.Membership;
+import org.hawser.internal.stream.Streams;
+
+/** Turns a wait for a rank that exited without {@code Finalize} into an error instead of a hang. */
+final class Departures {
+  private final Streams streams;
+  private final FailureHandler failures;
+  private final int rank;
+  private final int size;
+
+  Departures(Streams streams, FailureHandler failures, int rank, int size) {
+    this.streams = streams;
+    this.failures = failures;
+    this.rank = rank;
+    this.size = size;
+  }
+
+  /** Call only when nothing has just moved, so that all that those ranks sent has been read. */
+  void check(Awaited awaited) {
+    int missing = streams.ranksLeft() == 0 ? Membership.NOBODY : awaited.missingRank(this);
+    if (missing != Membership.NOBODY) {
+      throw failures.fail(
+          "rank "
+              + rank
+              + " waits for rank "
+              + missing
+              + ", which exited without calling Finalize");
+    }
+  }
+
+  /** {@code source} if it has left; for a wildcard, another rank if all the others have. */
+  int missing(int source) {
+    if (source != Engine.ANY_SOURCE) {
+      return streams.hasLeft(source) ? source : Membership.NOBODY;
+    }
+    return streams.ranksLeft() == size - 1 ? (rank + 1) % size : Membership.NOBODY;
+  }
+}

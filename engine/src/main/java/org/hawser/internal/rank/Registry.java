@@ -1,0 +1,17 @@
+package org.hawser.internal.rank;
+
+import java.io.IOException;
+
+/** Where the processes of a job find each other's addresses. Any thread may call. */
+interface Registry {
+  /** For a job of one process, which looks nobody up. */
+  Registry NONE = new LauncherRegistry(_ -> {});
+
+  void publish(byte[] ownEndpoint) throws IOException;
+
+  /** Waits until that process has published. */
+  byte[] lookUp(int process) throws IOException, InterruptedException;
+
+  /** No connection to that process of this job could be made in time. */
+  void reportUnreachable(int process, String cause);
+}
