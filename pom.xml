@@ -25,6 +25,7 @@
     <errorprone.common>-Xep:IfChainToSwitch:OFF</errorprone.common>
     <!-- Checks that one module switches off, each with its reason in that module. -->
     <errorprone.exemptions/>
+    <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true ${errorprone.common} ${errorprone.exemptions}</errorprone.main>
   </properties>
 
   <dependencies>
@@ -154,7 +155,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true ${errorprone.common} ${errorprone.exemptions}</arg>
+                    <arg>${errorprone.main}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

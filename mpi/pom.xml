@@ -16,6 +16,8 @@
   <properties>
     <!-- MPI's handles, and a program's buffers, are told apart by identity. -->
     <errorprone.exemptions>-Xep:ReferenceEquality:OFF</errorprone.exemptions>
+    <mpj.classes>${project.build.directory}/mpj-classes</mpj.classes>
+    <jar.base>${project.build.directory}/${project.build.finalName}</jar.base>
   </properties>
 
   <dependencies>
@@ -25,4 +27,149 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <!--
+    The names Cartcomm and Graphcomm differ from CartComm and GraphComm only in case, so on macOS and
+    Windows they cannot share a folder. Their sources and classes have folders of their own, and first
+    meet the others in the jar. That is made early, so that tests and other modules can use it.
+  -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <implicit>none</implicit>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/src/main/java-mpj</root>
+              </compileSourceRoots>
+              <excludes>
+                <exclude>mpi/Cartcomm.java</exclude>
+                <exclude>mpi/Graphcomm.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- The compile goal would make its folder the module's artifact. -->
+          <execution>
+            <id>compile-mpj</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java-mpj</root>
+              </compileSourceRoots>
+              <outputDirectory>${mpj.classes}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/main/java-mpj</root>
+              </compileSourceRoots>
+              <testExcludes>
+                <exclude>mpi/Cartcomm.java</exclude>
+                <exclude>mpi/Graphcomm.java</exclude>
+              </testExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>process-classes</phase>
+          </execution>
+          <!-- To compile against only: with both mpi.* and java.io.* imported, File is ambiguous. -->
+          <execution>
+            <id>jar-without-file</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>mpj</classifier>
+              <excludes>
+                <exclude>mpi/File.class</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>add-mpj-classes</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <zip destfile="${jar.base}.jar" basedir="${mpj.classes}" update="true"
+                     modificationtime="${project.build.outputTimestamp}"/>
+                <zip destfile="${jar.base}-mpj.jar" basedir="${mpj.classes}" update="true"
+                     modificationtime="${project.build.outputTimestamp}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classesDirectory>${jar.base}.jar</classesDirectory>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>compile-mpj</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone.main}</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -41,6 +41,7 @@ build_jars() {
     die "the build failed"
   fi
   cp "$hawser_work"/engine/target/*.jar "$hawser_work/lib/hawser-engine.jar" &&
+    mv "$hawser_work"/mpi/target/*-mpj.jar "$hawser_work/lib/hawser-mpj.jar" &&
     cp "$hawser_work"/mpi/target/*.jar "$hawser_work/lib/hawser.jar" &&
     cp "$hawser_work"/launcher/target/*.jar "$hawser_work/lib/hawser-launcher.jar" &&
     mv "$hawser_work/lib" "$hawser_lib" &&

@@ -3,6 +3,7 @@ package mpi;
 import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import org.hawser.internal.collective.Collectives;
+import org.hawser.internal.collective.Neighbors;
 import org.hawser.internal.collective.Parcel;
 import org.hawser.internal.collective.Piece;
 import org.hawser.internal.collective.Span;
@@ -96,6 +97,27 @@ final class CollectiveCall {
       Piece[] in = receive.pieces(peers, true);
       sameKind(out[comm.isInter() ? 0 : comm.rank()], in);
       return conclude(run.alltoallv(out, in), receive);
+    } catch (MpiError e) {
+      throw errors.raise(e);
+    }
+  }
+
+  Request neighborAllGather(Region send, Region receive) {
+    try {
+      Neighbors around = comm.neighbors();
+      Piece[] in = receive.pieces(around.inDegree(), true);
+      return conclude(run.neighborAllgather(around, send.piece(false), in), receive);
+    } catch (MpiError e) {
+      throw errors.raise(e);
+    }
+  }
+
+  Request neighborAllToAll(Region send, Region receive) {
+    try {
+      Neighbors around = comm.neighbors();
+      Piece[] out = send.pieces(around.outDegree(), false);
+      Piece[] in = receive.pieces(around.inDegree(), true);
+      return conclude(run.neighborAlltoall(around, out, in), receive);
     } catch (MpiError e) {
       throw errors.raise(e);
     }

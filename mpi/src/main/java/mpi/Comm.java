@@ -1,6 +1,10 @@
 package mpi;
 
 import org.hawser.internal.comm.Communicator;
+import org.hawser.internal.comm.Construction;
+import org.hawser.internal.comm.DistributedGraph;
+import org.hawser.internal.comm.Graph;
+import org.hawser.internal.comm.Grid;
 import org.hawser.internal.comm.Items;
 import org.hawser.internal.comm.Keyvals;
 import org.hawser.internal.comm.Pending;
@@ -87,6 +91,37 @@ public class Comm extends CommBufferOverloads implements Freeable, Cloneable {
 
   public final boolean isNull() {
     return communicator == null;
+  }
+
+  /** Frees the communicator once all its processes have come here. */
+  public final void disconnect() throws MPIException {
+    if (this != MPI.COMM_WORLD && this != MPI.COMM_SELF) {
+      now().barrier();
+    }
+    free();
+  }
+
+  /**
+   * Joins {@code localComm} and another group, whose leader is {@code remoteLeader} in this
+   * communicator. Collective over both groups.
+   */
+  public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+      throws MPIException {
+    Communicator local = liveOf(localComm);
+    Communicator joined =
+        localComm.errors.call(
+            () -> Construction.join(local, localLeader, communicator, remoteLeader, tag));
+    return new Intercomm(joined, localComm.errors.inherited());
+  }
+
+  /** {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */
+  public final int getTopology() throws MPIException {
+    return switch (live().topology()) {
+      case Grid _ -> MPI.CART;
+      case Graph _ -> MPI.GRAPH;
+      case DistributedGraph _ -> MPI.DIST_GRAPH;
+      case null -> MPI.UNDEFINED;
+    };
   }
 
   public final void setInfo(Info info) throws MPIException {
@@ -203,6 +238,15 @@ public class Comm extends CommBufferOverloads implements Freeable, Cloneable {
 
   public void Attr_delete(int keyval) throws MPIException {
     deleteAttr(keyval);
+  }
+
+  public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+      throws MPIException {
+    return createIntercomm(localComm, localLeader, remoteLeader, tag);
+  }
+
+  public int Topo_test() throws MPIException {
+    return getTopology();
   }
 
   public void Abort(int errorcode) throws MPIException {

@@ -172,6 +172,55 @@ abstract class CommBufferOverloads extends CommNonBlockingCollectives {
         (Object) sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
   }
 
+  public Request iNeighborAllGather(
+      @Nullable Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Buffer recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return iNeighborAllGather((Object) sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+  }
+
+  public Request iNeighborAllGatherv(
+      @Nullable Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Buffer recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    return iNeighborAllGatherv(
+        (Object) sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+  }
+
+  public Request iNeighborAllToAll(
+      @Nullable Buffer sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Buffer recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return iNeighborAllToAll((Object) sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+  }
+
+  public Request iNeighborAllToAllv(
+      @Nullable Buffer sendbuf,
+      int[] sendcounts,
+      int[] sdispls,
+      Datatype sendtype,
+      @Nullable Buffer recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    return iNeighborAllToAllv(
+        (Object) sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+  }
+
   public Request iReduce(
       @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
       throws MPIException {

@@ -201,8 +201,65 @@ abstract class CommCollectives extends CommPacking {
       throws MPIException {
     now()
         .allToAll(
-            new VaryingRegion(sendbuf, sendcounts, sdispls, sendtypes),
-            new VaryingRegion(recvbuf, recvcounts, rdispls, recvtypes));
+            VaryingRegion.typed(sendbuf, sendcounts, sdispls, sendtypes),
+            VaryingRegion.typed(recvbuf, recvcounts, rdispls, recvtypes));
+  }
+
+  public void neighborAllGather(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    now()
+        .neighborAllGather(
+            Region.of(sendbuf, sendcount, sendtype), Region.of(recvbuf, recvcount, recvtype));
+  }
+
+  public void neighborAllGatherv(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    now()
+        .neighborAllGather(
+            Region.of(sendbuf, sendcount, sendtype),
+            VaryingRegion.of(recvbuf, recvcounts, rdispls, recvtype));
+  }
+
+  public void neighborAllToAll(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    now()
+        .neighborAllToAll(
+            Region.of(sendbuf, sendcount, sendtype), Region.of(recvbuf, recvcount, recvtype));
+  }
+
+  public void neighborAllToAllv(
+      @Nullable Object sendbuf,
+      int[] sendcounts,
+      int[] sdispls,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    now()
+        .neighborAllToAll(
+            VaryingRegion.of(sendbuf, sendcounts, sdispls, sendtype),
+            VaryingRegion.of(recvbuf, recvcounts, rdispls, recvtype));
   }
 
   public void reduce(

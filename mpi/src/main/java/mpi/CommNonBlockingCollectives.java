@@ -190,8 +190,65 @@ abstract class CommNonBlockingCollectives extends CommCollectives {
       throws MPIException {
     return later()
         .allToAll(
-            new VaryingRegion(sendbuf, sendcounts, sdispls, sendtypes),
-            new VaryingRegion(recvbuf, recvcounts, rdispls, recvtypes));
+            VaryingRegion.typed(sendbuf, sendcounts, sdispls, sendtypes),
+            VaryingRegion.typed(recvbuf, recvcounts, rdispls, recvtypes));
+  }
+
+  public Request iNeighborAllGather(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return later()
+        .neighborAllGather(
+            Region.of(sendbuf, sendcount, sendtype), Region.of(recvbuf, recvcount, recvtype));
+  }
+
+  public Request iNeighborAllGatherv(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    return later()
+        .neighborAllGather(
+            Region.of(sendbuf, sendcount, sendtype),
+            VaryingRegion.of(recvbuf, recvcounts, rdispls, recvtype));
+  }
+
+  public Request iNeighborAllToAll(
+      @Nullable Object sendbuf,
+      int sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    return later()
+        .neighborAllToAll(
+            Region.of(sendbuf, sendcount, sendtype), Region.of(recvbuf, recvcount, recvtype));
+  }
+
+  public Request iNeighborAllToAllv(
+      @Nullable Object sendbuf,
+      int[] sendcounts,
+      int[] sdispls,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int[] recvcounts,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    return later()
+        .neighborAllToAll(
+            VaryingRegion.of(sendbuf, sendcounts, sdispls, sendtype),
+            VaryingRegion.of(recvbuf, recvcounts, rdispls, recvtype));
   }
 
   public Request iReduce(

@@ -51,7 +51,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
     now()
         .gather(
             new Region(sendbuf, sendoffset, sendcount, sendtype),
-            new VaryingRegion(recvbuf, recvoffset, recvcounts, rdispls, recvtype),
+            VaryingRegion.at(recvbuf, recvoffset, recvcounts, rdispls, recvtype),
             root);
   }
 
@@ -87,7 +87,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
       throws MPIException {
     now()
         .scatter(
-            new VaryingRegion(sendbuf, sendoffset, sendcounts, sdispls, sendtype),
+            VaryingRegion.at(sendbuf, sendoffset, sendcounts, sdispls, sendtype),
             new Region(recvbuf, recvoffset, recvcount, recvtype),
             root);
   }
@@ -122,7 +122,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
     now()
         .allGather(
             new Region(sendbuf, sendoffset, sendcount, sendtype),
-            new VaryingRegion(recvbuf, recvoffset, recvcounts, rdispls, recvtype));
+            VaryingRegion.at(recvbuf, recvoffset, recvcounts, rdispls, recvtype));
   }
 
   public void Alltoall(
@@ -155,8 +155,8 @@ abstract class IntracommWithOffsets extends IntracommScans {
       throws MPIException {
     now()
         .allToAll(
-            new VaryingRegion(sendbuf, sendoffset, sendcounts, sdispls, sendtype),
-            new VaryingRegion(recvbuf, recvoffset, recvcounts, rdispls, recvtype));
+            VaryingRegion.at(sendbuf, sendoffset, sendcounts, sdispls, sendtype),
+            VaryingRegion.at(recvbuf, recvoffset, recvcounts, rdispls, recvtype));
   }
 
   public void Reduce(
@@ -234,11 +234,12 @@ abstract class IntracommWithOffsets extends IntracommScans {
   private void reduceThenScatter(
       Region send, @Nullable Object recvbuf, int recvoffset, int[] counts, Op op) {
     int[] starts = new int[getSize() + 1];
+    int total = 0;
     errors.run(() -> Region.requireOneEach("counts", counts, getSize()));
     for (int i = 0; i < getSize(); i++) {
-      starts[i + 1] = starts[i] + counts[i];
+      starts[i + 1] = starts[i] + counts[i] * send.type.Extent();
+      total += counts[i];
     }
-    int total = starts[getSize()];
     Object result = send.buffer instanceof Object[] input ? input.clone() : null;
     Reduce(send.buffer, send.offset, result, send.offset, total, send.type, op, 0);
     Scatterv(

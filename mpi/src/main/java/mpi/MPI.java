@@ -206,6 +206,12 @@ public final class MPI {
   public static final Datatype OBJECT =
       new Datatype("MPI_OBJECT", Types.BYTE, Primitive.BYTE, true);
 
+  public static final Int2 int2 = new Int2();
+  public static final ShortInt shortInt = new ShortInt();
+  public static final LongInt longInt = new LongInt();
+  public static final FloatInt floatInt = new FloatInt();
+  public static final DoubleInt doubleInt = new DoubleInt();
+
   public static final Op MAX = new Op(PredefinedOp.MAX);
   public static final Op MIN = new Op(PredefinedOp.MIN);
   public static final Op SUM = new Op(PredefinedOp.SUM);

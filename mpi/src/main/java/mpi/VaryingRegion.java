@@ -5,32 +5,51 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffer of a v or w form, whose blocks each have their own count and place. */
 final class VaryingRegion extends Region {
+  /** What a displacement counts. */
+  private enum Unit {
+    EXTENTS,
+    ARRAY_ELEMENTS,
+    BYTES
+  }
+
   private final int[] counts;
   private final int[] displacements;
-  private final boolean hasTypes;
-  private final Datatype @Nullable [] types;
+  private final Unit unit;
 
-  /** The v form, whose displacements count extents. */
-  VaryingRegion(
-      @Nullable Object buffer, int offset, int[] counts, int[] displacements, Datatype type) {
+  /** Only in the w form. */
+  private Datatype @Nullable [] types;
+
+  private VaryingRegion(
+      @Nullable Object buffer,
+      int offset,
+      int[] counts,
+      int[] displacements,
+      Unit unit,
+      Datatype type) {
     super(buffer, offset, 0, type);
     this.counts = counts;
     this.displacements = displacements;
-    this.hasTypes = false;
-    this.types = null;
+    this.unit = unit;
   }
 
-  /** The w form, whose displacements count bytes. */
-  VaryingRegion(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
-    super(buffer, 0, 0, MPI.BYTE);
-    this.counts = counts;
-    this.displacements = displacements;
-    this.hasTypes = true;
-    this.types = types;
-  }
-
+  /** The v form. */
   static Region of(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
-    return new VaryingRegion(buffer, 0, counts, displacements, type);
+    return new VaryingRegion(buffer, 0, counts, displacements, Unit.EXTENTS, type);
+  }
+
+  /** The v form as MPJ Express has it, where a displacement is added to the offset. */
+  static Region at(
+      @Nullable Object buffer, int offset, int[] counts, int[] displacements, Datatype type) {
+    return new VaryingRegion(buffer, offset, counts, displacements, Unit.ARRAY_ELEMENTS, type);
+  }
+
+  /** The w form. */
+  static Region typed(
+      @Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
+    VaryingRegion region =
+        new VaryingRegion(buffer, 0, counts, displacements, Unit.BYTES, MPI.BYTE);
+    region.types = types;
+    return region;
   }
 
   @Override
@@ -42,15 +61,19 @@ final class VaryingRegion extends Region {
   void checkBlocks(int blocks) {
     requireOneEach("counts", counts, blocks);
     requireOneEach("displacements", displacements, blocks);
-    if (hasTypes) {
+    if (unit == Unit.BYTES) {
       requireOneEach("datatypes", types, blocks);
     }
   }
 
   @Override
   Piece block(int index, boolean isWritten) {
-    return types == null
-        ? block(extents(displacements[index], type), counts[index], type, isWritten)
-        : block(displacements[index], counts[index], types[index], isWritten);
+    long displacement =
+        switch (unit) {
+          case EXTENTS -> extents(displacements[index], type);
+          case ARRAY_ELEMENTS -> Buffers.origin(buffer, displacements[index]);
+          case BYTES -> displacements[index];
+        };
+    return block(displacement, counts[index], types == null ? type : types[index], isWritten);
   }
 }

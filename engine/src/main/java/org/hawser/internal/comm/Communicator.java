@@ -1,5 +1,6 @@
 package org.hawser.internal.comm;
 
+import org.hawser.internal.collective.Neighbors;
 import org.hawser.internal.collective.Team;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -16,6 +17,8 @@ public final class Communicator {
   private final Messenger messenger;
 
   private long creations;
+  private @Nullable Topology topology;
+  private @Nullable Neighbors neighbors;
   private volatile @Nullable Team team;
   private volatile String name = "";
   private @Nullable Attributes attributes;
@@ -68,6 +71,27 @@ public final class Communicator {
     return messenger;
   }
 
+  public @Nullable Topology topology() {
+    return topology;
+  }
+
+  /** Only while the communicator is being made. */
+  void setTopology(@Nullable Topology topology) {
+    this.topology = topology;
+    this.neighbors = topology == null ? null : topology.neighbors(rank);
+  }
+
+  public Neighbors neighbors() {
+    if (neighbors == null) {
+      throw new MpiError(ErrorClass.TOPOLOGY, "the communicator has no topology");
+    }
+    return neighbors;
+  }
+
+  long context() {
+    return context;
+  }
+
   /** Runs the collectives. */
   public Team team() {
     Team known = team;
@@ -109,10 +133,11 @@ public final class Communicator {
     return hints;
   }
 
-  /** The same groups and attributes with another context. It needs no message. */
+  /** The same groups, topology and attributes with another context. It needs no message. */
   public synchronized Communicator duplicate() {
     Communicator copy = new Communicator(world, nextContext(), group, remoteGroup);
     copy.attributes = attributes == null ? null : attributes.copy();
+    copy.setTopology(topology);
     return copy;
   }
 

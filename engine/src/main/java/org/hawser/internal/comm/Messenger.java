@@ -109,10 +109,14 @@ public final class Messenger {
     return new Receipt(sourceOf(message), message.tag(), size, false);
   }
 
-  private int checkSend(int destination, int tag) {
+  static void checkTag(int tag) {
     if (tag < 0) {
       throw new MpiError(ErrorClass.TAG, "the tag " + tag + " is negative");
     }
+  }
+
+  private int checkSend(int destination, int tag) {
+    checkTag(tag);
     return engineRank("destination", destination);
   }
 

@@ -1,0 +1,181 @@
+package org.hawser.internal.comm;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.hawser.internal.collective.Span;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Types;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes communicators from others. Each method is collective, and returns null on a rank that is no
+ * member of the result.
+ */
+public final class Construction {
+  // Salts for the contexts of the messages that construction needs. Counts of creations are
+  // positive.
+  private static final long AMONG_MEMBERS = -1;
+  private static final long BETWEEN_LEADERS = -2;
+
+  private Construction() {}
+
+  /** One communicator for each colour, ordered by key and then by rank. */
+  public static @Nullable Communicator split(Communicator parent, int color, int key) {
+    if (color < 0 && color != Ranks.UNDEFINED) {
+      throw new MpiError(ErrorClass.ARG, "the color " + color + " is negative, and not UNDEFINED");
+    }
+    return split(parent, color != Ranks.UNDEFINED, color, key);
+  }
+
+  /** One communicator for each host, of the ranks that {@code join}. */
+  public static @Nullable Communicator splitByHost(Communicator parent, boolean join, int key) {
+    long host = 0;
+    String name = parent.world().processorName();
+    for (int i = 0; i < name.length(); i++) {
+      host = Contexts.mix(host, name.charAt(i));
+    }
+    return split(parent, join, host >>> 1, key);
+  }
+
+  /** Ranks may pass different groups, which must then be disjoint. It needs no message. */
+  public static @Nullable Communicator create(Communicator parent, RankGroup group) {
+    checkSubset(parent, group);
+    return member(parent, Contexts.mix(parent.nextContext(), group.digest()), group);
+  }
+
+  /** Collective over the group alone. */
+  public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
+    checkSubset(parent, group);
+    Messenger.checkTag(tag);
+    long meeting = Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag);
+    Communicator members = member(parent, Contexts.mix(meeting, group.digest()), group);
+    if (members == null) {
+      return null;
+    }
+    long[] context = {parent.world().uniqueContext()};
+    members.team().blocking().bcast(spanOf(context), 0);
+    return member(parent, context[0], group);
+  }
+
+  /** The first {@code size} ranks, connected by {@code topology}. */
+  public static @Nullable Communicator connect(Communicator parent, Topology topology, int size) {
+    RankGroup group = RankGroup.of(Arrays.copyOf(parent.group().engineRanks(), size));
+    Communicator connected = create(parent, group);
+    if (connected != null) {
+      connected.setTopology(topology);
+    }
+    return connected;
+  }
+
+  /** The slice through this rank, along the dimensions that remain, of {@code parent}'s grid. */
+  public static Communicator slice(Communicator parent, Grid grid, boolean[] remains) {
+    RankGroup group = parent.group().include(grid.sliceThrough(parent.rank(), remains));
+    Communicator slice = requireNonNull(create(parent, group));
+    slice.setTopology(grid.keeping(remains));
+    return slice;
+  }
+
+  /**
+   * Joins two groups in an intercommunicator.
+   *
+   * @param bridge holds both leaders; only they need it
+   */
+  public static Communicator join(
+      Communicator local, int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+    if (local.isInter()) {
+      throw new MpiError(ErrorClass.COMM, "the local communicator is an intercommunicator");
+    } else if (leader < 0 || leader >= local.size()) {
+      throw Communicator.noSuchRank(ErrorClass.RANK, "local leader", leader, local.group());
+    }
+    long[] contextAndSize = new long[2];
+    int[] remote = {};
+    if (local.rank() == leader) {
+      Messenger leaders = leadersOf(bridge, remoteLeader);
+      long[] own = {local.world().uniqueContext(), local.size()};
+      swap(leaders, own, contextAndSize, remoteLeader, tag);
+      contextAndSize[0] += own[0];
+      remote = new int[(int) contextAndSize[1]];
+      swap(leaders, local.group().engineRanks(), remote, remoteLeader, tag);
+    }
+    local.team().blocking().bcast(spanOf(contextAndSize), leader);
+    remote = Arrays.copyOf(remote, (int) contextAndSize[1]);
+    local.team().blocking().bcast(spanOf(remote), leader);
+    RankGroup remoteGroup = RankGroup.of(remote);
+    if (remoteGroup.intersection(local.group()).size() > 0) {
+      throw new MpiError(ErrorClass.GROUP, "the two groups have a process in common");
+    }
+    return new Communicator(local.world(), contextAndSize[0], local.group(), remoteGroup);
+  }
+
+  /** Both groups of an intercommunicator as one, in which the {@code high} one comes last. */
+  public static Communicator merge(Communicator inter, boolean high) {
+    int[] own = {high ? 1 : 0};
+    int[] remote = new int[1];
+    inter.team().blocking().allreduce(spanOf(own), spanOf(remote), Types.INT, PredefinedOp.MAX);
+    RankGroup near = inter.group();
+    RankGroup far = inter.peers();
+    boolean isLast = own[0] == remote[0] ? near.engineRank(0) > far.engineRank(0) : high;
+    RankGroup merged = isLast ? far.union(near) : near.union(far);
+    return new Communicator(inter.world(), inter.nextContext(), merged, null);
+  }
+
+  static Span spanOf(Object array) {
+    return new Span(array, 0, Layout.CONTIGUOUS, Memory.sizeOf(array));
+  }
+
+  private static @Nullable Communicator split(
+      Communicator parent, boolean join, long color, int key) {
+    long[] own = {join ? color : -1, key};
+    long[] all = new long[2 * parent.size()];
+    parent.team().blocking().allgather(spanOf(own), spanOf(all));
+    long[] keysAndRanks = new long[parent.size()];
+    int members = 0;
+    for (int rank = 0; join && rank < parent.size(); rank++) {
+      if (all[2 * rank] == color) {
+        keysAndRanks[members++] = (all[2 * rank + 1] << Integer.SIZE) | rank;
+      }
+    }
+    Arrays.sort(keysAndRanks, 0, members);
+    int[] ranks = new int[members];
+    for (int i = 0; i < members; i++) {
+      ranks[i] = (int) keysAndRanks[i];
+    }
+    return create(parent, parent.group().include(ranks));
+  }
+
+  /** Apart from the program's messages, so that no wildcard of its takes the leaders'. */
+  private static Messenger leadersOf(@Nullable Communicator bridge, int remoteLeader) {
+    if (bridge == null) {
+      throw new MpiError(ErrorClass.COMM, "the leader's peer communicator is null or freed");
+    } else if (remoteLeader < 0 || remoteLeader >= bridge.peers().size()) {
+      throw Communicator.noSuchRank(ErrorClass.RANK, "remote leader", remoteLeader, bridge.peers());
+    }
+    long context = Contexts.mix(bridge.context(), BETWEEN_LEADERS);
+    return new Messenger(bridge.world(), context, bridge.peers());
+  }
+
+  private static void swap(Messenger messenger, Object own, Object theirs, int peer, int tag) {
+    messenger.sendAndReceive(itemsOf(own), peer, tag, itemsOf(theirs), peer, tag);
+  }
+
+  private static Items itemsOf(Object array) {
+    return Items.of(array, 0, Memory.sizeOf(array), Types.BYTE);
+  }
+
+  private static @Nullable Communicator member(Communicator parent, long context, RankGroup group) {
+    return group.rankOf(parent.engine().rank()) == Ranks.UNDEFINED
+        ? null
+        : new Communicator(parent.world(), context, group, null);
+  }
+
+  private static void checkSubset(Communicator parent, RankGroup group) {
+    if (!parent.group().contains(group)) {
+      throw new MpiError(ErrorClass.GROUP, "the group has a process that the communicator lacks");
+    }
+  }
+}
