@@ -28,8 +28,7 @@ public final class Party {
     this.group = parent.group();
     this.rank = parent.rank();
     this.context = parent.nextContext();
-    Workspace workspace = new Workspace(world.engine());
-    this.collectives = new Team(workspace, context, group.engineRanks(), rank, null).blocking();
+    this.collectives = new Team(world.workspace(), context, group.engineRanks(), rank, null).blocking();
   }
 
   public World world() {
