@@ -1,12 +1,10 @@
 package org.hawser.internal.comm;
 
+import static org.hawser.internal.comm.Construction.spanOf;
+
 import java.util.Arrays;
 import org.hawser.internal.collective.Collectives;
-import org.hawser.internal.collective.Span;
 import org.hawser.internal.collective.Team;
-import org.hawser.internal.collective.Workspace;
-import org.hawser.internal.datatype.Layout;
-import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
@@ -28,7 +26,8 @@ public final class Party {
     this.group = parent.group();
     this.rank = parent.rank();
     this.context = parent.nextContext();
-    this.collectives = new Team(world.workspace(), context, group.engineRanks(), rank, null).blocking();
+    this.collectives =
+        new Team(world.workspace(), context, group.engineRanks(), rank, null).blocking();
   }
 
   public World world() {
@@ -83,9 +82,5 @@ public final class Party {
     char[] characters = rank == root ? text.toCharArray() : new char[length[0]];
     collectives.bcast(spanOf(characters), root);
     return new String(characters);
-  }
-
-  private static Span spanOf(Object array) {
-    return new Span(array, 0, Layout.CONTIGUOUS, Memory.sizeOf(array));
   }
 }

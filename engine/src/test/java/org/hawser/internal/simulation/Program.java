@@ -35,7 +35,7 @@ final class Program {
   }
 
   private static Phase randomPhase(SplittableRandom random, int ranks, Limits limits) {
-    return switch (random.nextInt(14)) {
+    return switch (random.nextInt(15)) {
       case 0, 1 -> Patterns.farm(random, ranks, limits);
       case 2 -> Patterns.flood(random, ranks, limits);
       case 3 -> Patterns.sendBeforeReceive(ranks, limits);
@@ -43,6 +43,7 @@ final class Program {
       case 5 -> Patterns.duringRelay(random, ranks, limits, randomPhase(random, ranks, limits));
       case 6, 7 -> new WindowPhase(random, ranks, randomPhase(random, ranks, limits));
       case 8, 9 -> new CollectivePhase(random, ranks);
+      case 10 -> new CommunicatorPhase(random, ranks);
       default -> new Exchange(random, ranks, limits);
     };
   }

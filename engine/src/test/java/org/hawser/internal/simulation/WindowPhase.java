@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.hawser.internal.comm.Communicator;
 import org.hawser.internal.comm.Party;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
@@ -52,7 +53,12 @@ final class WindowPhase implements Phase {
 
   @Override
   public void run(Player player, long context) {
-    Run run = new Run(player, new Party(player.everyone(context)), width);
+    runOn(player.everyone(context), player, context);
+  }
+
+  /** {@code everyone} has all the ranks, in any order. */
+  void runOn(Communicator everyone, Player player, long context) {
+    Run run = new Run(player, new Party(everyone), width);
     for (Consumer<Run> epoch : epochs) {
       Arrays.fill(run.memory, 0);
       run.party.barrier();

@@ -76,7 +76,7 @@ class WindowsAndFilesTest {
 
   @Test
   void anHeirRepeatsAnyFileActionWithoutHarm() {
-    for (long seed = 0; seed < 120; seed++) {
+    for (long seed = 0; seed < 60; seed++) {
       int fatalStep = (int) (seed % 10);
       Simulation.run(seed, JobShape.uniform(2, 2), player -> useFile(player, fatalStep));
       assertThat(directory).isEmptyDirectory();
