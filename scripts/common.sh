@@ -21,17 +21,21 @@ with_lock() (
   shift
   mkdir -p "${hawser_lock%/*}" 2>/dev/null
   [ -w "${hawser_lock%/*}" ] || die "cannot write to ${hawser_lock%/*}"
+  # Not $$: this subshell works on when the script that started it is killed.
+  hawser_self=$(exec /bin/sh -c 'echo "$PPID"')
   hawser_waited=
-  until ln -s "$$" "$hawser_lock" 2>/dev/null; do
+  until ln -s "$hawser_self" "$hawser_lock" 2>/dev/null; do
     if ! hawser_holder=$(readlink "$hawser_lock"); then
-      ln -s "$$" "$hawser_lock" 2>/dev/null && break
+      ln -s "$hawser_self" "$hawser_lock" 2>/dev/null && break
       [ -L "$hawser_lock" ] || die "cannot create $hawser_lock"
-    elif [ "$hawser_holder" != "$$" ] && is_running "$hawser_holder"; then
+    elif ! is_held "$hawser_holder" "$hawser_self" && mkdir "$hawser_lock.breaking" 2>/dev/null; then
+      # Another waiter may have broken the dead holder's lock, and taken its own, meanwhile.
+      [ "$(readlink "$hawser_lock")" != "$hawser_holder" ] || rm -f "$hawser_lock"
+      rmdir "$hawser_lock.breaking"
+    else
       [ -n "$hawser_waited" ] || say "waiting for process $hawser_holder, which holds $hawser_lock"
       hawser_waited=yes
       sleep 1
-    else
-      rm -f "$hawser_lock"
     fi
   done
   trap 'rm -f "$hawser_lock"' EXIT
@@ -40,8 +44,9 @@ with_lock() (
   "$@"
 )
 
-is_running() {
-  kill -0 "$1" 2>/dev/null || [ -d "/proc/$1" ]
+# is_held HOLDER SELF. A new container may give us the number that the holder had in the last one.
+is_held() {
+  [ "$1" != "$2" ] && [ "$1" != $$ ] && { kill -0 "$1" 2>/dev/null || [ -d "/proc/$1" ]; }
 }
 
 # conda_install NAME SPEC...: installs packages from conda-forge into the cache, once. Fails
@@ -109,6 +114,12 @@ find_jdk() {
 
 # Sets hawser_maven, or exits.
 find_maven() {
+  # A JVM refuses to start with two collectors, and .mvn/jvm.config names one.
+  case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-} ${MAVEN_OPTS:-}" in
+    *+UseG1GC* | *+UseParallelGC* | *+UseZGC* | *+UseShenandoahGC*)
+      export MAVEN_OPTS="${MAVEN_OPTS:-} -XX:-UseSerialGC"
+      ;;
+  esac
   hawser_maven=$(command -v mvn) && return
   hawser_maven=$hawser_cache/maven/bin/mvn
   # Without its dependencies, which are one more JDK.

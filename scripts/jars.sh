@@ -1,52 +1,113 @@
 # shellcheck shell=sh
-# Builds the jars that ./hawser runs. Each state of the sources gets a folder of its own, which
-# appears complete and never changes, so a rebuild cannot disturb a running job.
+# Builds the jars that ./hawser runs. Each state of the sources gets a folder of its own for each
+# JDK, whose files never change, so a rebuild cannot disturb a running job.
 
-# Runs a command on the files that decide what is in the jars.
-for_sources() {
-  find pom.xml .mvn engine/pom.xml engine/src/main mpi/pom.xml mpi/src/main \
-    launcher/pom.xml launcher/src/main -type f -exec "$@" {} + 2>/dev/null
-}
+# Prints a checksum of all that decides what a build gives.
+sum_sources() (
+  cd "$hawser_root" || exit
+  find pom.xml .mvn scripts engine/pom.xml engine/src/main mpi/pom.xml mpi/src/main \
+    launcher/pom.xml launcher/src/main "$hawser_jdk/release" -type f -exec cksum {} + |
+    LC_ALL=C sort | cksum
+)
 
 # Sets hawser_lib to the folder of the current sources' jars, which it builds if need be.
 find_jars() {
-  hawser_sum=$(cd "$hawser_root" && for_sources cksum | LC_ALL=C sort | cksum)
+  hawser_sum=$(sum_sources)
   hawser_builds=$hawser_root/target/jars
   hawser_lib=$hawser_builds/${hawser_sum%% *}
-  if [ ! -d "$hawser_lib" ] && [ ! -w "$hawser_root" ]; then
+  if ! is_built && [ ! -w "$hawser_root" ]; then
     hawser_builds=$hawser_cache/jars
     hawser_lib=$hawser_builds/${hawser_sum%% *}
   fi
-  if [ ! -d "$hawser_lib" ]; then
-    find_maven
+  if ! is_built; then
     with_lock "$hawser_builds/lock" build_jars || exit
   fi
   true 2>/dev/null >"$hawser_lib/last-used"
 }
 
-# Builds in a copy, to share no files with a ./build that runs at the same time.
+is_built() {
+  [ -f "$hawser_lib/last-used" ]
+}
+
+# Takes a variable out of the launcher's environment. The launcher gives it back to the job.
+set_aside() {
+  unset "HAWSER_SAVED_$1"
+  eval "[ -z \"\${$1+set}\" ] || export HAWSER_SAVED_$1=\"\$$1\""
+  unset "$1"
+}
+
+# exec_launcher JVM_OPTION... MAIN_CLASS ARGUMENT...
+exec_launcher() {
+  # These are meant for the ranks: a collector, an agent or a debugger's port would clash here.
+  set_aside JAVA_TOOL_OPTIONS
+  set_aside JDK_JAVA_OPTIONS
+  set_aside _JAVA_OPTIONS
+  # In the C locale a JVM turns all but ASCII in arguments and file names into question marks.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) hawser_locale=C.UTF-8 ;;
+    *) hawser_locale=${LC_ALL:-} ;;
+  esac
+  set_aside LC_ALL
+  [ -z "$hawser_locale" ] || export LC_ALL="$hawser_locale"
+  # shellcheck disable=SC2086 # The variable holds several options.
+  set -- ${HAWSER_LAUNCHER_OPTIONS:-} "$@"
+  # The launcher does too little for the optimizing compiler to pay off.
+  exec "$hawser_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+    -Xlog:all=off:stdout -XX:+DisplayVMOutputToStderr \
+    -Dhawser.lib="$hawser_lib" -Dhawser.cache="$hawser_cache" \
+    -cp "$hawser_lib/hawser-launcher.jar:$hawser_lib/hawser-engine.jar" "$@"
+}
+
 build_jars() {
-  [ ! -d "$hawser_lib" ] || return 0
+  is_built && return
+  find_maven
   say "building, which happens on first use and after the sources change"
   remove_unused_jars
   hawser_work=$hawser_builds/work.$$
-  mkdir -p "$hawser_work/lib" || exit
-  (cd "$hawser_root" && tar cf - .mvn pom.xml ./*/pom.xml ./*/src/main) |
-    (cd "$hawser_work" && tar xf - && chmod -R u+w .) || exit
-  if ! (cd "$hawser_work" && JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet \
-    -Dstyle.color=never -Dquick -Dmaven.test.skip --projects mpi,launcher --also-make package \
-    </dev/null >log 2>&1); then
-    sed "s|/${hawser_work#"$hawser_root"/}||g" "$hawser_work/log" >&2
-    rm -rf "$hawser_work"
-    die "the build failed"
-  fi
-  cp "$hawser_work"/engine/target/*.jar "$hawser_work/lib/hawser-engine.jar" &&
-    mv "$hawser_work"/mpi/target/*-mpj.jar "$hawser_work/lib/hawser-mpj.jar" &&
-    cp "$hawser_work"/mpi/target/*.jar "$hawser_work/lib/hawser.jar" &&
-    cp "$hawser_work"/launcher/target/*.jar "$hawser_work/lib/hawser-launcher.jar" &&
-    mv "$hawser_work/lib" "$hawser_lib" &&
-    rm -rf "$hawser_work"
+  mkdir -p "$hawser_work" "$hawser_lib" || exit
+  compile_jars && train_caches && : >"$hawser_lib/last-used"
+  rm -rf "$hawser_work"
+  is_built && return
+  rm -rf "$hawser_lib"
+  die "the build failed"
 }
+
+# Works in a copy, to share no files with a ./build that runs at the same time.
+compile_jars() (
+  cd "$hawser_work" || exit
+  (cd "$hawser_root" && tar cf - .mvn pom.xml ./*/pom.xml ./*/src/main) | tar xf - &&
+    chmod -R u+w . || exit
+  [ "$(sum_sources)" = "$hawser_sum" ] || die "the sources changed just now; run this again"
+  if ! JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet -Dstyle.color=never -Dquick \
+    -Dmaven.test.skip --projects mpi,launcher --also-make package </dev/null >log 2>&1; then
+    sed "s|/target/jars/work.$$||g" log >&2
+    exit 1
+  fi
+  cp engine/target/*.jar "$hawser_lib/hawser-engine.jar" &&
+    mv mpi/target/*-mpj.jar "$hawser_lib/hawser-mpj.jar" &&
+    cp mpi/target/*.jar "$hawser_lib/hawser.jar" &&
+    cp launcher/target/*.jar "$hawser_lib/hawser-launcher.jar"
+)
+
+# Runs one small job, in which the launcher and a rank each record the JDK's ahead-of-time cache.
+# A JVM may run stale classes from such a cache, so each lies beside the jars that it was made
+# from. They only save time: if the job fails, Hawser runs without them.
+train_caches() (
+  cd "$hawser_work" || exit
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH HAWSER_LAUNCHER_OPTIONS
+  hawser_cache=$hawser_work
+  hawser_training=org.hawser.internal.training.TrainingRun
+  echo "void main(String[] args) throws Exception { $hawser_training.main(args); }" >Training.java
+  # Classes only: machine code may not suit the next host, nor this job's profile the next job.
+  set -- -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining
+  if (exec_launcher "$@" -XX:AOTCacheOutput=launcher.aot org.hawser.internal.launcher.cli.Main \
+    run --timeout 60 --replicate 0 Training.java \
+    : "$@" -XX:AOTCacheOutput=rank.aot -cp "$hawser_lib/hawser.jar" "$hawser_training") \
+    </dev/null >log 2>&1; then
+    mv launcher.aot rank.aot "$hawser_lib" 2>/dev/null
+  fi
+  exit 0
+)
 
 # A job that started days ago holds its jars open, so it does not miss them.
 remove_unused_jars() {

@@ -72,7 +72,7 @@ public final class Job {
       if (printsStatistics) {
         supervisor.statistics().forEach(streams::notice);
       }
-      while (!streams.awaitNotices(TERMINATION_GRACE)) {
+      while (!streams.awaitNotices(CANCELLED_OUTPUT_PATIENCE)) {
         if (cancellation() != null) {
           break;
         }

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.program.UserEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** One job's processes on this machine. One thread drives it. Closing it leaves nothing behind. */
@@ -60,6 +61,7 @@ public final class LocalHost implements Host, Closeable {
     int replica = shape.replicaOf(process);
     ProcessBuilder builder = new ProcessBuilder(program.commandFor(rank, replica));
     Map<String, String> environment = builder.environment();
+    UserEnvironment.restore(environment);
     environment.putAll(program.environment());
     environment.put(ControlMessage.RANK_VARIABLE, Integer.toString(rank));
     environment.put(ControlMessage.REPLICA_VARIABLE, Integer.toString(replica));

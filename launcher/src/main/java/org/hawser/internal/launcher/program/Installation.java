@@ -20,6 +20,11 @@ public record Installation(Path library, Path cache, Path jdk) {
     return new ClassPath(rankJars()).toString();
   }
 
+  /** The JDK's ahead-of-time cache for a JVM whose class path starts with the rank's jars. */
+  Path rankCache() {
+    return library.resolve("rank.aot");
+  }
+
   Path java() {
     return jdk.resolve("bin/java");
   }

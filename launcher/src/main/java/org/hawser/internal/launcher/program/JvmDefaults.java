@@ -1,13 +1,13 @@
 package org.hawser.internal.launcher.program;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The options that a rank's JVM gets before the user's own, which therefore win. */
 final class JvmDefaults {
-  private static final List<String> OPTION_VARIABLES =
-      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
-
   private static final List<String> COLLECTORS =
       List.of(
           "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC");
@@ -15,12 +15,35 @@ final class JvmDefaults {
   private static final List<String> HEAP_SIZES =
       List.of("-Xms", "-Xmx", "-Xmn", "HeapSize=", "NewSize=", "RAMPercentage=", "MaxRAM=");
 
+  /** With these the JVM would refuse to start, or reject the cache and its own default one too. */
+  private static final List<String> AT_ODDS_WITH_CACHE =
+      List.of(
+          "AOT",
+          "-Xshare",
+          "Shared",
+          "ArchiveClasses",
+          "UseZGC",
+          "-Xmn",
+          "NewSize",
+          "Compressed",
+          "CompactObjectHeaders",
+          "-javaagent",
+          "-agent",
+          "-Xbootclasspath",
+          "--add-",
+          "-module",
+          "--enable-");
+
   private JvmDefaults() {}
 
-  /** Leaves out each default that would clash with {@code options} or with the environment's. */
-  static List<String> beside(List<String> options, ProgramRequest request) {
+  /**
+   * Leaves out each default that would clash with {@code options} or with the environment's.
+   *
+   * @param cache an ahead-of-time cache that suits the JVM, if there is one
+   */
+  static List<String> beside(List<String> options, ProgramRequest request, @Nullable Path cache) {
     StringBuilder all = new StringBuilder(String.join(" ", options));
-    for (String name : OPTION_VARIABLES) {
+    for (String name : UserEnvironment.JVM_OPTIONS) {
       all.append(' ').append(request.variable(name, ""));
     }
     String chosen = all.toString();
@@ -41,6 +64,11 @@ final class JvmDefaults {
     defaults.add("-Xlog:all=off:stdout");
     defaults.add("-Xlog:all=warning:stderr");
     defaults.add("--enable-native-access=ALL-UNNAMED");
+    if (cache != null && Files.isReadable(cache) && !mentionsAny(chosen, AT_ODDS_WITH_CACHE)) {
+      defaults.add("-XX:AOTCache=" + cache);
+      // It may still be rejected, as with a very large heap, and that is no news to the user.
+      defaults.add("-Xlog:aot*=off,cds*=off:stderr");
+    }
     return defaults;
   }
 

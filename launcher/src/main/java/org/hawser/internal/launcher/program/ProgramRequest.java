@@ -1,5 +1,7 @@
 package org.hawser.internal.launcher.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,6 @@ public record ProgramRequest(
 
   /** The value that the program would see, or {@code otherwise}. */
   String variable(String name, String otherwise) {
-    return environment.getOrDefault(name, System.getenv().getOrDefault(name, otherwise));
+    return environment.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), otherwise));
   }
 }

@@ -89,7 +89,9 @@ public final class ProgramResolver {
       case NONE -> {}
     }
     List<String> command = new ArrayList<>(List.of(java.toString()));
-    command.addAll(JvmDefaults.beside(options, request));
+    boolean suitsCache = java.equals(installation.java()) && given.form() != Form.MODULE;
+    command.addAll(
+        JvmDefaults.beside(options, request, suitsCache ? installation.rankCache() : null));
     command.addAll(options);
     command.addAll(List.of("-cp", classPath.plus(user.entries()).toString()));
     command.addAll(main);

@@ -206,7 +206,7 @@ public final class JobStreams implements Closeable {
         task.run();
       } catch (IOException e) {
         listener.onStreamFailure(String.valueOf(e.getMessage()));
-      } catch (InterruptedException | RuntimeException e) {
+      } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
         listener.onStreamFailure("cannot copy the job's input or output: " + e);
       }
     };
