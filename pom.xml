@@ -15,6 +15,7 @@
     <module>engine</module>
     <module>mpi</module>
     <module>launcher</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

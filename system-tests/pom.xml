@@ -1,0 +1,58 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.hawser</groupId>
+    <artifactId>hawser-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hawser-system-tests</artifactId>
+  <description>Tests with real processes, the layer rules, and the lint of the examples</description>
+
+  <properties>
+    <!-- An example is one file that runs with nothing but Hawser: no package, no annotations. -->
+    <errorprone.exemptions>-Xep:DefaultPackage:OFF -Xep:RequireExplicitNullMarking:OFF</errorprone.exemptions>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.hawser</groupId>
+      <artifactId>hawser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hawser</groupId>
+      <artifactId>hawser-launcher</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <sourceDirectory>../examples</sourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <checkout>${project.basedir}/..</checkout>
+            <programs>${project.build.testOutputDirectory}</programs>
+            <!-- ArchUnit brings the logging interface, which would complain of having no back end. -->
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

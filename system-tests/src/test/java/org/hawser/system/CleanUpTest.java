@@ -1,0 +1,95 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.hawser.system.programs.Ending;
+import org.hawser.system.programs.Ending.Way;
+import org.hawser.system.programs.Processes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The hard cases of leaving nothing behind, which {@link RunningJob} checks after every test. */
+class CleanUpTest {
+  /** Leaves a child, an orphan in a session of its own, and a child without an environment. */
+  private static final String UNTIDY =
+      """
+      sleep 999 &
+      (setsid sleep 999 &)
+      env -i SYSTEM_TEST_RUN="$SYSTEM_TEST_RUN" sleep 999 &
+      echo ready
+      wait
+      """;
+
+  /** A launcher that leads a process group and heeds SIGINT, as one started at a prompt does. */
+  private static Launch asAtAPrompt() {
+    return Launch.command("setsid", "env", "--default-signal", Launch.HAWSER, "run");
+  }
+
+  @ParameterizedTest(name = "{0}, to the whole group: {1}")
+  @CsvSource({"INT, true, 130", "INT, false, 130", "TERM, false, 143", "HUP, true, 129"})
+  void anInterruptIsNoLossOfReplicas(String signal, boolean toGroup, int exitCode)
+      throws Exception {
+    Launch launch = asAtAPrompt().with("-np", 2, "--replicas", 2).program(Ending.class, Way.HANG);
+    try (RunningJob job = launch.start()) {
+      job.awaitLines(2);
+      Processes.signal(signal, toGroup ? -job.pid() : job.pid());
+      assertThat(job.finish().exited(exitCode).err()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest(name = "to the whole group: {0}")
+  @ValueSource(booleans = {false, true})
+  void aKilledLauncherLeavesNothing(boolean toGroup) throws Exception {
+    Launch launch =
+        asAtAPrompt()
+            .with("-np", 2, "--replicas", 2)
+            .program(Ending.class, Way.HANG)
+            .with(":", "-np", 1)
+            .script(UNTIDY);
+    try (RunningJob job = launch.start()) {
+      job.awaitLines(1);
+      ProcessHandle stopped = job.awaitProcess(1, 1);
+      job.await(
+          "MPI.Init",
+          () ->
+              Processes.read(stopped, "maps")
+                  .contains(
+                      "/hawser-"
+                          + Processes.variable(stopped, "HAWSER_PROCESS").split("/", -1)[0]));
+      assertThat(Processes.read(stopped, "maps")).containsPattern("/hawser-.*memory \\(deleted\\)");
+      Path directory = Path.of(Processes.variable(stopped, "HAWSER_CONTROL")).getParent();
+      Processes.signal("STOP", stopped.pid());
+      Processes.signal("STOP", job.awaitProcess(2, 0).pid());
+      Processes.signal("KILL", toGroup ? -job.pid() : job.pid());
+      job.finishAfterCleanUp().exited(137);
+      assertThat(directory).doesNotExist();
+    }
+  }
+
+  @Test
+  void aLauncherKilledWhileItStartsProcessesLeavesNone() throws Exception {
+    try (RunningJob job = Launch.run("-np 200 sleep 999").start()) {
+      job.awaitProcess(0, 0);
+      Processes.signal("KILL", job.pid());
+      job.finishAfterCleanUp().exited(137);
+    }
+  }
+
+  @Test
+  void aFailureTakesTheOtherRanksDescendantsAlong() throws Exception {
+    try (RunningJob job = Launch.run("-np 1").script("read x").with(":").script(UNTIDY).start()) {
+      job.awaitLines(1);
+      assertThat(job.finish().complaint(1)).contains("rank 0 exited with code 1");
+    }
+  }
+
+  @Test
+  void aChildThatOutlivesItsRankDoesNotKeepTheJobWaiting() throws Exception {
+    Result result =
+        Launch.run("-np 2 --replicas 2").script("sleep 999 & echo done; sleep 0.1").finish();
+    assertThat(result.clean().lines()).containsExactly("done", "done");
+  }
+}

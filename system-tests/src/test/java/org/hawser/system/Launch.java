@@ -1,0 +1,115 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A command to run as a user would: usually {@code ./hawser run}, in this checkout. */
+final class Launch {
+  static final Path CHECKOUT = Path.of(System.getProperty("checkout")).normalize();
+  static final String HAWSER = CHECKOUT.resolve("hawser").toString();
+  static final String PROGRAMS = System.getProperty("programs");
+
+  private static boolean isBuilt;
+
+  private final List<String> command = new ArrayList<>();
+  private final Map<String, String> environment = new HashMap<>();
+  private Path directory = CHECKOUT;
+
+  private Launch() {}
+
+  static Launch command(Object... words) {
+    return new Launch().with(words);
+  }
+
+  /** {@code hawser run} with options that are separated by blanks. */
+  static Launch run(String options) {
+    return command(HAWSER, "run").with((Object[]) options.split(" "));
+  }
+
+  /** A line for {@code sh}, in which {@code $HAWSER} is the command. */
+  static Launch shell(String line) {
+    return command("sh", "-c", line).environment("HAWSER", HAWSER);
+  }
+
+  /** Skips the test unless this user may mount file systems that only a child sees. */
+  static void assumePrivateMounts() throws Exception {
+    Result probe = shell("unshare --mount mount -t tmpfs probe /dev/shm").finish();
+    assumeTrue(probe.exitCode() == 0, "needs root and mount namespaces: " + probe.err());
+  }
+
+  Launch with(Object... words) {
+    for (Object word : words) {
+      command.add(word.toString());
+    }
+    return this;
+  }
+
+  /** Makes a class of this module the program. */
+  Launch program(Class<?> main, Object... arguments) {
+    return with("-cp", PROGRAMS, main.getName()).with(arguments);
+  }
+
+  /** Makes a shell script the program. */
+  Launch script(String text) {
+    return with("sh", "-c", text);
+  }
+
+  /** Runs {@code setUp} and then the command, with mounts of their own. */
+  Launch inPrivateMounts(String setUp) {
+    command.addAll(0, List.of("unshare", "--mount", "sh", "-c", setUp + " && exec \"$@\"", "sh"));
+    return this;
+  }
+
+  Launch environment(String name, Object value) {
+    environment.put(name, value.toString());
+    return this;
+  }
+
+  Launch in(Path workingDirectory) {
+    directory = workingDirectory;
+    return this;
+  }
+
+  RunningJob start() throws Exception {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self")), "finds processes through Linux's /proc");
+    build();
+    return startNow();
+  }
+
+  Result finish() throws Exception {
+    try (RunningJob job = start()) {
+      return job.finish();
+    }
+  }
+
+  private RunningJob startNow() throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    // Each of these makes a JVM print a line.
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    builder.environment().remove("CLASSPATH");
+    builder.environment().putAll(environment);
+    return new RunningJob(builder);
+  }
+
+  /** Gets the build's messages out of the way. */
+  private static synchronized void build() throws Exception {
+    if (!isBuilt) {
+      try (RunningJob job = command(HAWSER, "--version").startNow()) {
+        Result result = job.finish();
+        assertThat(result.exitCode()).as("%s", result).isZero();
+      }
+      isBuilt = true;
+    }
+  }
+}

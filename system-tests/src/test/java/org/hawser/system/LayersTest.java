@@ -1,0 +1,89 @@
+package org.hawser.system;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which package may use which. */
+class LayersTest {
+  private static final String INTERNAL = "org.hawser.internal.";
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
+          .importPackages("org.hawser", "mpi", "mpjbuf");
+
+  @ParameterizedTest(name = "{0} uses only {1}")
+  @CsvSource({
+    "error, error",
+    "job, job",
+    "collection, collection",
+    "datatype, datatype error",
+    "control, control job",
+    "link, link error job collection datatype",
+    "stream, stream link error job collection datatype",
+    "match, match stream link error job collection datatype",
+    "collective, collective match error job collection datatype",
+    "launcher, launcher control job error link",
+    "launcher.program, launcher.program",
+    "launcher.stdio, launcher.stdio job",
+    "launcher.host, launcher.host launcher.program control job link",
+  })
+  void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {
+    String[] packages =
+        Arrays.stream(allowed.split(" "))
+            .map(name -> INTERNAL + name + "..")
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + layer + "..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("org.hawser..", "mpi..").and(not(resideInAnyPackage(packages))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheRankAndTheEnginesOwnLayersTouchLinksAndStreams() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            INTERNAL + "link..",
+            INTERNAL + "stream..",
+            INTERNAL + "match..",
+            INTERNAL + "rank..",
+            INTERNAL + "launcher..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(INTERNAL + "link..", INTERNAL + "stream..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching(INTERNAL + "(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void aRankNeedsNothingButHawserAndTheJdk() {
+    classes()
+        .that(not(resideInAPackage(INTERNAL + "launcher..")))
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage("org.hawser..", "mpi..", "mpjbuf..", "java..", "org.jspecify..")
+                .and(not(resideInAPackage(INTERNAL + "launcher.."))))
+        .check(PRODUCT);
+  }
+}

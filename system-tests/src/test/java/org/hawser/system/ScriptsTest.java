@@ -1,0 +1,110 @@
+package org.hawser.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shell around the launcher: finding a JDK, and building. */
+class ScriptsTest {
+  private static final Path JDK = Path.of(System.getProperty("java.home"));
+
+  @TempDir Path folder;
+
+  @Test
+  void aFreshCopyBuildsOnceAndAgainWhenItChangesWithoutDisturbingAJob() throws Exception {
+    Path copy = Files.createDirectory(folder.resolve("a copy"));
+    Launch.shell("tar cf - hawser scripts .mvn pom.xml */pom.xml */src/main | tar xf - -C \"$TO\"")
+        .environment("TO", copy)
+        .finish()
+        .clean();
+    Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of("a copy/hawser"));
+    Path builds = Files.createDirectories(copy.resolve("target/jars"));
+    Files.createSymbolicLink(builds.resolve("lock"), Path.of("999999999")); // A killed build's.
+    Path oldJdk = fakeJdk("old", "17.0.9");
+
+    Result twoAtOnce =
+        Launch.shell("./link run -np 1 echo one & ./link run -np 1 echo two && wait $!")
+            .in(folder)
+            .environment("JAVA_HOME", oldJdk)
+            .environment("PATH", oldJdk + "/bin:" + System.getenv("PATH") + ":" + JDK + "/bin")
+            .finish();
+    assertThat(twoAtOnce.exited(0).lines()).containsExactlyInAnyOrder("one", "two");
+    assertThat(twoAtOnce.err()).containsOnlyOnce("building");
+
+    Files.writeString(
+        folder.resolve("Late.java"),
+        """
+        void main() throws Exception {
+          IO.readln("ready\\n");
+          mpi.MPI.Init(new String[0]);
+          mpi.MPI.Finalize();
+        }
+        """);
+    try (RunningJob job = Launch.command(link, "run", "-np", 1, "Late.java").in(folder).start()) {
+      job.awaitLines(1);
+      Path help = copy.resolve("launcher/src/main/resources/org/hawser/internal/launcher/cli");
+      Files.writeString(help.resolve("help.txt"), "a new line\n", APPEND);
+      Result changed = Launch.command(link, "--help").finish();
+      assertThat(changed.complaint(0)).contains("building");
+      assertThat(changed.out()).startsWith("Usage").endsWith("a new line\n");
+      job.input().write("go\n".getBytes(UTF_8));
+      job.finish().clean();
+    }
+
+    Files.writeString(copy.resolve("engine/src/main/java/Broken.java"), "not Java");
+    Result broken = Launch.command(link, "classpath").finish().exited(1);
+    assertThat(broken.out()).isEmpty();
+    assertThat(broken.err()).contains("a copy/engine/src/main/java/Broken.java", "build failed");
+  }
+
+  @Test
+  void withoutAJdkItSaysWhatToInstallOrInstallsOne() throws Exception {
+    Launch.assumePrivateMounts();
+    Path tools = Files.createDirectory(folder.resolve("tools"));
+    Launch.shell("for t in readlink mkdir ln rm cp; do cp \"$(command -v $t)\" $t; done")
+        .in(tools)
+        .finish()
+        .clean();
+    executable(tools.resolve("mvn"), "echo \"$JAVA_HOME\" \"$@\"");
+    assertThat(buildWithOnly(tools).complaint(1)).contains("no JDK 25", "JAVA_HOME", "micromamba");
+
+    executable(
+        tools.resolve("micromamba"),
+        "echo installing; mkdir -p \"$5/lib\"; cp -R "
+            + fakeJdk("new", "25.0.1")
+            + " \"$5/lib/jvm\"");
+    Result first = buildWithOnly(tools).exited(0);
+    assertThat(first.err()).contains("openjdk=25");
+    assertThat(first.lines()).containsExactly(folder + "/hawser/jdk/lib/jvm --batch-mode verify");
+    assertThat(buildWithOnly(tools).clean().out()).isEqualTo(first.out());
+  }
+
+  private Result buildWithOnly(Path tools) throws Exception {
+    return Launch.command("env", "-i", "PATH=" + tools, "HOME=" + folder)
+        .with("XDG_CACHE_HOME=" + folder, "./build", "verify")
+        .inPrivateMounts(
+            "for release in /usr/lib*/jvm/*/release /usr/java/*/release /opt/*/release"
+                + " /opt/java/*/release; do"
+                + " [ ! -f $release ] || mount --bind /dev/null $release; done")
+        .finish();
+  }
+
+  private Path fakeJdk(String name, String version) throws Exception {
+    Path jdk = Files.createDirectories(folder.resolve(name + "/bin")).getParent();
+    Files.writeString(
+        jdk.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"" + version + "\"\n");
+    executable(jdk.resolve("bin/java"), "exit 99");
+    executable(jdk.resolve("bin/javac"), "exit 99");
+    return jdk;
+  }
+
+  private static void executable(Path file, String script) throws Exception {
+    Files.writeString(file, "#!/bin/sh\n" + script + "\n");
+    assertThat(file.toFile().setExecutable(true)).isTrue();
+  }
+}

@@ -1,0 +1,147 @@
+package org.hawser.system;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StandardStreamsTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void inputReachesRankZeroAloneAndBytesPassUnchanged(int replicas) throws Exception {
+    byte[] bytes = new byte[3_000_000];
+    new Random(1).nextBytes(bytes);
+    Files.write(folder.resolve("in"), bytes);
+    Result result =
+        Launch.shell(
+                "\"$HAWSER\" run -np 2 --replicas $R sh -c 'tee $HAWSER_RANK.$HAWSER_REPLICA' <in")
+            .environment("R", replicas)
+            .in(folder)
+            .finish();
+    assertThat(result.clean().out().getBytes(ISO_8859_1)).isEqualTo(bytes);
+    for (int replica = 0; replica < replicas; replica++) {
+      assertThat(folder.resolve("0." + replica)).hasBinaryContent(bytes);
+      assertThat(folder.resolve("1." + replica)).isEmptyFile();
+    }
+  }
+
+  /** Both the input of the stopped twin and the output of the other exceed the launcher's heap. */
+  @Test
+  void aStoppedTwinHoldsUpNeitherInputNorOutput() throws Exception {
+    Result result =
+        Launch.shell(
+                """
+                seq 10000000 | cksum
+                seq 10000000 | HAWSER_LAUNCHER_OPTIONS=-Xmx24m "$HAWSER" run -np 1 --replicas 2 \
+                  --failure-timeout 0.3 sh -c '[ $HAWSER_REPLICA = 0 ] || kill -STOP $$; cat' | cksum
+                """)
+            .finish();
+    assertThat(result.exited(0).lines()).hasSize(2).containsOnly(result.lines().getFirst());
+    assertThat(result.err()).containsOnlyOnce("rank 0 replica 1 was silent");
+  }
+
+  @Test
+  void linesOfDifferentRanksNeverMix() throws Exception {
+    Result result =
+        Launch.run("-np 4 --replicas 2")
+            .script("for i in $(seq 500); do printf $HAWSER_RANK; printf ' %s' $i; echo; done")
+            .finish();
+    for (int rank = 0; rank < 4; rank++) {
+      String prefix = rank + " ";
+      assertThat(result.clean().lines().stream().filter(line -> line.startsWith(prefix)))
+          .containsExactlyElementsOf(
+              IntStream.rangeClosed(1, 500).mapToObj(i -> prefix + i).toList());
+    }
+  }
+
+  @Test
+  void aLineLargerThanTheLaunchersHeapPasses() throws Exception {
+    Result result =
+        Launch.shell(
+                "HAWSER_LAUNCHER_OPTIONS=-Xmx24m \"$HAWSER\" run -np 1 --replicas 2"
+                    + " head -c 100000000 /dev/zero | wc -c")
+            .finish();
+    assertThat(result.clean().out().strip()).isEqualTo("100000000");
+  }
+
+  @Test
+  void aPromptAppearsOnceEvenIfItsReplicaDies() throws Exception {
+    String script =
+        "echo first; printf 'name? '; read -r name; echo \"hello $name\"; echo done >&2";
+    try (RunningJob job = Launch.run("-np 1 --replicas 2").script(script).start()) {
+      job.await("the prompt", () -> job.out().equals("first\nname? "));
+      job.awaitProcess(0, 1).destroyForcibly();
+      job.await("the notice", () -> !job.err().isEmpty());
+      job.input().write("Ada\n".getBytes(UTF_8));
+      Result result = job.finish().exited(0);
+      assertThat(result.out()).isEqualTo("first\nname? hello Ada\n");
+      assertThat(result.errorLines())
+          .containsExactly(
+              "hawser: lost a replica: rank 0 replica 1 was killed by SIGKILL; the job goes on",
+              "done");
+    }
+  }
+
+  @Test
+  void aReaderThatLeavesEndsTheJobQuietly() throws Exception {
+    Result result =
+        Launch.shell("{ \"$HAWSER\" run -np 2 --replicas 2 yes; echo $? >&2; } | head -n 2")
+            .finish();
+    assertThat(result.lines()).containsExactly("y", "y");
+    assertThat(result.errorLines()).containsExactly("141");
+  }
+
+  @Test
+  void outputThatCannotBeWrittenIsAFailure() throws Exception {
+    Result result = Launch.shell("\"$HAWSER\" run -np 1 echo result >/dev/full").finish();
+    assertThat(result.complaint(1)).contains("cannot write to standard output");
+  }
+
+  @Test
+  void aSlowReaderLosesNothing() throws Exception {
+    Result result =
+        Launch.shell("\"$HAWSER\" run -np 3 --replicas 2 seq 15000 | { sleep 3.5; wc -l; }")
+            .finish();
+    assertThat(result.clean().out().strip()).isEqualTo("45000");
+  }
+
+  @Test
+  void aClosedInputReadsAsEmpty() throws Exception {
+    Result result = Launch.shell("\"$HAWSER\" run -np 1 --replicas 2 wc -c <&-").finish();
+    assertThat(result.clean().out().strip()).isEqualTo("0");
+  }
+
+  @Test
+  void aJobInTheBackgroundOfATerminalIsNotStopped() throws Exception {
+    Files.writeString(
+        folder.resolve("job"), "set -m\n\"$HAWSER\" run -np 1 --replicas 2 sleep 0.5 &\nwait $!\n");
+    Launch.shell("script --quiet --return --command 'sh job' /dev/null")
+        .in(folder)
+        .finish()
+        .clean();
+  }
+
+  @Test
+  void anOutputDirectoryGetsTwoFilesForEachRank() throws Exception {
+    Result result =
+        Launch.run("-np 2 --replicas 2 --output-dir logs/today")
+            .script("echo out $HAWSER_RANK; echo err $HAWSER_RANK >&2")
+            .in(folder)
+            .finish();
+    assertThat(result.clean().out()).isEmpty();
+    for (int rank = 0; rank < 2; rank++) {
+      assertThat(folder.resolve("logs/today/rank." + rank + ".out")).hasContent("out " + rank);
+      assertThat(folder.resolve("logs/today/rank." + rank + ".err")).hasContent("err " + rank);
+    }
+  }
+}
