@@ -71,6 +71,12 @@ class EndingTest {
         .containsExactlyInAnyOrder("last words", "answer 42");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void waitingForARankThatHasLeftIsAnError(int replicas) throws Exception {
+    assertThat(run(replicas, Way.LEAVE).complaint(1)).contains("rank 1", "Finalize");
+  }
+
   @Test
   void aReplicaThatLeavesEarlyWithZeroDoesNotCutItsTwinShort() throws Exception {
     assertThat(run(2, Way.LEAVE, 0).clean().lines()).containsExactly("answer 42");

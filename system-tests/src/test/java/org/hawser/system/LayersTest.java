@@ -82,7 +82,8 @@ class LayersTest {
         .that(not(resideInAPackage(INTERNAL + "launcher..")))
         .should()
         .onlyDependOnClassesThat(
-            resideInAnyPackage("org.hawser..", "mpi..", "mpjbuf..", "java..", "org.jspecify..")
+            resideInAnyPackage(
+                    "org.hawser..", "mpi..", "mpjbuf..", "java..", "javax..", "org.jspecify..")
                 .and(not(resideInAPackage(INTERNAL + "launcher.."))))
         .check(PRODUCT);
   }
