@@ -1,0 +1,120 @@
+package org.hawser.internal.launcher.placement;
+
+import static org.hawser.internal.launcher.placement.BadEntry.quote;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.hawser.internal.job.JobShape;
+
+/** The grammar of one line: {@code [USER@]HOSTS[:SLOTS],... [KEY=VALUE]... [# comment]}. */
+final class HostLine {
+  /** A byte order mark counts as a blank, since files that were joined have one in the middle. */
+  private static final Pattern BLANKS = Pattern.compile("[\\h\\v\\uFEFF]+");
+
+  private static final Pattern BLANK_BESIDE_SIGN = Pattern.compile(" ?([=,]) ?");
+  private static final Pattern USER = Pattern.compile("\\w[\\w.@-]{0,252}");
+  private static final Pattern COUNT = Pattern.compile("\\d{1,9}");
+
+  /** Takes hosts as they are read, so that a line of many ranges is never expanded whole. */
+  interface Sink {
+    void add(Machine machine) throws BadEntry;
+  }
+
+  private HostLine() {}
+
+  static void parse(String line, Sink sink) throws BadEntry {
+    if (line.indexOf('\0') >= 0) {
+      throw new BadEntry("it holds NUL bytes, as UTF-16 does; save the file as UTF-8");
+    }
+    int comment = line.indexOf('#');
+    String text = BLANKS.matcher(comment < 0 ? line : line.substring(0, comment)).replaceAll(" ");
+    String[] words = BLANK_BESIDE_SIGN.matcher(text.strip()).replaceAll("$1").split(" ", -1);
+    Map<String, String> attributes = new HashMap<>();
+    for (int i = 1; i < words.length; i++) {
+      readAttribute(words[i], attributes);
+    }
+    List<String> items = HostNames.split(words[0]);
+    if (words[0].contains("=") || (items.isEmpty() && words.length > 1)) {
+      throw new BadEntry("a host name must come first, not " + quote(words[0]));
+    }
+    for (String item : items) {
+      for (Machine machine : machines(item, new HashMap<>(attributes))) {
+        sink.add(machine);
+      }
+    }
+  }
+
+  private static void readAttribute(String word, Map<String, String> attributes) throws BadEntry {
+    int equals = word.indexOf('=');
+    if (equals < 0) {
+      throw new BadEntry(
+          COUNT.matcher(word).matches()
+              ? "a number stands alone; write slots=" + word
+              : quote(word) + " is not KEY=VALUE; put each host on a line of its own");
+    }
+    String key = word.substring(0, equals);
+    String value = word.substring(equals + 1);
+    switch (key.toLowerCase(Locale.ROOT).replace('-', '_')) {
+      case "slots", "cpu", "count", "np" -> set(attributes, "slots", value);
+      case "max_slots", "slots_max" -> set(attributes, "max_slots", value);
+      case "user", "username" -> set(attributes, "user", value);
+      case "front" -> set(attributes, "front", value);
+      case "ifhn", "binding" -> {
+        // Hydra's. Every address of a host is tried, and nothing is bound.
+      }
+      case "port" -> throw new BadEntry("port= is not supported; set Port in ~/.ssh/config");
+      default ->
+          throw new BadEntry(
+              "unknown key " + quote(key) + "; the keys are slots, max_slots, user and front");
+    }
+  }
+
+  private static void set(Map<String, String> attributes, String key, String value)
+      throws BadEntry {
+    String earlier = attributes.put(key, value);
+    if (earlier != null && !earlier.equals(value)) {
+      throw new BadEntry(key + " is both " + quote(earlier) + " and " + quote(value));
+    }
+  }
+
+  private static List<Machine> machines(String item, Map<String, String> attributes)
+      throws BadEntry {
+    int at = item.lastIndexOf('@');
+    if (at >= 0) {
+      set(attributes, "user", item.substring(0, at));
+    }
+    String pattern = item.substring(at + 1);
+    int colon = pattern.lastIndexOf(':');
+    if (colon >= 0 && (colon == pattern.indexOf(':') || pattern.startsWith("]", colon - 1))) {
+      set(attributes, "slots", pattern.substring(colon + 1));
+      pattern = pattern.substring(0, colon);
+    }
+    String user = attributes.get("user");
+    if (user != null && !USER.matcher(user).matches()) {
+      throw new BadEntry(quote(user) + " is not a user name");
+    }
+    String limit = attributes.get("max_slots");
+    int maxSlots = limit == null ? Machine.UNLIMITED : count("max_slots", limit);
+    int slots = count("slots", attributes.getOrDefault("slots", limit == null ? "1" : limit));
+    String front = attributes.get("front");
+    List<Machine> machines = new ArrayList<>();
+    for (String name : HostNames.expand(pattern)) {
+      machines.add(
+          new Machine(name, user, slots, maxSlots, front == null ? null : HostNames.single(front)));
+    }
+    return machines;
+  }
+
+  static int count(String what, String text) throws BadEntry {
+    int count = COUNT.matcher(text).matches() ? Integer.parseInt(text) : 0;
+    if (count < 1 || count > JobShape.MAX_PROCESSES) {
+      throw new BadEntry(
+          what + " must be a number from 1 to " + JobShape.MAX_PROCESSES + ", not " + quote(text));
+    }
+    return count;
+  }
+}

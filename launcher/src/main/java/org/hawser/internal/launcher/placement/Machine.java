@@ -1,0 +1,35 @@
+package org.hawser.internal.launcher.placement;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A host as the user described it. No name begins with a dash or means anything to a shell.
+ *
+ * @param name a host name or an address, without brackets
+ * @param user whom to log in as
+ * @param slots the ranks that it takes before the next host gets any
+ * @param maxSlots the most ranks that it ever takes, twins aside
+ * @param front the front node that it is behind
+ */
+public record Machine(
+    String name, @Nullable String user, int slots, int maxSlots, @Nullable String front) {
+  public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  public static Machine of(String name, int slots) {
+    return new Machine(name, null, slots, UNLIMITED, null);
+  }
+
+  /** What ssh takes as its destination. */
+  public String login() {
+    return user == null ? name : user + "@" + name;
+  }
+
+  /** Equal for the hosts behind one front node and that node. A public host is its own front. */
+  public String cluster() {
+    return HostNames.identity(front == null ? name : front);
+  }
+
+  Machine withSlots(int count) {
+    return new Machine(name, user, count, maxSlots, front);
+  }
+}

@@ -1,0 +1,21 @@
+package org.hawser.internal.launcher.placement;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** The order in which ranks take slots. */
+public enum MapBy {
+  /** All of one host's, and then the next host's. */
+  SLOT,
+  /** One of each host in turn. */
+  NODE;
+
+  /** Reads the value of {@code --map-by}. Empty for one that means nothing here. */
+  public static Optional<MapBy> named(String value) {
+    return switch (value.toLowerCase(Locale.ROOT).replaceFirst(":oversubscribe$", "")) {
+      case "slot", "" -> Optional.of(SLOT);
+      case "node" -> Optional.of(NODE);
+      default -> Optional.empty();
+    };
+  }
+}
