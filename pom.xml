@@ -16,6 +16,7 @@
     <module>mpi</module>
     <module>launcher</module>
     <module>system-tests</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -2,10 +2,13 @@ package mpi;
 
 import org.hawser.internal.comm.Communicator;
 import org.hawser.internal.comm.Construction;
+import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator between two groups. Messages go to, and come from, the remote one. */
 public final class Intercomm extends Comm {
+  private static @Nullable Intercomm parent;
+
   Intercomm(@Nullable Communicator communicator, ErrorPolicy errors) {
     super(communicator, errors);
   }
@@ -28,6 +31,15 @@ public final class Intercomm extends Comm {
   @Override
   public Intercomm dupWithInfo(Info info) throws MPIException {
     return (Intercomm) super.dupWithInfo(info);
+  }
+
+  /** The group that spawned this job. It {@link #isNull} if none did, and once it is freed. */
+  public static synchronized Intercomm getParent() throws MPIException {
+    ErrorPolicy.WORLD.requireRunning();
+    if (parent == null) {
+      parent = new Intercomm(Session.current().parent(), new ErrorPolicy(Errhandler.FATAL));
+    }
+    return parent;
   }
 
   public int getRemoteSize() throws MPIException {

@@ -11,7 +11,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator within one group. */
-public class Intracomm extends IntracommWithOffsets {
+public class Intracomm extends IntracommJobs {
   Intracomm(@Nullable Communicator communicator, ErrorPolicy errors) {
     super(communicator, errors);
   }
@@ -186,6 +186,46 @@ public class Intracomm extends IntracommWithOffsets {
 
   private @Nullable Communicator make(Supplier<@Nullable Communicator> construction) {
     return errors.<@Nullable Communicator>call(construction);
+  }
+
+  /** A port of this process, whose name other jobs of this user can connect to. */
+  public static String openPort() throws MPIException {
+    return ErrorPolicy.WORLD.call(() -> jobs().ports().open());
+  }
+
+  public static String openPort(@Nullable Info info) throws MPIException {
+    return openPort();
+  }
+
+  public static void closePort(String name) throws MPIException {
+    ErrorPolicy.WORLD.run(() -> jobs().ports().close(name));
+  }
+
+  /** Lets every job that shares this user's home directory look the port up. */
+  public static void publishName(String service, String port) throws MPIException {
+    ErrorPolicy.WORLD.run(() -> jobs().names().publish(service, port));
+  }
+
+  public static void publishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    publishName(service, port);
+  }
+
+  public static void unpublishName(String service, String port) throws MPIException {
+    ErrorPolicy.WORLD.run(() -> jobs().names().unpublish(service, port));
+  }
+
+  public static void unpublishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    unpublishName(service, port);
+  }
+
+  public static String lookupName(String service) throws MPIException {
+    return ErrorPolicy.WORLD.call(() -> jobs().names().lookUp(service));
+  }
+
+  public static String lookupName(String service, @Nullable Info info) throws MPIException {
+    return lookupName(service);
   }
 
   @Override

@@ -45,7 +45,7 @@ public final class Construction {
   /** Ranks may pass different groups, which must then be disjoint. It needs no message. */
   public static @Nullable Communicator create(Communicator parent, RankGroup group) {
     checkSubset(parent, group);
-    return member(parent, Contexts.mix(parent.nextContext(), group.digest()), group);
+    return member(parent, Contexts.mix(parent.nextContext(), group.digest(parent.world())), group);
   }
 
   /** Collective over the group alone. */
@@ -53,7 +53,8 @@ public final class Construction {
     checkSubset(parent, group);
     Messenger.checkTag(tag);
     long meeting = Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag);
-    Communicator members = member(parent, Contexts.mix(meeting, group.digest()), group);
+    Communicator members =
+        member(parent, Contexts.mix(meeting, group.digest(parent.world())), group);
     if (members == null) {
       return null;
     }
@@ -87,29 +88,12 @@ public final class Construction {
    */
   public static Communicator join(
       Communicator local, int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
-    if (local.isInter()) {
-      throw new MpiError(ErrorClass.COMM, "the local communicator is an intercommunicator");
-    } else if (leader < 0 || leader >= local.size()) {
-      throw Communicator.noSuchRank(ErrorClass.RANK, "local leader", leader, local.group());
-    }
-    long[] contextAndSize = new long[2];
-    int[] remote = {};
-    if (local.rank() == leader) {
-      Messenger leaders = leadersOf(bridge, remoteLeader);
-      long[] own = {local.world().uniqueContext(), local.size()};
-      swap(leaders, own, contextAndSize, remoteLeader, tag);
-      contextAndSize[0] += own[0];
-      remote = new int[(int) contextAndSize[1]];
-      swap(leaders, local.group().engineRanks(), remote, remoteLeader, tag);
-    }
-    local.team().blocking().bcast(spanOf(contextAndSize), leader);
-    remote = Arrays.copyOf(remote, (int) contextAndSize[1]);
-    local.team().blocking().bcast(spanOf(remote), leader);
-    RankGroup remoteGroup = RankGroup.of(remote);
-    if (remoteGroup.intersection(local.group()).size() > 0) {
-      throw new MpiError(ErrorClass.GROUP, "the two groups have a process in common");
-    }
-    return new Communicator(local.world(), contextAndSize[0], local.group(), remoteGroup);
+    Meeting.checkLeader(local, leader, ErrorClass.RANK, "local leader");
+    Meeting.Line line =
+        local.rank() == leader
+            ? new Meeting.Line(leadersOf(bridge, remoteLeader), remoteLeader, tag)
+            : null;
+    return Meeting.hold(local, leader, line);
   }
 
   /** Both groups of an intercommunicator as one, in which the {@code high} one comes last. */
@@ -119,7 +103,9 @@ public final class Construction {
     inter.team().blocking().allreduce(spanOf(own), spanOf(remote), Types.INT, PredefinedOp.MAX);
     RankGroup near = inter.group();
     RankGroup far = inter.peers();
-    boolean isLast = own[0] == remote[0] ? near.engineRank(0) > far.engineRank(0) : high;
+    World world = inter.world();
+    boolean comesLater = world.identityOf(near.engineRank(0)) > world.identityOf(far.engineRank(0));
+    boolean isLast = own[0] == remote[0] ? comesLater : high;
     RankGroup merged = isLast ? far.union(near) : near.union(far);
     return new Communicator(inter.world(), inter.nextContext(), merged, null);
   }
@@ -157,14 +143,6 @@ public final class Construction {
     }
     long context = Contexts.mix(bridge.context(), BETWEEN_LEADERS);
     return new Messenger(bridge.world(), context, bridge.peers());
-  }
-
-  private static void swap(Messenger messenger, Object own, Object theirs, int peer, int tag) {
-    messenger.sendAndReceive(itemsOf(own), peer, tag, itemsOf(theirs), peer, tag);
-  }
-
-  private static Items itemsOf(Object array) {
-    return Items.of(array, 0, Memory.sizeOf(array), Types.BYTE);
   }
 
   private static @Nullable Communicator member(Communicator parent, long context, RankGroup group) {

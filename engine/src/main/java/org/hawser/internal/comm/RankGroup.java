@@ -139,10 +139,10 @@ public final class RankGroup {
   }
 
   /** A number that is the same for equal groups, in every process. */
-  long digest() {
+  long digest(World world) {
     long digest = members.length;
     for (int member : members) {
-      digest = Contexts.mix(digest, member);
+      digest = Contexts.mix(digest, world.identityOf(member));
     }
     return digest;
   }

@@ -17,6 +17,7 @@ public final class World {
 
   private final Engine engine;
   private final long jobSeed;
+  private final Gateway gateway;
   private final Communicator everyone;
   private final Communicator self;
   private final AtomicLong contextsMade = new AtomicLong();
@@ -27,6 +28,11 @@ public final class World {
 
   /** {@code jobSeed} is the same in every process of the job. */
   public World(Engine engine, long jobSeed) {
+    this(engine, jobSeed, Gateway.NONE);
+  }
+
+  public World(Engine engine, long jobSeed, Gateway gateway) {
+    this.gateway = gateway;
     this.engine = engine;
     this.jobSeed = jobSeed;
     everyone = new Communicator(this, EVERYONE_CONTEXT, RankGroup.range(0, engine.size()), null);
@@ -37,6 +43,15 @@ public final class World {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Gateway gateway() {
+    return gateway;
+  }
+
+  /** A number for a process that is the same in every job that knows of it. */
+  long identityOf(int engineRank) {
+    return gateway.jobOf(engineRank) + gateway.rankInJob(engineRank);
   }
 
   /** {@code COMM_WORLD}. */

@@ -57,6 +57,12 @@ public final class MixedNetwork implements Network {
   }
 
   @Override
+  public boolean hasClosed(int process) {
+    Network other = far;
+    return other != null && other.hasClosed(process);
+  }
+
+  @Override
   public void sayGoodbye() {
     Network other = far;
     if (other != null) {

@@ -27,6 +27,11 @@ public interface Network {
   /** That process has left: stop trying to deliver to it. */
   default void forget(int process) {}
 
+  /** Whether that process has said goodbye and closed its link, from which all has been read. */
+  default boolean hasClosed(int process) {
+    return false;
+  }
+
   /** This process will publish no more, and its peers should expect its links to close. */
   default void sayGoodbye() {}
 

@@ -20,14 +20,14 @@ final class Departures {
 
   /** Call only when nothing has just moved, so that all that those ranks sent has been read. */
   void check(Awaited awaited) {
-    int missing = streams.ranksLeft() == 0 ? Membership.NOBODY : awaited.missingRank(this);
+    boolean mayMiss = streams.ranksLeft() > 0 || streams.hasGuests();
+    int missing = mayMiss ? awaited.missingRank(this) : Membership.NOBODY;
     if (missing != Membership.NOBODY) {
-      throw failures.fail(
-          "rank "
-              + rank
-              + " waits for rank "
-              + missing
-              + ", which exited without calling Finalize");
+      String peer =
+          missing < size
+              ? "rank " + missing + ", which exited without calling Finalize"
+              : "a process of a connected job, which has ended";
+      throw failures.fail("rank " + rank + " waits for " + peer);
     }
   }
 
@@ -36,6 +36,8 @@ final class Departures {
     if (source != Engine.ANY_SOURCE) {
       return streams.hasLeft(source) ? source : Membership.NOBODY;
     }
-    return streams.ranksLeft() == size - 1 ? (rank + 1) % size : Membership.NOBODY;
+    return streams.ranksLeft() == size - 1 && !streams.hasGuests()
+        ? (rank + 1) % size
+        : Membership.NOBODY;
   }
 }

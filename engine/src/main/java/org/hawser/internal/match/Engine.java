@@ -41,6 +41,7 @@ public final class Engine {
   private final Arbiter arbiter;
   private final Services services;
   private final boolean hasTwins;
+  private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private boolean isInAction;
@@ -51,6 +52,7 @@ public final class Engine {
     this.rank = shape.rankOf(self);
     this.size = shape.ranks();
     this.host = host;
+    this.isJobReplicated = shape.isReplicated();
     this.lock = new EngineLock(!shape.isReplicated());
     this.matcher = new Matcher(size);
     this.streams = new Streams(shape, self, network, limits, checkTwins, host, matcher);
@@ -75,6 +77,11 @@ public final class Engine {
   /** Whether this rank was started with more than one replica. */
   public boolean hasTwins() {
     return hasTwins;
+  }
+
+  /** Whether any rank was. */
+  public boolean isJobReplicated() {
+    return isJobReplicated;
   }
 
   /** What the process around the engine uses, and programs do not. */

@@ -96,8 +96,8 @@ final class AddressBook implements Directory {
   }
 
   @Override
-  public synchronized byte @Nullable [] secretFor(long job) {
-    return job == self.job() ? jobSecret : userKey;
+  public synchronized byte @Nullable [] secret(boolean ofThisJob) {
+    return ofThisJob ? jobSecret : userKey;
   }
 
   @Override

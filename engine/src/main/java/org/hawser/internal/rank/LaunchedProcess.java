@@ -7,6 +7,7 @@ import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Crash;
@@ -93,6 +94,11 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   @Override
   public Engine engine() {
     return node.engine;
+  }
+
+  @Override
+  public Gateway gateway() {
+    return new NodeGateway(node);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.hawser.internal.rank;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
@@ -26,6 +27,11 @@ final class LoneProcess implements RankProcess, FailureHandler {
   @Override
   public Engine engine() {
     return node.engine;
+  }
+
+  @Override
+  public Gateway gateway() {
+    return new NodeGateway(node);
   }
 
   @Override

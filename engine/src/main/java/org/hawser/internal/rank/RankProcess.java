@@ -2,6 +2,7 @@ package org.hawser.internal.rank;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -14,13 +15,19 @@ public interface RankProcess {
   static RankProcess start() {
     String socket = System.getenv(ControlMessage.SOCKET_VARIABLE);
     try {
+      String ranks = System.getProperty(SelfLaunch.RANKS_PROPERTY, "1");
+      if (socket == null && !ranks.equals("1")) {
+        SelfLaunch.runAndExit(ranks);
+      }
       return socket == null ? new LoneProcess() : LaunchedProcess.join(socket);
     } catch (IOException e) {
-      throw new MpiError(ErrorClass.OTHER, "cannot join the job at " + socket + ": " + e, e);
+      throw new MpiError(ErrorClass.OTHER, "cannot start or join the job: " + e, e);
     }
   }
 
   Engine engine();
+
+  Gateway gateway();
 
   /** Which replica of its rank this process is, from 0. */
   int replica();

@@ -78,12 +78,19 @@ public final class Streams {
     return peers.membership.isLive(process);
   }
 
-  /** Whether every process of a rank of this job has left. */
+  /** Whether every process of a rank has left. */
   public boolean hasLeft(int rank) {
-    return !peers.isGuest(rank) && peers.membership.firstLive(rank, 0) == Membership.NOBODY;
+    return peers.isGuest(rank)
+        ? peers.network.hasClosed(rank)
+        : peers.membership.firstLive(rank, 0) == Membership.NOBODY;
   }
 
-  /** How many ranks {@linkplain #hasLeft have left}. */
+  /** Whether this process has dealt with one of another job. */
+  public boolean hasGuests() {
+    return inboxes.length > peers.shape.ranks();
+  }
+
+  /** How many of this job's ranks {@linkplain #hasLeft have left}. */
   public int ranksLeft() {
     return ranksLeft;
   }

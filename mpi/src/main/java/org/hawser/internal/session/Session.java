@@ -1,6 +1,8 @@
 package org.hawser.internal.session;
 
+import org.hawser.internal.comm.Communicator;
 import org.hawser.internal.comm.World;
+import org.hawser.internal.dynamic.Spawner;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.rank.RankProcess;
@@ -20,10 +22,17 @@ public final class Session {
   private final World world;
   private final Thread mainThread = Thread.currentThread();
   private boolean leavesWithMainThread;
+  private @Nullable Communicator parent;
+  private volatile @Nullable OtherJobs otherJobs;
 
   private Session(RankProcess process) {
     this.process = process;
-    this.world = new World(process.engine(), process.jobSeed());
+    this.world = new World(process.engine(), process.jobSeed(), process.gateway());
+    String parentPort = System.getenv(Spawner.PARENT_VARIABLE);
+    if (parentPort != null) {
+      parent = otherJobs().ports().connect(world.everyone(), 0, parentPort);
+      parent.setName("MPI_COMM_PARENT");
+    }
   }
 
   /** {@code Init}. */
@@ -74,6 +83,18 @@ public final class Session {
     return world;
   }
 
+  /** The intercommunicator to the group that spawned this job, if one did. */
+  public @Nullable Communicator parent() {
+    return parent;
+  }
+
+  public synchronized OtherJobs otherJobs() {
+    if (otherJobs == null) {
+      otherJobs = OtherJobs.of(world, process);
+    }
+    return otherJobs;
+  }
+
   public boolean isMainThread() {
     return Thread.currentThread() == mainThread;
   }
@@ -81,7 +102,7 @@ public final class Session {
   /** Leaves the job for good. */
   public void end() {
     running = null;
-    process.finish();
+    leave();
   }
 
   /** Stays in the job until the main thread ends, in case the program initializes again. */
@@ -110,7 +131,15 @@ public final class Session {
       }
       resumable = null;
     }
+    leave();
+  }
+
+  private void leave() {
     process.finish();
+    OtherJobs others = otherJobs;
+    if (others != null) {
+      others.spawner().awaitAll();
+    }
   }
 
   private static MpiError notRunning() {

@@ -10,8 +10,8 @@ public interface Directory {
   /** Waits until the process listens, or until the thread is interrupted. */
   Endpoint locate(int process) throws IOException, InterruptedException;
 
-  /** The secret shared with processes of that job, or null if they may not call. */
-  byte @Nullable [] secretFor(long job) throws IOException;
+  /** The secret of this job, or else the one shared with other jobs; null if there is none. */
+  byte @Nullable [] secret(boolean ofThisJob);
 
   /** The number of a caller that has proved its secret. */
   int numberOf(PeerName caller) throws IOException;

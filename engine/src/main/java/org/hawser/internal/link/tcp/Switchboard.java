@@ -104,7 +104,7 @@ final class Switchboard implements Closeable {
 
   private @Nullable SocketChannel call(
       Endpoint callee, long purpose, long patience, BooleanSupplier isWanted) throws IOException {
-    byte[] secret = directory.secretFor(callee.name().job());
+    byte[] secret = secretFor(callee.name(), purpose);
     if (secret == null) {
       throw new IOException("this process shares no secret with that job");
     }
@@ -113,12 +113,13 @@ final class Switchboard implements Closeable {
   }
 
   private byte @Nullable [] secretFor(Greeting greeting) {
-    try {
-      boolean isForThis = greeting.callee().equals(directory.self());
-      return isForThis ? directory.secretFor(greeting.caller().job()) : null;
-    } catch (IOException e) {
-      return null;
-    }
+    boolean isForThis = greeting.callee().equals(directory.self());
+    return isForThis ? secretFor(greeting.caller(), greeting.purpose()) : null;
+  }
+
+  /** Ports are for other jobs, so even this job's own processes ask about them as strangers. */
+  private byte @Nullable [] secretFor(PeerName peer, long purpose) {
+    return directory.secret(peer.job() == directory.self().job() && purpose >= 0);
   }
 
   private void onCall(SocketChannel channel, Greeting greeting) throws IOException {

@@ -134,6 +134,10 @@ final class TcpLink implements Link {
     return isClosed || out.acknowledged() >= owedEnd;
   }
 
+  boolean isClosed() {
+    return isClosed;
+  }
+
   boolean hasUnwritten() {
     return out.hasUnwritten();
   }

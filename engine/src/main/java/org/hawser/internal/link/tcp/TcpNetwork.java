@@ -145,6 +145,12 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   }
 
   @Override
+  public boolean hasClosed(int process) {
+    TcpLink link = byProcess.get(process);
+    return link != null && link.isClosed();
+  }
+
+  @Override
   public void sayGoodbye() {
     isLeaving = true;
     links.forEach(TcpLink::sayGoodbye);

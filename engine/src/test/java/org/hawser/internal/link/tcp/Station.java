@@ -77,8 +77,8 @@ final class Station implements Directory, Closeable {
   }
 
   @Override
-  public byte[] secretFor(long job) {
-    return job == 7 ? secret : null;
+  public byte[] secret(boolean ofThisJob) {
+    return secret;
   }
 
   @Override

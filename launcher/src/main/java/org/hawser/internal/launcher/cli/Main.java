@@ -18,6 +18,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    ParentWatch.startIfAsked();
     int exitCode;
     try {
       exitCode = run(List.of(arguments));

@@ -1,0 +1,57 @@
+package org.hawser.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One way to get a figure.
+ *
+ * @param copies how many times the command runs at once
+ * @param isTimed whether the figure is the seconds until all copies end, or else what one prints
+ */
+record Launch(String label, List<String> command, int copies, boolean isTimed) {
+  private static final int DEADLINE_MINUTES = 5;
+
+  static Launch printing(String label, List<String> command) {
+    return new Launch(label, command, 1, false);
+  }
+
+  Launch timed() {
+    return new Launch(label, command, copies, true);
+  }
+
+  Launch atOnce(int count) {
+    return new Launch(label, command, count, true);
+  }
+
+  double measure() throws IOException, InterruptedException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    if (isTimed) {
+      builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    }
+    List<Process> processes = new ArrayList<>();
+    long start = System.nanoTime();
+    try {
+      while (processes.size() < copies) {
+        processes.add(builder.start());
+        processes.getLast().getOutputStream().close();
+      }
+      for (Process process : processes) {
+        if (!process.waitFor(DEADLINE_MINUTES, TimeUnit.MINUTES) || process.exitValue() != 0) {
+          throw new IOException("this failed: " + String.join(" ", command));
+        }
+      }
+      return isTimed
+          ? (System.nanoTime() - start) / 1e9
+          : Double.parseDouble(
+              new String(processes.getFirst().getInputStream().readAllBytes(), UTF_8));
+    } finally {
+      processes.forEach(Process::destroy);
+    }
+  }
+}
