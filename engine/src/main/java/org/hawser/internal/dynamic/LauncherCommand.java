@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.hawser.internal.link.tcp.UserKey;
+import org.hawser.internal.job.UserKey;
 
 /** {@code hawser run}, started by a program. The launcher ends its job when that program dies. */
 public final class LauncherCommand {

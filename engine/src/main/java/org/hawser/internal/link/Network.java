@@ -27,7 +27,7 @@ public interface Network {
   /** That process has left: stop trying to deliver to it. */
   default void forget(int process) {}
 
-  /** Whether that process has said goodbye and closed its link, from which all has been read. */
+  /** Whether that process said goodbye and closed its link a while ago. */
   default boolean hasClosed(int process) {
     return false;
   }

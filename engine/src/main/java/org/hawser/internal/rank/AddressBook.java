@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.UserKey;
 import org.hawser.internal.link.tcp.Directory;
 import org.hawser.internal.link.tcp.Endpoint;
 import org.hawser.internal.link.tcp.PeerName;
-import org.hawser.internal.link.tcp.UserKey;
 import org.hawser.internal.match.Host;
 import org.jspecify.annotations.Nullable;
 

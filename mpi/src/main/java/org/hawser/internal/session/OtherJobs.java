@@ -4,7 +4,7 @@ import org.hawser.internal.comm.World;
 import org.hawser.internal.dynamic.Names;
 import org.hawser.internal.dynamic.Ports;
 import org.hawser.internal.dynamic.Spawner;
-import org.hawser.internal.link.tcp.UserKey;
+import org.hawser.internal.job.UserKey;
 import org.hawser.internal.rank.RankProcess;
 
 /** What a session needs to deal with other jobs. Most never do, and never make one. */

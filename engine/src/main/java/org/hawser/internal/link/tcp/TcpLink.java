@@ -62,6 +62,7 @@ final class TcpLink implements Link {
   private long lastAckNanos;
   private boolean hasHeard;
   private long lastHeardNanos;
+  private long closedNanos;
   private boolean hasSaidGoodbye;
   private boolean hasHeardGoodbye;
 
@@ -134,8 +135,8 @@ final class TcpLink implements Link {
     return isClosed || out.acknowledged() >= owedEnd;
   }
 
-  boolean isClosed() {
-    return isClosed;
+  boolean hasBeenClosedFor(long nanos) {
+    return isClosed && System.nanoTime() - closedNanos > nanos;
   }
 
   boolean hasUnwritten() {
@@ -202,6 +203,7 @@ final class TcpLink implements Link {
 
   /** Drops what is unsent, and all that is sent from now on. */
   void close() {
+    closedNanos = System.nanoTime();
     isClosed = true;
     disconnect();
     out.discardAll();

@@ -28,6 +28,7 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
 
   private final Switchboard switchboard;
   private final FailureHandler failures;
+  private final long patienceNanos;
   private final long stallNanos;
   private final LongMap<TcpLink> byProcess = new LongMap<>();
   private final LongMap<Boolean> forgotten = new LongMap<>();
@@ -42,9 +43,8 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
       throws IOException {
     this.switchboard = new Switchboard(directory, settings);
     this.failures = failures;
-    this.stallNanos =
-        Math.max(
-            SHORTEST_STALL_NANOS, TimeUnit.MILLISECONDS.toNanos(settings.patienceMillis()) / 4);
+    this.patienceNanos = TimeUnit.MILLISECONDS.toNanos(settings.patienceMillis());
+    this.stallNanos = Math.max(SHORTEST_STALL_NANOS, patienceNanos / 4);
   }
 
   public Endpoint endpoint() {
@@ -147,7 +147,8 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   @Override
   public boolean hasClosed(int process) {
     TcpLink link = byProcess.get(process);
-    return link != null && link.isClosed();
+    // If the peer failed, its launcher needs a moment to give the true cause.
+    return link != null && link.hasBeenClosedFor(patienceNanos);
   }
 
   @Override

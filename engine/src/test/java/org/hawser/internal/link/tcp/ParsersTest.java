@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hawser.internal.collection.Pool;
+import org.hawser.internal.job.UserKey;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.tcp.Handshake.Greeting;
 import org.junit.jupiter.api.Test;

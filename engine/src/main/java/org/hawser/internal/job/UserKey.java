@@ -1,4 +1,4 @@
-package org.hawser.internal.link.tcp;
+package org.hawser.internal.job;
 
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
