@@ -44,7 +44,7 @@ public final class Heat {
   public static void main(String[] args) throws MPIException {
     args = MPI.Init(args);
     int size = args.length > 0 ? Integer.parseInt(args[0]) : 1000;
-    int steps = args.length > 1 ? Integer.parseInt(args[1]) : 4000;
+    int steps = args.length > 1 ? Integer.parseInt(args[1]) : 3000;
     int rank = MPI.COMM_WORLD.getRank();
     int ranks = MPI.COMM_WORLD.getSize();
     if (size < ranks) {

@@ -25,7 +25,7 @@ public final class TaskFarm {
 
   public static void main(String[] args) throws MPIException {
     args = MPI.Init(args);
-    long limit = args.length > 0 ? Long.parseLong(args[0]) : 20_000_000;
+    long limit = args.length > 0 ? Long.parseLong(args[0]) : 10_000_000;
     Intracomm world = MPI.COMM_WORLD;
     if (world.getRank() == FARMER) {
       long primes = world.getSize() == 1 ? countPrimes(0, limit) : farm(world, limit);

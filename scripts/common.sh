@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034 # What this file finds is used by the scripts that read it.
 # Finds a JDK and Maven for ./hawser and ./build. Every variable here starts with hawser_, because
 # one that the user has exported under the same name would reach the program changed.
 

@@ -2,6 +2,9 @@
 # Builds the jars that ./hawser runs. Each state of the sources gets a folder of its own for each
 # JDK, whose files never change, so a rebuild cannot disturb a running job.
 
+# shellcheck source=scripts/common.sh
+. "${hawser_root:?}/scripts/common.sh"
+
 # Prints a checksum of all that decides what a build gives.
 sum_sources() (
   cd "$hawser_root" || exit
