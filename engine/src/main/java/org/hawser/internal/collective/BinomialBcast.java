@@ -8,7 +8,8 @@ final class BinomialBcast {
     s.follow(Algorithm.BCAST_BINOMIAL, root);
     BinomialTree tree = BinomialTree.of(s, root);
     if (!tree.isRoot()) {
-      s.receiveAndAwait(tree.parent(), data);
+      // Programs broadcast a string into a longer buffer, which other MPIs let pass.
+      s.receiveAndAwait(tree.parent(), data.orLess());
     }
     for (int child = tree.lastChild(); child > 0; child /= 2) {
       s.send(tree.rankAt(child), data);

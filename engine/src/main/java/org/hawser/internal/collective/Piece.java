@@ -18,6 +18,16 @@ public abstract sealed class Piece permits Span, Parcel {
 
   abstract String unit();
 
+  /** Whether a message of this amount may be received here. */
+  boolean admits(long sent) {
+    return sent == amount();
+  }
+
+  /** The same place, for a message that may be shorter. */
+  Piece orLess() {
+    return this;
+  }
+
   /** Takes a complete receive's result, and returns the amount that was sent. */
   abstract long accept(Receive receive);
 

@@ -21,6 +21,7 @@ public final class Span extends Piece {
   final long origin;
   final Layout layout;
   final long bytes;
+  private boolean admitsLess;
 
   /** The caller has checked that the layout stays inside the memory. */
   public Span(Object memory, long origin, Layout layout, long bytes) {
@@ -121,6 +122,18 @@ public final class Span extends Piece {
   @Override
   long amount() {
     return bytes;
+  }
+
+  @Override
+  boolean admits(long sent) {
+    return admitsLess ? sent <= bytes : sent == bytes;
+  }
+
+  @Override
+  Span orLess() {
+    Span room = new Span(memory, origin, layout, bytes);
+    room.admitsLess = true;
+    return room;
   }
 
   @Override

@@ -136,7 +136,7 @@ final class Transfers {
               + (sent + " " + piece.unit() + " where this rank expects " + piece.amount()));
     } else if (error != null) {
       fail(error);
-    } else if (sent != piece.amount()) {
+    } else if (!piece.admits(sent)) {
       fail(Checks.mismatch(team.describe(wanted.address), sent, piece));
     } else if (theirFailure != 0) {
       ErrorClass cause = FAILURES.get(theirFailure - 1);
