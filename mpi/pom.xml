@@ -70,6 +70,7 @@
             </goals>
             <configuration>
               <skip>false</skip>
+              <useIncrementalCompilation>false</useIncrementalCompilation>
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java-mpj</root>
               </compileSourceRoots>

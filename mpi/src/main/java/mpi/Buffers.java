@@ -58,7 +58,17 @@ final class Buffers {
   static Items items(
       @Nullable Object buffer, int offset, long count, Datatype type, boolean isWritten) {
     TypeMap map = Datatype.committed(type);
-    return Items.of(memory(buffer, count, map, isWritten), origin(buffer, offset), count, map);
+    Object memory = memory(buffer, count, map, isWritten);
+    long origin = origin(buffer, offset);
+    if (reachesBack(map) && buffer instanceof Buffer slice) {
+      return Allocations.reachingBack(slice, (MemorySegment) memory, origin, count, map);
+    }
+    return Items.of(memory, origin, count, map);
+  }
+
+  /** Whether items of this type can lie before the first one's origin. */
+  static boolean reachesBack(TypeMap type) {
+    return type.trueLowerBound() < 0 || type.extent() < 0;
   }
 
   /** Like {@link #items}, for callers that need the type itself. */

@@ -14,13 +14,13 @@ abstract class CommMessages extends CommMessagesWithOffsets {
   /** Returns once the buffer may be used again, which may be only when the receive has begun. */
   public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.STANDARD, buf, 0, count, type, dest, tag);
+    sendNow(SendMode.STANDARD, true, buf, 0, count, type, dest, tag);
   }
 
   /** Returns once the receive has begun. */
   public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.SYNCHRONOUS, buf, 0, count, type, dest, tag);
+    sendNow(SendMode.SYNCHRONOUS, true, buf, 0, count, type, dest, tag);
   }
 
   /**
@@ -29,19 +29,19 @@ abstract class CommMessages extends CommMessagesWithOffsets {
    */
   public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.BUFFERED, buf, 0, count, type, dest, tag);
+    sendNow(SendMode.BUFFERED, true, buf, 0, count, type, dest, tag);
   }
 
   /** The same as {@link #send}. */
   public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.STANDARD, buf, 0, count, type, dest, tag);
+    sendNow(SendMode.STANDARD, true, buf, 0, count, type, dest, tag);
   }
 
   /** Receives at most {@code count} items. A longer message is an error. */
   public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return receiveNow(buf, 0, count, type, source, tag);
+    return receiveNow(true, buf, 0, count, type, source, tag);
   }
 
   public Status sendRecv(

@@ -22,28 +22,28 @@ abstract class CommMessagesWithOffsets extends CommHandle {
 
   public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.STANDARD, buf, offset, count, type, dest, tag);
+    sendNow(SendMode.STANDARD, false, buf, offset, count, type, dest, tag);
   }
 
   public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
+    sendNow(SendMode.SYNCHRONOUS, false, buf, offset, count, type, dest, tag);
   }
 
   public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
+    sendNow(SendMode.BUFFERED, false, buf, offset, count, type, dest, tag);
   }
 
   public void Rsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendNow(SendMode.STANDARD, buf, offset, count, type, dest, tag);
+    sendNow(SendMode.STANDARD, false, buf, offset, count, type, dest, tag);
   }
 
   public Status Recv(
       @Nullable Object buf, int offset, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return receiveNow(buf, offset, count, type, source, tag);
+    return receiveNow(false, buf, offset, count, type, source, tag);
   }
 
   public Status Sendrecv(
@@ -171,23 +171,29 @@ abstract class CommMessagesWithOffsets extends CommHandle {
     return statusOfProbe(source, find(source, tag, false, false));
   }
 
-  /** The hot path: for primitives it allocates nothing. */
+  /**
+   * The hot path: for primitives it allocates nothing.
+   *
+   * @param intsAreRaw lets an {@code int[]} hold any type, as in Open MPI programs ported from C
+   */
   final void sendNow(
       SendMode mode,
+      boolean intsAreRaw,
       @Nullable Object buf,
       int offset,
       int count,
       Datatype type,
       int dest,
       int tag) {
-    if (mode == SendMode.BUFFERED || dest == MPI.PROC_NULL || Datatype.holdsObjects(type)) {
+    if (mode == SendMode.BUFFERED || dest == MPI.PROC_NULL || !Datatype.isPlain(type)) {
       startSend(mode, buf, offset, count, type, dest, tag).waitFor();
       return;
     }
     Messenger messenger = live().messenger();
     try {
       TypeMap map = Datatype.committed(type);
-      Object memory = Buffers.memory(buf, count, map, false);
+      Object memory =
+          intsAreRaw && buf instanceof int[] ? buf : Buffers.memory(buf, count, map, false);
       long origin = Buffers.origin(buf, offset);
       long bytes = map.checkBounds(count, origin, Memory.sizeOf(memory));
       messenger.send(dest, tag, mode == SendMode.SYNCHRONOUS, memory, origin, map.layout(), bytes);
@@ -198,14 +204,21 @@ abstract class CommMessagesWithOffsets extends CommHandle {
 
   /** The hot path: for primitives it allocates only the status. */
   final Status receiveNow(
-      @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-    if (source == MPI.PROC_NULL || Datatype.holdsObjects(type)) {
+      boolean intsAreRaw,
+      @Nullable Object buf,
+      int offset,
+      int count,
+      Datatype type,
+      int source,
+      int tag) {
+    if (source == MPI.PROC_NULL || !Datatype.isPlain(type)) {
       return Irecv(buf, offset, count, type, source, tag).waitStatus();
     }
     Messenger messenger = live().messenger();
     try {
       TypeMap map = Datatype.committed(type);
-      Object memory = Buffers.memory(buf, count, map, true);
+      Object memory =
+          intsAreRaw && buf instanceof int[] ? buf : Buffers.memory(buf, count, map, true);
       long origin = Buffers.origin(buf, offset);
       long capacity = map.checkBounds(count, origin, Memory.sizeOf(memory));
       Receive receive = messenger.receive(source, tag, memory, origin, map.layout(), capacity);

@@ -253,6 +253,17 @@ public final class Datatype implements Freeable, Cloneable {
     return type != null && type.holdsObjects;
   }
 
+  /**
+   * Whether the hot path can take this type: it is committed, holds primitives and goes forwards.
+   */
+  static boolean isPlain(@Nullable Datatype type) {
+    return type != null
+        && type.isCommitted
+        && !type.holdsObjects
+        && type.map != null
+        && !Buffers.reachesBack(type.map);
+  }
+
   /** What Open MPI's dialect counts this type's sizes in. */
   Primitive base() {
     return base;

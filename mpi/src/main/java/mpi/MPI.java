@@ -368,31 +368,31 @@ public final class MPI {
 
   /** A direct buffer in native byte order, as are the next six. */
   public static ByteBuffer newByteBuffer(int capacity) {
-    return allocate(capacity, Byte.BYTES);
+    return Allocations.allocate(capacity, Byte.BYTES);
   }
 
   public static CharBuffer newCharBuffer(int capacity) {
-    return allocate(capacity, Character.BYTES).asCharBuffer();
+    return Allocations.allocate(capacity, Character.BYTES).asCharBuffer();
   }
 
   public static ShortBuffer newShortBuffer(int capacity) {
-    return allocate(capacity, Short.BYTES).asShortBuffer();
+    return Allocations.allocate(capacity, Short.BYTES).asShortBuffer();
   }
 
   public static IntBuffer newIntBuffer(int capacity) {
-    return allocate(capacity, Integer.BYTES).asIntBuffer();
+    return Allocations.allocate(capacity, Integer.BYTES).asIntBuffer();
   }
 
   public static LongBuffer newLongBuffer(int capacity) {
-    return allocate(capacity, Long.BYTES).asLongBuffer();
+    return Allocations.allocate(capacity, Long.BYTES).asLongBuffer();
   }
 
   public static FloatBuffer newFloatBuffer(int capacity) {
-    return allocate(capacity, Float.BYTES).asFloatBuffer();
+    return Allocations.allocate(capacity, Float.BYTES).asFloatBuffer();
   }
 
   public static DoubleBuffer newDoubleBuffer(int capacity) {
-    return allocate(capacity, Double.BYTES).asDoubleBuffer();
+    return Allocations.allocate(capacity, Double.BYTES).asDoubleBuffer();
   }
 
   /** A view from {@code offset} to the capacity, whatever the position and the limit. */
@@ -527,13 +527,5 @@ public final class MPI {
 
   private static Datatype predefined(String name, TypeMap map, Primitive base) {
     return new Datatype(name, map, base, false);
-  }
-
-  private static ByteBuffer allocate(int capacity, int elementBytes) {
-    if (capacity > Integer.MAX_VALUE / elementBytes) {
-      throw new IllegalArgumentException(
-          capacity + " elements are too many for a buffer: use an array or a MemorySegment");
-    }
-    return ByteBuffer.allocateDirect(capacity * elementBytes).order(ByteOrder.nativeOrder());
   }
 }

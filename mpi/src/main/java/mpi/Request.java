@@ -20,11 +20,13 @@ public class Request implements Freeable {
     this.errors = errors;
   }
 
-  /** Lets the operation finish with nobody waiting for it. */
+  /** Lets the operation finish with nobody waiting for it. On a null request it does nothing. */
   @Override
   public void free() throws MPIException {
-    errors.requireRunning();
-    errors.run(pending::free);
+    if (!isNull()) {
+      errors.requireRunning();
+      errors.run(pending::free);
+    }
   }
 
   /** Cancels a receive unless it is matched. A send is never cancelled. Wait for it either way. */

@@ -18,6 +18,11 @@ public final class DetachedSends {
   private static final int FEWEST_TO_SWEEP = 64;
   private static final long NO_BUFFER = -1;
 
+  /**
+   * The budget without a buffer. Other MPIs let small messages through, and programs rely on it.
+   */
+  private static final long GRACE_BYTES = 64 * 1024;
+
   private record Entry(Operation send, long reservedBytes) {}
 
   private final Engine engine;
@@ -55,17 +60,21 @@ public final class DetachedSends {
 
   synchronized void sendBuffered(Payload data, long context, int destination, int tag) {
     long needed = data.bufferedBytes() + OVERHEAD_BYTES;
-    if (capacity == NO_BUFFER) {
-      throw new MpiError(ErrorClass.BUFFER, "a buffered send needs an attached buffer");
-    }
-    if (needed > capacity - reserved) {
+    long budget = capacity == NO_BUFFER ? GRACE_BYTES : capacity;
+    if (needed > budget - reserved) {
       sweep();
     }
-    if (needed > capacity - reserved) {
+    if (needed > budget - reserved) {
       throw new MpiError(
           ErrorClass.BUFFER,
-          ("the message needs " + needed + " bytes with BSEND_OVERHEAD, but only ")
-              + (capacity - reserved + " of the attached buffer's " + capacity + " are free"));
+          ("the message needs " + needed + " bytes with BSEND_OVERHEAD, but ")
+              + (capacity == NO_BUFFER
+                  ? "no buffer is attached"
+                  : "only "
+                      + (budget - reserved)
+                      + " of the attached buffer's "
+                      + budget
+                      + " are free"));
     }
     add(data.snapshot().startSend(engine, context, destination, tag, false), needed);
   }
