@@ -52,10 +52,11 @@ public final class Main {
         }
       }
       case "classpath" -> {
-        if (!rest.isEmpty()) {
-          throw new UsageException("classpath takes no arguments");
+        if (!rest.isEmpty() && !rest.equals(List.of("--mpj"))) {
+          throw new UsageException("classpath takes no arguments but --mpj");
         }
-        System.out.println(installation().classPath());
+        System.out.println(
+            rest.isEmpty() ? installation().classPath() : installation().mpjClassPath());
       }
       case "--help", "-help", "-h", "help" -> printHelp();
       case "--version", "-version", "-V", "version" -> printVersion();

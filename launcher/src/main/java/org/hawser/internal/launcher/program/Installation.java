@@ -16,6 +16,17 @@ public record Installation(Path library, Path cache, Path jdk) {
     return List.of(library.resolve("hawser.jar"), library.resolve("hawser-engine.jar"));
   }
 
+  /**
+   * Only to compile against: it lacks {@code mpi.File}, which clashes with {@code java.io.File}.
+   */
+  List<Path> mpjJars() {
+    return List.of(library.resolve("hawser-mpj.jar"), library.resolve("hawser-engine.jar"));
+  }
+
+  public String mpjClassPath() {
+    return new ClassPath(mpjJars()).toString();
+  }
+
   public String classPath() {
     return new ClassPath(rankJars()).toString();
   }

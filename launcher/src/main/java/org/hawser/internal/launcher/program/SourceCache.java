@@ -58,8 +58,7 @@ final class SourceCache {
     if (cached != null) {
       return cached;
     }
-    ClassPath classPath = new ClassPath(installation.rankJars()).plus(userClassPath.entries());
-    SourceCompiler.Result result = SourceCompiler.compile(file, classPath, options);
+    SourceCompiler.Result result = compileInEitherDialect(file, userClassPath, options);
     removeUnused(folder);
     Path jar = folder.resolve(hash(settings, result.sources()) + ".jar");
     publish(jar, result.jar());
@@ -67,6 +66,22 @@ final class SourceCache {
     result.sources().keySet().forEach(source -> lines.add(source.toString()));
     publish(index, String.join("\n", lines).getBytes(UTF_8));
     return new Compiled(result.mainClass(), jar);
+  }
+
+  private SourceCompiler.Result compileInEitherDialect(
+      Path file, ClassPath user, List<String> options) throws IOException, UsageException {
+    try {
+      ClassPath whole = new ClassPath(installation.rankJars()).plus(user.entries());
+      return SourceCompiler.compile(file, whole, options);
+    } catch (UsageException e) {
+      // A program written for MPJ Express may import both mpi.* and java.io.*.
+      String messages = String.valueOf(e.getMessage());
+      if (!messages.contains("mpi.File") || !messages.contains("java.io.File")) {
+        throw e;
+      }
+      ClassPath withoutFile = new ClassPath(installation.mpjJars()).plus(user.entries());
+      return SourceCompiler.compile(file, withoutFile, options);
+    }
   }
 
   /** Without a cache to write to, as in some containers, a folder that lasts for this run. */
