@@ -26,6 +26,10 @@ enum Option {
   MAP_BY(1, "--map-by"),
   RANKS_PER_HOST(1, "-ppn", "-N", "--npernode"),
   ONE_RANK_PER_HOST(0, "--pernode"),
+  LINK(1, "--link"),
+  INTERFACES(1, "--interfaces", "-iface"),
+  PORTS(1, "--ports"),
+  MCA(2, "--mca", "--gmca", "--omca", "--prtemca", "--pmixmca"),
   GLOBAL_VARIABLE(2, "-genv"),
   PROGRAM_VARIABLE(2, "-env"),
 
@@ -68,7 +72,6 @@ enum Option {
       "--cpu-set",
       "--npersocket",
       "--tune",
-      "-iface",
       "-launcher",
       "-launcher-exec",
       "-bootstrap",
@@ -76,13 +79,11 @@ enum Option {
       "-membind",
       "-genvlist",
       "-envlist"),
-  MEANINGLESS_WITH_PAIR(2, "--mca", "--gmca", "--omca", "--prtemca", "--pmixmca"),
 
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
       "--launch-agent",
-      "--link",
       "--compress",
       "--repr",
       "--mpi",

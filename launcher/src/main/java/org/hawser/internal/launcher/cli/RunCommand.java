@@ -47,6 +47,7 @@ final class RunCommand {
         new JobSpec(
             plan.shape(),
             programsByRank,
+            plan.network(),
             arguments.has(Option.REDUNDANT),
             arguments.has(Option.CHECK_TWINS),
             plan.failureTimeout(),

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.cli.RunArguments.Section;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
+import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.UsageException;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ record RunPlan(
     JobShape shape,
     List<Part> parts,
     String host,
+    NetworkSpec network,
     Duration failureTimeout,
     @Nullable Duration timeout,
     List<String> passedOver) {
@@ -45,12 +47,15 @@ record RunPlan(
       parts.add(new Part(request(section, arguments), ranksOf(section, arguments, hosts)));
       ranks += parts.getLast().ranks();
     }
+    Map<String, String> variables = new LinkedHashMap<>(System.getenv());
+    variables.putAll(parts.getFirst().request().environment());
     Use failureTimeout = arguments.last(Option.FAILURE_TIMEOUT);
     Use timeout = arguments.last(Option.TIMEOUT);
     return new RunPlan(
         shape((int) Math.min(ranks, JobShape.MAX_PROCESSES + 1), arguments),
         parts,
         hosts.name(),
+        NetworkOptions.read(arguments, variables),
         failureTimeout == null ? DEFAULT_FAILURE_TIMEOUT : Values.seconds(failureTimeout),
         timeout == null ? null : Values.seconds(timeout),
         passedOver(arguments));
@@ -166,12 +171,13 @@ record RunPlan(
         arguments.all(
             Option.MEANINGLESS,
             Option.MEANINGLESS_WITH_VALUE,
-            Option.MEANINGLESS_WITH_PAIR,
+            Option.MCA,
             Option.BIND_TO,
             Option.MAP_BY)) {
       // Nothing is bound, and on one host these two placements are the same.
       boolean honoured =
           (use.option() == Option.BIND_TO && use.value().equals("none"))
+              || (use.option() == Option.MCA && NetworkOptions.honours(use))
               || (use.option() == Option.MAP_BY
                   && use.value().matches("(?i)(slot|node|)(:oversubscribe)?"));
       if (!honoured) {

@@ -27,7 +27,7 @@ final class Values {
     return count;
   }
 
-  private static int naturalOrMinusOne(String text) {
+  static int naturalOrMinusOne(String text) {
     try {
       return Math.max(Integer.parseInt(text.strip()), -1);
     } catch (NumberFormatException e) {

@@ -4,9 +4,13 @@ import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.stdio.JobStreams;
 import org.hawser.internal.launcher.stdio.OutputEnd;
@@ -54,12 +58,18 @@ public final class Job {
   public Outcome run() throws IOException, InterruptedException {
     String jobId;
     long seed;
+    byte[] secret = new byte[UserKey.BYTES];
     // SecureRandom reads the same device, after loading its providers.
     try (DataInputStream random = new DataInputStream(new FileInputStream("/dev/urandom"))) {
       jobId = Long.toHexString(random.readLong() | Long.MIN_VALUE);
       seed = random.readLong();
+      random.readFully(secret);
     }
-    try (LocalHost host = new LocalHost(jobId, spec.shape());
+    Map<String, String> secrets =
+        spec.network().tcpOnly()
+            ? Map.of(ControlMessage.SECRET_VARIABLE, HexFormat.of().formatHex(secret))
+            : Map.of();
+    try (LocalHost host = new LocalHost(jobId, spec.shape(), secrets);
         JobStreams streams =
             new JobStreams(
                 spec.shape(), streamOptions, host.privateDirectory(), new StreamFailures())) {

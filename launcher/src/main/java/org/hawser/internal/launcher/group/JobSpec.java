@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record JobSpec(
     JobShape shape,
     List<Program> programsByRank,
+    NetworkSpec network,
     boolean redundant,
     boolean checkTwins,
     Duration failureTimeout,

@@ -34,6 +34,7 @@ final class Supervisor implements Host.Listener {
   private final JobSpec spec;
   private final JobShape shape;
   private final long seed;
+  private final Wiring wiring;
   private final Host host;
   private final Output output;
   private final Coordinator coordinator;
@@ -53,6 +54,16 @@ final class Supervisor implements Host.Listener {
     this.seed = seed;
     this.host = host;
     this.output = output;
+    NetworkSpec network = spec.network();
+    wiring =
+        new Wiring(
+            ~seed,
+            new int[shape.processLimit()],
+            network.tcpOnly(),
+            network.interfaces(),
+            network.firstPort(),
+            network.lastPort(),
+            (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE));
     coordinator = new Coordinator(shape, new CoordinatorEffects());
     silence = new SilenceWatch(spec.failureTimeout(), host);
     losses = new LossReport(shape, output::notice);
@@ -139,8 +150,7 @@ final class Supervisor implements Host.Listener {
         process,
         new Welcome(
             shape,
-            Wiring.oneHost(
-                shape, ~seed, (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE)),
+            wiring,
             host.sharedMemory(),
             seed,
             heartbeatMillis,

@@ -27,6 +27,7 @@ public final class LocalHost implements Host, Closeable {
   private record Exit(int process, Process child) {}
 
   private final JobShape shape;
+  private final Map<String, String> secrets;
   private final JobFiles files;
   private final Janitor janitor;
   private final Path sharedMemory;
@@ -34,9 +35,14 @@ public final class LocalHost implements Host, Closeable {
   private final @Nullable Process[] children;
   private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
 
-  /** Prepares for the job {@code jobId}, a name that other users cannot guess. */
-  public LocalHost(String jobId, JobShape shape) throws IOException {
+  /**
+   * Prepares for the job {@code jobId}, a name that other users cannot guess.
+   *
+   * @param secrets variables for every process
+   */
+  public LocalHost(String jobId, JobShape shape, Map<String, String> secrets) throws IOException {
     this.shape = shape;
+    this.secrets = secrets;
     children = new Process[shape.processLimit()];
     files = new JobFiles(jobId);
     janitor = new Janitor(jobId, files.names());
@@ -63,6 +69,8 @@ public final class LocalHost implements Host, Closeable {
     Map<String, String> environment = builder.environment();
     UserEnvironment.restore(environment);
     environment.putAll(program.environment());
+    environment.remove(ControlMessage.SECRET_VARIABLE); // That of an enclosing job.
+    environment.putAll(secrets);
     environment.put(ControlMessage.RANK_VARIABLE, Integer.toString(rank));
     environment.put(ControlMessage.REPLICA_VARIABLE, Integer.toString(replica));
     environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());

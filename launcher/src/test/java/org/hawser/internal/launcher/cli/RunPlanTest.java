@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.UsageException;
 import org.junit.jupiter.api.Test;
@@ -68,7 +69,11 @@ class RunPlanTest {
           -wdir /no/such app                   | no such directory: /no/such
           --host localhost,elsewhere.invalid a | 'elsewhere.invalid' is not this machine
           --hostfile /no/such app              | cannot read the hostfile /no/such
-          --link tcp app                       | does not support --link
+          --stdin 1 app                        | does not support --stdin
+          --link udp app                       | --link needs tcp or auto, not 'udp'
+          --ports 9-3 app                      | the range 9-3 runs backwards
+          --ports 1-70000 app                  | needs ports from 1 to 65535, not '70000'
+          --interfaces 10.0.0.0/33 app         | more prefix bits than its address
           --tagoutput app                      | did you mean --tag-output?
           --oversub app                        | did you mean --oversubscribe?
           -np4 app                             | did you mean -np?
@@ -77,6 +82,25 @@ class RunPlanTest {
     assertThatThrownBy(() -> plan(line))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --link tcp --ports 5000-5009 --interfaces eth0               | true  | eth0 | 5000 | 5009
+          --ports 5000 -iface ib0                                      | false | ib0  | 5000 | 5000
+          -genv MPIR_CVAR_CH3_PORT_RANGE 10:20                         | false | ''   | 10   | 20
+          --mca btl tcp,self --mca btl_tcp_if_exclude lo               | true  | ^lo  | 0    | 0
+          --mca btl_tcp_port_range_v4 5 --mca btl_tcp_port_min_v4 2000 | false | ''   | 2000 | 2004
+          """)
+  void readsTheNetworkInAnySpelling(
+      String line, boolean tcpOnly, String interfaces, int firstPort, int lastPort)
+      throws UsageException {
+    RunPlan plan = plan(line + " app");
+    assertThat(plan.network()).isEqualTo(new NetworkSpec(tcpOnly, interfaces, firstPort, lastPort));
+    assertThat(plan.passedOver()).isEmpty();
   }
 
   @Test

@@ -64,7 +64,14 @@ class SupervisorTest {
   SupervisorTest() {
     JobShape shape = JobShape.uniform(2, 2);
     JobSpec spec =
-        new JobSpec(shape, List.of(), true, false, Duration.ofMillis(TIMEOUT_MILLIS), null);
+        new JobSpec(
+            shape,
+            List.of(),
+            NetworkSpec.DEFAULT,
+            true,
+            false,
+            Duration.ofMillis(TIMEOUT_MILLIS),
+            null);
     supervisor = new Supervisor(spec, 0, new Surroundings(), new Surroundings());
     for (int process : shape.processes()) {
       supervisor.onStart(process);

@@ -1,0 +1,104 @@
+package org.hawser.internal.launcher.cli;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hawser.internal.launcher.cli.RunArguments.Use;
+import org.hawser.internal.launcher.group.NetworkSpec;
+import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.link.tcp.Interfaces;
+
+/** Reads the options that choose links, interfaces and ports, in any MPI's spelling. */
+final class NetworkOptions {
+  private static final int MAX_PORT = 65_535;
+
+  /** Hydra takes its ports from the environment. */
+  private static final List<String> PORT_VARIABLES =
+      List.of("MPICH_PORT_RANGE", "MPIR_CVAR_CH3_PORT_RANGE");
+
+  private static final String INCLUDE = "btl_tcp_if_include";
+  private static final String EXCLUDE = "btl_tcp_if_exclude";
+  private static final String FIRST_PORT = "btl_tcp_port_min_v4";
+  private static final String PORT_COUNT = "btl_tcp_port_range_v4";
+
+  private boolean tcpOnly;
+  private String interfaces = "";
+  private int firstPort;
+  private int portCount = MAX_PORT;
+
+  private NetworkOptions() {}
+
+  /** Of several that set one thing the last wins, and any option wins over {@code variables}. */
+  static NetworkSpec read(RunArguments arguments, Map<String, String> variables)
+      throws UsageException {
+    NetworkOptions options = new NetworkOptions();
+    for (String name : PORT_VARIABLES) {
+      String range = variables.getOrDefault(name, "0:0");
+      if (!range.equals("0:0")) {
+        options.setPorts(range, name);
+      }
+    }
+    for (Use use : arguments.all(Option.LINK, Option.INTERFACES, Option.PORTS, Option.MCA)) {
+      options.apply(use);
+    }
+    int lastPort =
+        options.firstPort == 0 ? 0 : Math.min(options.firstPort + options.portCount - 1, MAX_PORT);
+    return new NetworkSpec(options.tcpOnly, options.interfaces, options.firstPort, lastPort);
+  }
+
+  /** Whether this use of {@code --mca} has an effect. */
+  static boolean honours(Use mca) {
+    return List.of(INCLUDE, EXCLUDE, FIRST_PORT, PORT_COUNT).contains(mca.value())
+        || (mca.value().equals("btl")
+            && Set.of("tcp,self", "self,tcp").contains(mca.values().getLast()));
+  }
+
+  private void apply(Use use) throws UsageException {
+    String value = use.values().getLast();
+    if (use.option() == Option.LINK) {
+      if (!value.equals("tcp") && !value.equals("auto")) {
+        throw new UsageException(use.flag() + " needs tcp or auto, not '" + value + "'");
+      }
+      tcpOnly = value.equals("tcp");
+    } else if (use.option() == Option.INTERFACES) {
+      setInterfaces(value, use.flag());
+    } else if (use.option() == Option.PORTS) {
+      setPorts(value, use.flag());
+    } else if (honours(use)) {
+      switch (use.value()) {
+        case INCLUDE -> setInterfaces(value, INCLUDE);
+        case EXCLUDE -> setInterfaces("^" + value, EXCLUDE);
+        case FIRST_PORT -> firstPort = port(value, FIRST_PORT);
+        case PORT_COUNT -> portCount = Values.count(value, PORT_COUNT);
+        default -> tcpOnly = true;
+      }
+    }
+  }
+
+  private void setInterfaces(String selection, String owner) throws UsageException {
+    try {
+      Interfaces.checkSyntax(selection);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(owner + ": " + e.getMessage(), e);
+    }
+    interfaces = selection;
+  }
+
+  private void setPorts(String range, String owner) throws UsageException {
+    String[] ends = range.split("[-:]", 2);
+    firstPort = port(ends[0], owner);
+    portCount = port(ends[ends.length - 1], owner) - firstPort + 1;
+    if (portCount < 1) {
+      throw new UsageException(owner + ": the range " + range + " runs backwards");
+    }
+  }
+
+  private static int port(String text, String owner) throws UsageException {
+    int port = Values.naturalOrMinusOne(text);
+    if (port < 1 || port > MAX_PORT) {
+      throw new UsageException(
+          owner + " needs ports from 1 to " + MAX_PORT + ", not '" + text + "'");
+    }
+    return port;
+  }
+}

@@ -1,0 +1,12 @@
+package org.hawser.internal.launcher.group;
+
+/**
+ * How a job uses TCP.
+ *
+ * @param tcpOnly whether processes of one host use it too
+ * @param interfaces names and subnets to use, or after {@code ^} to avoid; empty for the default
+ * @param firstPort 0 for any port
+ */
+public record NetworkSpec(boolean tcpOnly, String interfaces, int firstPort, int lastPort) {
+  public static final NetworkSpec DEFAULT = new NetworkSpec(false, "", 0, 0);
+}
