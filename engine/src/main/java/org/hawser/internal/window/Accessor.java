@@ -40,6 +40,7 @@ public final class Accessor {
     return access(
         target,
         bytes,
+        asRequest,
         (channel, access) -> {
           if (bytes > Protocol.PIECE_BYTES) {
             return channel.putDirect(access, data, bytes);
@@ -55,6 +56,7 @@ public final class Accessor {
     return access(
         target,
         bytes,
+        asRequest,
         (channel, access) -> {
           if (bytes > Protocol.PIECE_BYTES) {
             Operation[] parts = channel.getDirect(access, into, bytes);
@@ -77,6 +79,7 @@ public final class Accessor {
     return access(
         target,
         bytes,
+        asRequest,
         (channel, access) -> {
           combine(channel, access, operation, data, bytes, null, 0, null);
           return sendIf(asRequest, channel);
@@ -97,6 +100,7 @@ public final class Accessor {
     return access(
         target,
         bytes,
+        asRequest,
         (channel, access) -> {
           List<Operation> replies = asRequest ? new ArrayList<>() : null;
           combine(channel, access, operation, data, combined, result, bytes, replies);
@@ -119,6 +123,7 @@ public final class Accessor {
     return access(
         target,
         size,
+        false,
         (channel, access) -> {
           Batch batch = channel.add(Protocol.COMPARE_AND_SWAP, access, 0, size, 2 * size, size);
           batch.putData(replacement, 0, size);
@@ -139,7 +144,7 @@ public final class Accessor {
     Operation on(Channel channel, Access access);
   }
 
-  private Operation access(Target target, long bytes, Issue issue) {
+  private Operation access(Target target, long bytes, boolean asRequest, Issue issue) {
     origin.checkRank(target.rank());
     if (target.displacement() < 0) {
       throw new MpiError(
@@ -150,10 +155,14 @@ public final class Accessor {
     engine.exclusively(() -> {
       Channel channel = origin.admit(target.rank());
       if (access != null) {
+        if (asRequest || directory.isDynamic()) {
+          channel.awaitAdmission();
+        }
         if (directory.isDynamic()) {
           checkAttached(channel, access, target);
         }
         channel.awaitRoom();
+        channel.awaitAdmissionFor(access, bytes);
         issued[0] = issue.on(channel, access);
       }
     });

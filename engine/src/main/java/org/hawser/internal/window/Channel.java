@@ -17,7 +17,9 @@ final class Channel {
   /** Beyond this many unfinished messages, a new access first waits for the older half. */
   private static final int MAX_OUTSTANDING = 128;
 
-  final int target;
+  private static final int UNDEFINED = Integer.MAX_VALUE;
+
+  private final int target;
 
   private final Port port;
   private final @Nullable TypeMap[] definedTypes = new TypeMap[Protocol.TYPE_SLOTS];
@@ -33,7 +35,7 @@ final class Channel {
   /** The value of {@link #retired} from which no direct transfer is under way. */
   private long directTransfersEnd;
 
-  /** The lock's grant or the target's post, while accesses must still wait for it. */
+  /** The lock's grant or the target's post. Until it has been awaited, no access may be sent. */
   private @Nullable Operation admission;
 
   private boolean hasLock;
@@ -114,6 +116,26 @@ final class Channel {
     }
   }
 
+  /** Whether accesses may be sent, without waiting for that. */
+  boolean testAdmission() {
+    if (admission != null && port.engine().test(admission)) {
+      admission = null;
+    }
+    return admission == null;
+  }
+
+  /** Waits for admission, unless an access of {@code bytes} is sure to stay in the open batch. */
+  void awaitAdmissionFor(Access access, long bytes) {
+    // An access is at most two records, whose data are at most twice its bytes.
+    long most = 2 * bytes + Protocol.RECORD_HEADER_BYTES;
+    if (admission != null
+        && (most > Protocol.PIECE_BYTES
+            || knownCodeOf(access.type()) == UNDEFINED
+            || (open != null && !open.reserve((int) most, (int) most)))) {
+      awaitAdmission();
+    }
+  }
+
   void awaitRoom() {
     if (outstanding.size() >= MAX_OUTSTANDING) {
       awaitRetired(retired + outstanding.size() - MAX_OUTSTANDING / 2);
@@ -189,8 +211,13 @@ final class Channel {
     return operation;
   }
 
-  @SuppressWarnings("EnumOrdinal") // Every process of a job runs the same classes.
   private int codeOf(TypeMap type) {
+    int code = knownCodeOf(type);
+    return code == UNDEFINED ? define(type) : code;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Every process of a job runs the same classes.
+  private int knownCodeOf(TypeMap type) {
     BasicType basic = type.basic();
     if (basic != null && type.equals(Types.of(basic))) {
       return ~basic.ordinal();
@@ -200,7 +227,7 @@ final class Channel {
         return slot;
       }
     }
-    return define(type);
+    return UNDEFINED;
   }
 
   private int define(TypeMap type) {

@@ -45,7 +45,7 @@ final class Origin {
     }
   }
 
-  /** Waits until the target may be accessed. */
+  /** Checks the epoch. Accesses may then be collected, but sent only after their admission. */
   Channel admit(int target) {
     Channel channel = channel(target);
     epochs.admit(target);
@@ -53,7 +53,6 @@ final class Origin {
     if (locksOnAccess) {
       channel.requestLock(false);
     }
-    channel.awaitAdmission();
     return channel;
   }
 
@@ -107,13 +106,14 @@ final class Origin {
     epochs.lockAll();
     locksOnAccess = !isUncontended;
     // The lock on the rank's own window also guards its loads and stores.
-    admit(port.party().rank());
+    admit(port.party().rank()).awaitAdmission();
   }
 
   boolean unlockAll() {
     epochs.unlockAll();
     locksOnAccess = false;
     for (int i = 0; i < channelsInUse.size(); i++) {
+      channelsInUse.get(i).awaitAdmission();
       channelsInUse.get(i).awaitDirectTransfers();
       channelsInUse.get(i).sendUnlock();
     }
@@ -128,17 +128,23 @@ final class Origin {
   }
 
   boolean flushAll(boolean atTargets) {
-    sendAll(atTargets);
+    for (int i = 0; i < channelsInUse.size(); i++) {
+      send(channelsInUse.get(i), atTargets);
+    }
     return awaitAll();
   }
 
-  void sendAll(boolean confirmed) {
-    for (Channel channel : channelsInUse) {
-      send(channel, confirmed);
+  /** Sends what can leave without a wait. */
+  void sendAdmitted() {
+    for (int i = 0; i < channelsInUse.size(); i++) {
+      if (channelsInUse.get(i).testAdmission()) {
+        channelsInUse.get(i).send();
+      }
     }
   }
 
   private static void send(Channel channel, boolean confirmed) {
+    channel.awaitAdmission();
     if (confirmed) {
       channel.sendConfirmed();
     } else {

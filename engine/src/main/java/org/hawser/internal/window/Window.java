@@ -86,7 +86,7 @@ public final class Window {
     });
   }
 
-  /** Does not wait. The first access to a target waits for its post, as does {@link #complete}. */
+  /** Does not wait. Accesses to a target leave only after its post. */
   public void start(int[] targets) {
     engine.exclusively(() -> origin.start(targets));
   }
@@ -146,7 +146,7 @@ public final class Window {
   /** Applies the accesses that have arrived, and lets this rank's own leave. */
   public void sync() {
     synchronize(() -> {
-      origin.sendAll(false);
+      origin.sendAdmitted();
       return false;
     });
   }

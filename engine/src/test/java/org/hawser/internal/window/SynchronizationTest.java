@@ -98,6 +98,39 @@ class SynchronizationTest {
         });
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2000})
+  void accessesUnderLockAllStayBackWhileAnotherRankHoldsTheLock(int puts) {
+    WindowJob.run(
+        2,
+        puts,
+        job -> {
+          if (job.rank() == 0) {
+            job.window().lock(0, true, false);
+            job.party().barrier();
+            job.party().barrier();
+            for (int i = 0; i < 2000; i++) {
+              job.window().sync();
+            }
+            assertThat(job.memory()).containsOnly(0);
+            job.window().unlock(0);
+          } else {
+            job.party().barrier();
+            job.window().lockAll(false);
+            job.put(0, 0, 1);
+            job.window().sync();
+            job.party().barrier();
+            for (int i = 1; i < puts; i++) {
+              job.put(0, i, 1);
+            }
+            job.window().unlockAll();
+          }
+          job.party().barrier();
+
+          assertThat(job.memory()).containsOnly(1 - job.rank());
+        });
+  }
+
   @Test
   void sharedLocksAreHeldTogether() {
     WindowJob.run(
