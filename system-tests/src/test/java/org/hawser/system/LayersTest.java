@@ -36,6 +36,8 @@ class LayersTest {
     "stream, stream link error job collection datatype",
     "match, match stream link error job collection datatype",
     "collective, collective match error job collection datatype",
+    "window, window comm match error collection datatype",
+    "file, file comm match error datatype",
     "launcher, launcher control job error link",
     "launcher.program, launcher.program",
     "launcher.stdio, launcher.stdio job",
