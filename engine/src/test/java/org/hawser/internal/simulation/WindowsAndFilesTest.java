@@ -10,11 +10,14 @@ import static org.hawser.internal.file.AccessMode.READ_WRITE;
 import static org.hawser.internal.simulation.WindowPhase.cells;
 import static org.hawser.internal.simulation.WindowPhase.longs;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.hawser.internal.comm.Party;
+import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.file.AccessMode;
@@ -100,6 +103,32 @@ class WindowsAndFilesTest {
           });
       assertThat(directory).isEmptyDirectory();
     }
+  }
+
+  @Test
+  void anHeirFinishesALongReadOfWhichItHasOnlyTheStart() throws IOException {
+    byte[] content = new byte[(1 << 20) + 50_000];
+    new SplittableRandom(1).nextBytes(content);
+    content[0] = 1;
+    String name = Files.write(directory.resolve("data"), content).toString();
+    byte[][] readByReplica = new byte[2][content.length + 10];
+    Simulation.run(
+        0,
+        JobShape.uniform(1, 2),
+        player -> {
+          if (player.replica == 0) {
+            player.crashWhen(() -> readByReplica[1][0] == 1);
+          }
+          Party party = new Party(player.everyone(0));
+          ParallelFile file = new ParallelFile(party, name, new AccessMode(READ_WRITE), null);
+          byte[] read = readByReplica[player.replica];
+          assertThat(file.access(Direction.READ, TypedItems.of(read, read.length, Types.BYTE)))
+              .isEqualTo(content.length);
+          file.close();
+          player.end(true);
+        });
+
+    assertThat(readByReplica[1]).isEqualTo(Arrays.copyOf(content, content.length + 10));
   }
 
   /** Both leaders die soon after the step numbered {@code fatalStep} begins. */
