@@ -11,13 +11,16 @@ import mpi.Status;
  * another caller would suffer.
  */
 public final class Allocation {
+  /** The compiler drops an object that goes nowhere. */
+  private static final Status[] KEPT = new Status[1];
+
   private Allocation() {}
 
   public static void main(String[] args) {
     MPI.Init(args);
     Loops loops = new Loops(Integer.parseInt(args[0]));
     int repeats = Integer.parseInt(args[1]);
-    long beyond = bytesPerCall(loops::pingPong, repeats) - bytesPerCall(Status::new, repeats);
+    long beyond = bytesPerCall(loops::pingPong, repeats) - bytesPerCall(() -> KEPT[0] = new Status(), repeats);
     if (MPI.COMM_WORLD.getRank() == 0) {
       System.out.println(beyond);
     }
