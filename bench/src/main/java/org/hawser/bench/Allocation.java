@@ -20,7 +20,9 @@ public final class Allocation {
     MPI.Init(args);
     Loops loops = new Loops(Integer.parseInt(args[0]));
     int repeats = Integer.parseInt(args[1]);
-    long beyond = bytesPerCall(loops::pingPong, repeats) - bytesPerCall(() -> KEPT[0] = new Status(), repeats);
+    long beyond =
+        bytesPerCall(loops::pingPong, repeats)
+            - bytesPerCall(() -> KEPT[0] = new Status(), repeats);
     if (MPI.COMM_WORLD.getRank() == 0) {
       System.out.println(beyond);
     }

@@ -53,8 +53,10 @@ public final class Benchmark {
         loop("ping-pong", 2, 8, 200_000, 1.0),
         loop("ping-pong", 2, KIB, 50_000, NO_TARGET),
         loop("ping-pong", 2, 64 * KIB, 3_000, 1.0),
-        loop("ping-pong", 2, MIB, 200, 1.0),
+        loop("ping-pong", 2, MIB, 600, 1.0),
         loop("ping-pong", 2, 16 * MIB, 10, NO_TARGET),
+        tcpPingPong(8, 5_000, 1.0),
+        tcpPingPong(MIB, 200, 1.4),
         loop("stream", 2, 8, 10_000, NO_TARGET),
         loop("barrier", 2, 0, 200_000, NO_TARGET),
         loop("allreduce", 2, 8, 200_000, NO_TARGET),
@@ -71,18 +73,18 @@ public final class Benchmark {
             "s",
             NO_TARGET,
             own(4, "Hello").timed(),
-            List.of(openMpi(4, "Open MPI", "", "").timed())));
+            List.of(openMpi(4, "Open MPI", "self,vader", "").timed())));
   }
 
   private Row loop(String loop, int ranks, int bytes, int repeats, double target) {
     String arguments = loop + " " + bytes + " " + repeats;
     List<Launch> peers = new ArrayList<>();
-    peers.add(openMpi(ranks, "Open MPI", "", arguments));
+    peers.add(openMpi(ranks, "Open MPI", "self,vader", arguments));
     peers.add(
         openMpi(
             ranks,
             "Open MPI, two copies",
-            "--mca btl_vader_single_copy_mechanism none",
+            "self,vader --mca btl_vader_single_copy_mechanism none",
             arguments));
     // MPICH only spins, so with more ranks than cores it takes a time slice for each message.
     if (ranks <= Runtime.getRuntime().availableProcessors()) {
@@ -91,6 +93,13 @@ public final class Benchmark {
     }
     String name = loop + (bytes == 0 ? "" : ", " + size(bytes)) + ", " + ranks + " ranks";
     return new Row(name, "µs", target, own(ranks, "Loops " + arguments), peers);
+  }
+
+  private Row tcpPingPong(int bytes, int repeats, double target) {
+    String arguments = "ping-pong " + bytes + " " + repeats;
+    Launch hawser = own("-np 2 --link tcp", "Loops " + arguments);
+    Launch peer = openMpi(2, "Open MPI", "self,tcp --mca btl_tcp_if_include lo", arguments);
+    return new Row("TCP ping-pong, " + size(bytes), "µs", target, hawser, List.of(peer));
   }
 
   private Row allocation(int bytes, int repeats) {
@@ -117,13 +126,10 @@ public final class Benchmark {
         "Hawser", command("./hawser run " + options + " -cp", work, "org.hawser.bench." + program));
   }
 
-  private Launch openMpi(int ranks, String label, String options, String arguments) {
+  private Launch openMpi(int ranks, String label, String transports, String arguments) {
     String launcher =
-        "mpirun.openmpi --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
-            + " --mca oob_tcp_if_include lo -np "
-            + ranks
-            + " "
-            + options;
+        "mpirun.openmpi --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo"
+            + (" -np " + ranks + " --mca pml ob1 --mca btl " + transports);
     return Launch.printing(label, command(launcher, work + "/loops.openmpi", arguments));
   }
 

@@ -48,8 +48,7 @@ public final class Messenger {
   public Receive receive(
       int source, int tag, Object memory, long origin, Layout layout, long capacity) {
     int from = checkReceive(source, tag);
-    Receive receive = engine.startReceive(context, from, tag, memory, origin, layout, capacity);
-    engine.await(receive);
+    Receive receive = engine.receive(context, from, tag, memory, origin, layout, capacity);
     checkWhole(receive);
     return receive;
   }

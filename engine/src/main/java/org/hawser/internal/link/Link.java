@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * method waits: the caller drives progress by trying again. One thread at a time uses a link.
  */
 public interface Link {
-  /** The bound on a payload: a multiple of 8, so that pieces of a message hold whole elements. */
+  /** The bound on a payload: a multiple of 32, so that a quarter of it holds whole elements. */
   int maxPayloadBytes();
 
   /** Room for one frame, or null while the link is full. Fill it, then {@link #publish} it. */

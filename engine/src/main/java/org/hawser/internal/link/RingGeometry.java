@@ -28,8 +28,9 @@ record RingGeometry(int slots, int bulkBytes) {
 
   private static final int COUNTERS_BYTES = 2 * LINE_BYTES;
   private static final int MIN_BULK_BYTES = 64 << 10;
-  private static final int MAX_BULK_BYTES = 512 << 10;
-  private static final int MAX_PAYLOAD_BYTES = 16 << 10;
+
+  /** Larger rings are slower: they push the messages themselves out of the cache. */
+  private static final int MAX_BULK_BYTES = 128 << 10;
 
   /** Up to 24 processes fit a container's 64 MB; beyond that rings stay at their smallest. */
   private static final long HOST_BUDGET_BYTES = 40 << 20;
@@ -46,7 +47,7 @@ record RingGeometry(int slots, int bulkBytes) {
   }
 
   int maxPayloadBytes() {
-    return Math.min(MAX_PAYLOAD_BYTES, bulkBytes / 4);
+    return bulkBytes / 4;
   }
 
   int slotAt(long frameIndex) {

@@ -39,6 +39,7 @@ public final class Engine {
   private final Streams streams;
   private final Progress progress;
   private final Arbiter arbiter;
+  private final Shortcut shortcut;
   private final Services services;
   private final boolean hasTwins;
   private final boolean isJobReplicated;
@@ -60,6 +61,7 @@ public final class Engine {
     this.progress =
         new Progress(streams, matcher, new Departures(streams, host, rank, size), lock, host);
     this.arbiter = new Arbiter(streams, progress, lock);
+    this.shortcut = new Shortcut(streams, matcher, progress);
     this.services = new Services(streams, network, progress, arbiter, lock, host);
     if (hasTwins) {
       matcher.shareDecisions(streams.decisions());
@@ -134,7 +136,24 @@ public final class Engine {
     enter();
     try {
       Receive receive = newReceive().into(buffer, origin, layout, capacity);
-      return post(receive, context, source, tag);
+      return shortcut.receive(receive, context, source, tag, 1)
+          ? receive
+          : post(receive, context, source, tag);
+    } finally {
+      leave();
+    }
+  }
+
+  /** Starts a receive and waits for it, more quickly than the two calls would. */
+  public Receive receive(
+      long context, int source, int tag, Object buffer, long origin, Layout layout, long capacity) {
+    enter();
+    try {
+      Receive receive = newReceive().into(buffer, origin, layout, capacity);
+      if (!shortcut.receive(receive, context, source, tag, host.eagerLooks())) {
+        await(post(receive, context, source, tag));
+      }
+      return receive;
     } finally {
       leave();
     }

@@ -10,6 +10,11 @@ public interface Host extends FailureHandler {
   /** Passes time while nothing moves. Returns the {@code state} for this wait's next call. */
   long idle(long state);
 
+  /** How often a wait may look at one link, before it begins to {@link #idle}. */
+  default int eagerLooks() {
+    return 1;
+  }
+
   /** A poll found nothing, so another process may have better use for the core. */
   void onFailedPoll();
 

@@ -88,6 +88,10 @@ final class Matcher implements Streams.Listener {
     return message == null || isReserved(mailbox, message) ? null : message;
   }
 
+  boolean isEmpty(long context) {
+    return mailbox(context).isEmpty();
+  }
+
   /** Whether a fitting message is here, reserved or not. */
   boolean isWaiting(long context, int source, int tag) {
     return mailbox(context).firstWaiting(source, tag) != null;

@@ -87,6 +87,15 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
     isComplete = true;
   }
 
+  @Override
+  public void onReceived(int sender, int sentTag, long bytes) {
+    source = sender;
+    tag = sentTag;
+    elements = 0;
+    sentBytes = bytes;
+    isComplete = true;
+  }
+
   private void takeObjects(Incoming message) {
     if (!holdsObjects()) {
       error = new MpiError(ErrorClass.TYPE, "the message holds objects: receive it as MPI.OBJECT");

@@ -9,6 +9,7 @@ import org.hawser.internal.match.Host;
  */
 @SuppressWarnings("ThreadPriorityCheck") // With more processes than cores, nothing beats a yield.
 final class Backoff {
+  private static final int EAGER_LOOKS = 64;
   private static final int SPINS = 256;
   private static final long YIELDING_NANOS = 5_000_000;
   private static final long LONGEST_SLEEP_NANOS = 4_000_000;
@@ -35,6 +36,10 @@ final class Backoff {
       sleep(Math.min((now - since) / WAITED_PER_SLEEP, LONGEST_SLEEP_NANOS));
     }
     return since;
+  }
+
+  int eagerLooks() {
+    return isOversubscribed ? 1 : EAGER_LOOKS;
   }
 
   void onFailedPoll() {

@@ -34,6 +34,11 @@ final class ProcessHost implements Host {
   }
 
   @Override
+  public int eagerLooks() {
+    return backoff.eagerLooks();
+  }
+
+  @Override
   public void onFailedPoll() {
     backoff.onFailedPoll();
   }

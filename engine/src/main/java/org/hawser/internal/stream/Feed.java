@@ -11,8 +11,10 @@ import org.hawser.internal.link.Frame;
  * is its feeder. The replica may be ahead of this process, having been fed by a twin.
  */
 final class Feed extends Backlog.Writer {
+  private static final int GROWTH_OF_PIECES = 4;
+
   final Peer peer;
-  final int maxPayloadBytes;
+  final int firstPieceBytes;
 
   /** The weight of the messages that the replica has matched. */
   long weightConsumed;
@@ -43,7 +45,7 @@ final class Feed extends Backlog.Writer {
   Feed(Outbox outbox, Peer peer, Decisions decisions, boolean isFeeding) {
     this.outbox = outbox;
     this.peer = peer;
-    this.maxPayloadBytes = peer.link.maxPayloadBytes();
+    this.firstPieceBytes = peer.link.maxPayloadBytes() / GROWTH_OF_PIECES;
     this.decisions = decisions;
     this.isFeeding = isFeeding;
   }
@@ -154,12 +156,18 @@ final class Feed extends Backlog.Writer {
     return true;
   }
 
+  /** The first pieces are small, so that the receiver starts to copy early. */
+  private int pieceAt(long position, long total) {
+    long pieces = Math.clamp(position / 2 / firstPieceBytes, 1, GROWTH_OF_PIECES);
+    return (int) Math.min(total - position, pieces * firstPieceBytes);
+  }
+
   private boolean writeEnvelope(Outgoing message) {
     if (!decisions.isCommitted(message.stamp)) {
       return false;
     }
     boolean pushed = message.isPushed();
-    int piece = pushed ? (int) Math.min(message.bytes, maxPayloadBytes) : 0;
+    int piece = pushed ? pieceAt(0, message.bytes) : 0;
     Frame frame = peer.claim(Wire.MESSAGE | message.flags, piece);
     if (frame == null) {
       return false;
@@ -191,7 +199,7 @@ final class Feed extends Backlog.Writer {
     if (!decisions.isCommitted(message.stamp)) {
       return false;
     }
-    int piece = (int) Math.min(message.bytes - transferPosition, maxPayloadBytes);
+    int piece = pieceAt(transferPosition, message.bytes);
     Frame frame = peer.claim(Wire.PIECE, piece);
     if (frame == null) {
       return false;

@@ -7,6 +7,7 @@ import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Frame;
+import org.hawser.internal.stream.Streams.Attempt;
 
 /**
  * The receiving end of the stream from one rank. One replica of that rank, the feeder, sends it;
@@ -57,6 +58,32 @@ final class Inbox {
     } else {
       this.feeder = peers.get(acknowledges ? peers.membership.feeder(source, peers.self) : source);
     }
+  }
+
+  Attempt tryReceiveNow(long context, int tag, Incoming.Sink sink) {
+    // Until its first message, the link may not be read.
+    if (acknowledges || arrived == 0) {
+      return Attempt.UNSUITABLE;
+    }
+    Frame frame = feeder.link.peek();
+    if (frame == null) {
+      return Attempt.NOTHING_YET;
+    }
+    int bytes = frame.payloadBytes();
+    int sentTag = Wire.tagOf(frame.word(2));
+    if (frame.kind() != (Wire.MESSAGE | Wire.PUSHED)
+        || frame.word(0) != context
+        || frame.word(1) != bytes
+        || (tag >= 0 && tag != sentTag)) {
+      return Attempt.UNSUITABLE;
+    }
+    sink.accept(0, frame.memory(), frame.payloadAt(), bytes);
+    sink.onReceived(source, sentTag, bytes);
+    feeder.link.consume();
+    feeder.framesReceived++;
+    arrived++;
+    onConsumed(peers.limits.weigh(0, bytes));
+    return Attempt.RECEIVED;
   }
 
   void onMessage(Frame frame) {
@@ -114,7 +141,11 @@ final class Inbox {
   }
 
   void onMatched(Incoming message) {
-    weightConsumed += peers.limits.weigh(message.flags, message.bytes());
+    onConsumed(peers.limits.weigh(message.flags, message.bytes()));
+  }
+
+  private void onConsumed(long weight) {
+    weightConsumed += weight;
     if (weightConsumed - weightAtAck >= weightPerAck && !isLoopback) {
       acknowledge();
     }

@@ -16,6 +16,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
     /** The payload is whole. {@code message} is reused once this returns. */
     void onReceived(Incoming message);
+
+    /** The same for primitives that {@link Streams#tryReceiveNow} took. */
+    void onReceived(int source, int tag, long bytes);
   }
 
   private static final byte[] NOTHING = {};

@@ -54,7 +54,7 @@ final class Outbox {
       }
     }
     this.largestSentNow =
-        feeds.length > 1 ? -1 : Math.min(feeds[0].maxPayloadBytes, peers.limits.eagerBytes());
+        feeds.length > 1 ? -1 : Math.min(feeds[0].firstPieceBytes, peers.limits.eagerBytes());
     moveWindow();
   }
 

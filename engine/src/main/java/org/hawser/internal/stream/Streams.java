@@ -27,6 +27,14 @@ public final class Streams {
     void onWildcardDecided(long call, int source);
   }
 
+  /** What came of {@link #tryReceiveNow}. */
+  public enum Attempt {
+    RECEIVED,
+    NOTHING_YET,
+    /** The receive must be matched in the usual way. */
+    UNSUITABLE
+  }
+
   private final Peers peers;
   private final Listener listener;
   private final CallTrace trace;
@@ -113,6 +121,14 @@ public final class Streams {
       Layout layout,
       long bytes) {
     return !hasTwins && outbox(destination).trySendNow(context, tag, buffer, origin, layout, bytes);
+  }
+
+  /**
+   * Receives the source's next frame, if that is a whole message that fits. Any fits a tag below 0.
+   */
+  public Attempt tryReceiveNow(int source, long context, int tag, Incoming.Sink sink) {
+    Inbox inbox = source < inboxes.length ? inboxes[source] : null;
+    return inbox == null ? Attempt.UNSUITABLE : inbox.tryReceiveNow(context, tag, sink);
   }
 
   public Outgoing newMessage() {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The engine on real rings and threads. The simulator covers what depends on timing. */
 class EngineTest {
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 24, 25, 16_384, 16_385, 131_072, 131_073, 3_000_001})
+  @ValueSource(ints = {0, 1, 24, 25, 8_192, 8_193, 32_769, 131_072, 131_073, 3_000_001})
   void aMessageArrivesWholeWhetherItsReceiveComesFirstOrLast(int bytes) {
     byte[] data = new byte[bytes];
     new SplittableRandom(bytes).nextBytes(data);
