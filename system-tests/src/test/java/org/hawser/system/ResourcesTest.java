@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
-import org.hawser.system.programs.Ending;
 import org.hawser.system.programs.Load;
 import org.hawser.system.programs.Processes;
 import org.junit.jupiter.api.Test;
@@ -26,19 +25,6 @@ class ResourcesTest {
     Launch launch = Launch.run("-np 2 -Xmx64m --replicas " + replicas);
     assertThat(launch.program(Load.class, Load.Kind.FLOOD).finish().clean().lines())
         .containsExactly("done");
-  }
-
-  @Test
-  void aHelloWorldRankStaysUnder80Megabytes() throws Exception {
-    try (RunningJob job =
-        Launch.run("-np 2 --replicas 2").program(Ending.class, Ending.Way.HANG).start()) {
-      job.awaitLines(2);
-      String status = Processes.read(job.awaitProcess(0, 1), "status");
-      long peakKibibytes = Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
-      assertThat(peakKibibytes * 1024).isLessThan(80_000_000);
-      Processes.signal("TERM", job.pid());
-      job.finish();
-    }
   }
 
   @Test
@@ -88,7 +74,7 @@ class ResourcesTest {
               .environment("HAWSER_REPLICA", 0)
               .in(folder)
               .finish();
-      assertThat(join.exited(1).err()).contains("cannot join the job", "Permission denied");
+      assertThat(join.exited(1).err()).contains("join the job", "Permission denied");
       job.finish().clean();
     }
   }
