@@ -72,17 +72,21 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
 
   private void startThreads() {
     Thread.UncaughtExceptionHandler crash = this::crash;
-    // A handler that the program has installed for itself keeps its job.
-    if (Thread.getDefaultUncaughtExceptionHandler() == null
-        && Thread.currentThread().getUncaughtExceptionHandler() instanceof ThreadGroup) {
-      Thread.currentThread().setUncaughtExceptionHandler(crash);
-    }
+    handleUncaught(crash);
     startDaemon(new Thread(this::listen, "hawser-control"), crash);
     if (job.heartbeatMillis() > 0) {
       startDaemon(new Thread(this::beat, "hawser-heartbeat"), crash);
     }
     node.start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::beforeExit, "hawser-exit"));
+  }
+
+  /** For the calling thread. A handler that the program has installed for itself keeps its job. */
+  static void handleUncaught(Thread.UncaughtExceptionHandler crash) {
+    if (Thread.getDefaultUncaughtExceptionHandler() == null
+        && Thread.currentThread().getUncaughtExceptionHandler() instanceof ThreadGroup) {
+      Thread.currentThread().setUncaughtExceptionHandler(crash);
+    }
   }
 
   private static void startDaemon(Thread thread, Thread.UncaughtExceptionHandler crash) {

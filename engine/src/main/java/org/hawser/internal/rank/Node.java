@@ -10,6 +10,8 @@ import org.hawser.internal.link.MixedNetwork;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.link.SharedMemory;
 import org.hawser.internal.link.SharedMemoryNetwork;
+import org.hawser.internal.link.tcp.Interfaces;
+import org.hawser.internal.link.tcp.Listener;
 import org.hawser.internal.link.tcp.PeerName;
 import org.hawser.internal.link.tcp.TcpNetwork;
 import org.hawser.internal.link.tcp.TcpSettings;
@@ -97,11 +99,9 @@ final class Node implements Supplier<Network> {
     TcpNetwork opened = tcp;
     if (opened == null) {
       Wiring wiring = plan.wiring;
-      String interfaces =
-          wiring.interfaces().isEmpty() && isOnOneHost ? LOOPBACK : wiring.interfaces();
       TcpSettings settings =
           new TcpSettings(
-              interfaces, wiring.firstPort(), wiring.lastPort(), wiring.patienceMillis());
+              interfaces(), wiring.firstPort(), wiring.lastPort(), wiring.patienceMillis());
       try {
         opened = new TcpNetwork(addressBook(), settings, host);
         registry.publish(opened.endpoint().encode());
@@ -113,6 +113,16 @@ final class Node implements Supplier<Network> {
       host.startTicker(engine.services());
     }
     return opened;
+  }
+
+  /** A further port, on the interfaces and in the range that the links use. */
+  Listener newListener() throws IOException {
+    return new Listener(
+        Interfaces.select(interfaces()), plan.wiring.firstPort(), plan.wiring.lastPort());
+  }
+
+  private String interfaces() {
+    return plan.wiring.interfaces().isEmpty() && isOnOneHost ? LOOPBACK : plan.wiring.interfaces();
   }
 
   synchronized AddressBook addressBook() {

@@ -18,11 +18,29 @@ public interface RankProcess {
       String ranks = System.getProperty(SelfLaunch.RANKS_PROPERTY, "1");
       if (socket == null && !ranks.equals("1")) {
         SelfLaunch.runAndExit(ranks);
+      } else if (socket == null && hasOtherLauncher()) {
+        return DirectProcess.join();
       }
       return socket == null ? new LoneProcess() : LaunchedProcess.join(socket);
     } catch (IOException e) {
       throw new MpiError(ErrorClass.OTHER, "cannot start or join the job: " + e, e);
     }
+  }
+
+  /** Decided here, so that other processes load none of the classes for it. */
+  private static boolean hasOtherLauncher() {
+    return System.getenv("PMI_FD") != null
+        || System.getenv("PMI_PORT") != null
+        || System.getenv("PMIX_NAMESPACE") != null
+        || countsSeveral("PMI_SIZE")
+        || countsSeveral("OMPI_COMM_WORLD_SIZE")
+        // A batch script is in no step, and a shell from srun --pty is its step's only user.
+        || (countsSeveral("SLURM_STEP_NUM_TASKS") && System.getenv("SLURM_PTY_PORT") == null);
+  }
+
+  private static boolean countsSeveral(String variable) {
+    String count = System.getenv(variable);
+    return count != null && !count.isEmpty() && !count.equals("1");
   }
 
   Engine engine();

@@ -207,8 +207,8 @@ public final class TestHosts implements AutoCloseable {
             + (" ip address add " + DOCKER_ADDRESS + "/16 dev docker0"));
   }
 
-  /** Waits for a daemon, and shows its log if that is in vain. */
-  static void await(String what, Path log, Callable<Boolean> condition) throws Exception {
+  /** Waits for a daemon or a job, and shows its log if that is in vain. */
+  public static void await(String what, Path log, Callable<Boolean> condition) throws Exception {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.call()) {
       if (Instant.now().isAfter(deadline)) {
