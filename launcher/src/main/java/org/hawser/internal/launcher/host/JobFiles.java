@@ -10,11 +10,11 @@ import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.hawser.internal.link.Descriptors;
 import org.jspecify.annotations.Nullable;
 
 /** A job's private directory and its shared memory. No other user can open either. */
@@ -63,35 +63,13 @@ final class JobFiles implements Closeable {
     memory =
         FileChannel.open(
             file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------")));
-    Path descriptor = descriptorOf(file);
+    Path descriptor = Descriptors.of(file);
     if (descriptor == null) {
       return file;
     }
     // Without a name, the memory goes when its last user does, however that happens.
     Files.delete(file);
     return descriptor;
-  }
-
-  private static @Nullable Path descriptorOf(Path file) {
-    Path descriptors = Path.of("/proc/" + ProcessHandle.current().pid() + "/fd");
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(descriptors)) {
-      for (Path entry : entries) {
-        if (isOpenOn(entry, file)) {
-          return entry;
-        }
-      }
-      return null;
-    } catch (IOException e) {
-      return null; // This system has no /proc.
-    }
-  }
-
-  private static boolean isOpenOn(Path descriptor, Path file) {
-    try {
-      return Files.isSameFile(descriptor, file);
-    } catch (IOException e) {
-      return false; // Another thread has closed it meanwhile.
-    }
   }
 
   @Override
