@@ -26,7 +26,8 @@ class DirectStartTest {
     SLURM_PMI2("srun --mpi=pmi2 -N 2 --ntasks-per-node 2"),
     SLURM_PMIX("srun --mpi=pmix -N 2 --ntasks-per-node 2"),
     HYDRA("mpiexec.hydra -launcher fork -n 4"),
-    OPEN_MPI("mpirun.openmpi --allow-run-as-root --oversubscribe -n 4");
+    OPEN_MPI(
+        "mpirun.openmpi --allow-run-as-root --oversubscribe --mca odls_base_sigkill_timeout 0 -n 4");
 
     final String command;
 
@@ -134,12 +135,11 @@ class DirectStartTest {
     }
     Path output = hosts.folder().resolve("batch.out");
     String script = String.join(" ", JAVA, "-cp", classPath, RING);
+    String sbatch = String.join(" ", slurm.client()) + " sbatch -N 2 -n 4 --output " + output;
     // With --wait, sbatch would look only every few seconds.
-    Launch.command(slurm.client().toArray())
-        .with("sbatch", "-N", 2, "-n", 4, "--export=NONE", "--output", output, "--wrap", script)
-        .finish()
-        .clean();
+    hosts.run("n1", sbatch + " --wrap '" + script + "'");
     TestHosts.await("the batch job", output, () -> output.toFile().length() > 0);
+    slurm.awaitIdle();
     assertThat(output).hasContent("0/1 1 private");
   }
 
