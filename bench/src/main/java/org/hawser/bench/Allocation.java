@@ -2,15 +2,18 @@ package org.hawser.bench;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import mpi.MPI;
 import mpi.Status;
 
 /**
- * {@code Allocation BYTES REPEATS} prints the whole bytes that one warm send and receive allocate
- * on rank 0, less one {@code Status}. Run it without escape analysis, which hides allocations that
- * another caller would suffer.
+ * {@code Allocation BYTES REPEATS} prints the bytes that one warm send and receive allocate on rank
+ * 0, less one {@code Status}. Run it without escape analysis, which hides allocations that another
+ * caller would suffer.
  */
 public final class Allocation {
+  private static final int BATCHES = 5;
+
   /** The compiler drops an object that goes nowhere. */
   private static final Status[] KEPT = new Status[1];
 
@@ -20,7 +23,7 @@ public final class Allocation {
     MPI.Init(args);
     Loops loops = new Loops(Integer.parseInt(args[0]));
     int repeats = Integer.parseInt(args[1]);
-    long beyond =
+    double beyond =
         bytesPerCall(loops::pingPong, repeats)
             - bytesPerCall(() -> KEPT[0] = new Status(), repeats);
     if (MPI.COMM_WORLD.getRank() == 0) {
@@ -29,15 +32,17 @@ public final class Allocation {
     MPI.Finalize();
   }
 
-  private static long bytesPerCall(Runnable work, int repeats) {
+  private static double bytesPerCall(Runnable work, int repeats) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = 0;
-    for (int call = -repeats; call < repeats; call++) {
-      if (call == 0) {
-        before = threads.getCurrentThreadAllocatedBytes();
+    long[] batches = new long[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int call = 0; call < repeats; call++) {
+        work.run();
       }
-      work.run();
+      batches[batch] = threads.getCurrentThreadAllocatedBytes() - before;
     }
-    return Math.round((double) (threads.getCurrentThreadAllocatedBytes() - before) / repeats);
+    Arrays.sort(batches);
+    return (double) batches[BATCHES / 2] / repeats;
   }
 }

@@ -46,7 +46,7 @@ public final class ParallelFile {
         });
     Path path = Names.parse(name);
     this.leader = new Leader(party.engine(), path);
-    this.storage = new Storage(path, mode, false);
+    this.storage = new Storage(path, mode, false, party.engine().hasTwins());
     this.sharedPointer = newSharedPointer(party, path, scratch);
     if (mode.has(AccessMode.CREATE)) {
       agreement.onFirst(() -> Names.create(leader, mode.has(AccessMode.EXCLUSIVE)));

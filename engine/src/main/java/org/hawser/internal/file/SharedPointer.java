@@ -35,7 +35,9 @@ final class SharedPointer {
 
   SharedPointer(Leader leader, int rank, int ranks) {
     this.leader = leader;
-    this.storage = new Storage(leader.path(), new AccessMode(AccessMode.READ_WRITE), true);
+    this.storage =
+        new Storage(
+            leader.path(), new AccessMode(AccessMode.READ_WRITE), true, leader.engine().hasTwins());
     this.rank = rank;
     this.isAlone = ranks == 1;
   }

@@ -10,8 +10,12 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
@@ -27,9 +31,14 @@ final class Storage {
   private static final long LONGEST_LOCK_PAUSE_NANOS = 2_000_000;
   private static final int PREALLOCATION_PIECE_BYTES = 1 << 20;
 
+  /** Types of file system that no other host can share. */
+  private static final List<String> LOCAL_TYPES =
+      List.of("ext4", "xfs", "btrfs", "zfs", "tmpfs", "overlay", "apfs");
+
   private final Path path;
   private final AccessMode mode;
   private final boolean createsFile;
+  private final boolean hasTwins;
   private @Nullable AsynchronousFileChannel channel;
   private volatile boolean isReadable = true;
 
@@ -53,7 +62,8 @@ final class Storage {
   }
 
   /** Unless it {@code createsFile}, opening fails on a file that has gone, whatever the mode. */
-  Storage(Path path, AccessMode mode, boolean createsFile) {
+  Storage(Path path, AccessMode mode, boolean createsFile, boolean hasTwins) {
+    this.hasTwins = hasTwins;
     this.path = path;
     this.mode = mode;
     this.createsFile = createsFile;
@@ -87,7 +97,14 @@ final class Storage {
   }
 
   private AsynchronousFileChannel openWith(OpenOption... options) throws IOException {
-    return AsynchronousFileChannel.open(path, Set.of(options), new CallerRuns());
+    Set<OpenOption> all = new HashSet<>(List.of(options));
+    // Twins take a write as done, so it must not be lost with the cache of the leader's host.
+    if (hasTwins
+        && !LOCAL_TYPES.contains(
+            Files.getFileStore(path.toAbsolutePath().resolveSibling("")).type())) {
+      all.add(StandardOpenOption.DSYNC);
+    }
+    return AsynchronousFileChannel.open(path, all, new CallerRuns());
   }
 
   /** Known once the file is open. */

@@ -23,6 +23,7 @@ final class Progress {
 
   private int nextTaskToTry;
   private boolean isStepping;
+  private int waiters;
 
   /** Work from other threads: one item for each control message, and one tick. */
   private final ConcurrentLinkedQueue<Runnable> errands = new ConcurrentLinkedQueue<>();
@@ -85,11 +86,13 @@ final class Progress {
     if (hasTwins) {
       streams.decisions().closeFailedPolls();
     }
+    waiters++;
     int holds = lock.suspend();
     try {
       return host.idle(idleState);
     } finally {
       lock.resume(holds);
+      waiters--;
     }
   }
 
@@ -99,6 +102,11 @@ final class Progress {
     for (long idleState = Host.BUSY; !streams.decisions().isCommitted(stamp); ) {
       idleState = spin(idleState);
     }
+  }
+
+  /** Whether a thread has let go of the lock only between two turns of a wait. */
+  boolean hasWaiter() {
+    return waiters > 0;
   }
 
   boolean hasTasks() {

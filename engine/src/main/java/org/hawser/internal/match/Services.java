@@ -95,6 +95,10 @@ public final class Services {
       return false;
     }
     try {
+      // That thread serves anyway, and taking the work from it would only put it to sleep.
+      if (progress.hasWaiter()) {
+        return false;
+      }
       int passes = 0;
       while (passes < PASSES_PER_TICK && progress.poll()) {
         passes++;
