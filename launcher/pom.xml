@@ -22,6 +22,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Other hosts find a JDK as this one does. -->
+      <resource>
+        <directory>../scripts</directory>
+        <includes>
+          <include>common.sh</include>
+        </includes>
+        <targetPath>org/hawser/internal/launcher/remote</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

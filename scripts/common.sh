@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2034 # What this file finds is used by the scripts that read it.
-# Finds a JDK and Maven for ./hawser and ./build. Every variable here starts with hawser_, because
-# one that the user has exported under the same name would reach the program changed.
+# Finds a JDK and Maven for ./hawser, ./build and the agents on other hosts. Every variable here
+# starts with hawser_, because one that the user has exported under the same name would
+# reach the program changed.
 
 : "${hawser_root:?the script that reads this file sets it}"
 hawser_cache=${XDG_CACHE_HOME:-${HOME:-$hawser_root/target}/.cache}/hawser
@@ -94,8 +95,8 @@ try_cached_jdk() {
   [ -f "$hawser_cache/jdk/complete" ] && try_jdk "$hawser_cache/jdk/lib/jvm"
 }
 
-# Sets hawser_jdk, or exits.
-find_jdk() {
+# Sets hawser_jdk, or fails.
+find_installed_jdk() {
   if [ -n "${JAVA_HOME:-}" ] && try_jdk "$JAVA_HOME" || try_jdk_on_path; then
     return
   fi
@@ -107,7 +108,12 @@ find_jdk() {
     "${SDKMAN_DIR:-${HOME:-}/.sdkman}"/candidates/java/* "${HOME:-}"/.jdks/*; do
     try_jdk "$hawser_candidate" && return
   done
-  try_cached_jdk || { conda_install jdk 'openjdk=25' && try_cached_jdk; } ||
+  try_cached_jdk
+}
+
+# Sets hawser_jdk, or exits.
+find_jdk() {
+  find_installed_jdk || { conda_install jdk 'openjdk=25' && try_cached_jdk; } ||
     die "found no JDK 25 or newer. Install one (such as Temurin 25, or the package" \
       "openjdk-25-jdk) and set JAVA_HOME to it, or install micromamba and run this again."
 }
@@ -125,4 +131,33 @@ find_maven() {
   # Without its dependencies, which are one more JDK.
   [ -f "$hawser_cache/maven/complete" ] || conda_install maven 'maven=3' --no-deps ||
     die "found no Maven. Install it (the package maven), or install micromamba and run this again."
+}
+
+# Takes a variable out of the launcher's environment. The launcher gives it back to the job.
+set_aside() {
+  unset "HAWSER_SAVED_$1"
+  eval "[ -z \"\${$1+set}\" ] || export HAWSER_SAVED_$1=\"\$$1\""
+  unset "$1"
+}
+
+# exec_launcher JVM_OPTION... MAIN_CLASS ARGUMENT...
+exec_launcher() {
+  # These are meant for the ranks: a collector, an agent or a debugger's port would clash here.
+  set_aside JAVA_TOOL_OPTIONS
+  set_aside JDK_JAVA_OPTIONS
+  set_aside _JAVA_OPTIONS
+  # In the C locale a JVM turns all but ASCII in arguments and file names into question marks.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) hawser_locale=C.UTF-8 ;;
+    *) hawser_locale=${LC_ALL:-} ;;
+  esac
+  set_aside LC_ALL
+  [ -z "$hawser_locale" ] || export LC_ALL="$hawser_locale"
+  # shellcheck disable=SC2086 # The variable holds several options.
+  set -- ${HAWSER_LAUNCHER_OPTIONS:-} "$@"
+  # The launcher does too little for the optimizing compiler to pay off.
+  exec "$hawser_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+    -Xlog:all=off:stdout -XX:+DisplayVMOutputToStderr \
+    -Dhawser.lib="${hawser_lib:?}" -Dhawser.cache="$hawser_cache" \
+    -cp "$hawser_lib/hawser-launcher.jar:$hawser_lib/hawser-engine.jar" "$@"
 }

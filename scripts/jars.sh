@@ -32,35 +32,6 @@ is_built() {
   [ -f "$hawser_lib/last-used" ]
 }
 
-# Takes a variable out of the launcher's environment. The launcher gives it back to the job.
-set_aside() {
-  unset "HAWSER_SAVED_$1"
-  eval "[ -z \"\${$1+set}\" ] || export HAWSER_SAVED_$1=\"\$$1\""
-  unset "$1"
-}
-
-# exec_launcher JVM_OPTION... MAIN_CLASS ARGUMENT...
-exec_launcher() {
-  # These are meant for the ranks: a collector, an agent or a debugger's port would clash here.
-  set_aside JAVA_TOOL_OPTIONS
-  set_aside JDK_JAVA_OPTIONS
-  set_aside _JAVA_OPTIONS
-  # In the C locale a JVM turns all but ASCII in arguments and file names into question marks.
-  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
-    C | POSIX) hawser_locale=C.UTF-8 ;;
-    *) hawser_locale=${LC_ALL:-} ;;
-  esac
-  set_aside LC_ALL
-  [ -z "$hawser_locale" ] || export LC_ALL="$hawser_locale"
-  # shellcheck disable=SC2086 # The variable holds several options.
-  set -- ${HAWSER_LAUNCHER_OPTIONS:-} "$@"
-  # The launcher does too little for the optimizing compiler to pay off.
-  exec "$hawser_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
-    -Xlog:all=off:stdout -XX:+DisplayVMOutputToStderr \
-    -Dhawser.lib="$hawser_lib" -Dhawser.cache="$hawser_cache" \
-    -cp "$hawser_lib/hawser-launcher.jar:$hawser_lib/hawser-engine.jar" "$@"
-}
-
 build_jars() {
   is_built && return
   find_maven
@@ -78,7 +49,7 @@ build_jars() {
 # Works in a copy, to share no files with a ./build that runs at the same time.
 compile_jars() (
   cd "$hawser_work" || exit
-  (cd "$hawser_root" && tar cf - .mvn pom.xml ./*/pom.xml ./*/src/main) | tar xf - &&
+  (cd "$hawser_root" && tar cf - .mvn scripts pom.xml ./*/pom.xml ./*/src/main) | tar xf - &&
     chmod -R u+w . || exit
   [ "$(sum_sources)" = "$hawser_sum" ] || die "the sources changed just now; run this again"
   if ! JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet -Dstyle.color=never -Dquick \
@@ -104,7 +75,7 @@ train_caches() (
   # Classes only: machine code may not suit the next host, nor this job's profile the next job.
   set -- -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining
   if (exec_launcher "$@" -XX:AOTCacheOutput=launcher.aot org.hawser.internal.launcher.cli.Main \
-    run --timeout 60 --replicate 0 Training.java \
+    run --host localhost --timeout 60 --replicate 0 Training.java \
     : "$@" -XX:AOTCacheOutput=rank.aot -cp "$hawser_lib/hawser.jar" "$hawser_training") \
     </dev/null >log 2>&1; then
     mv launcher.aot rank.aot "$hawser_lib" 2>/dev/null

@@ -117,7 +117,10 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
 
   @Override
   public @Nullable Path jobDirectory() {
-    return Path.of(System.getenv(ControlMessage.SOCKET_VARIABLE)).getParent();
+    // Each host has a directory of its own.
+    return node.isOnOneHost
+        ? Path.of(System.getenv(ControlMessage.SOCKET_VARIABLE)).getParent()
+        : null;
   }
 
   @Override

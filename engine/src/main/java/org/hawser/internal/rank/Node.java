@@ -40,11 +40,11 @@ final class Node implements Supplier<Network> {
 
   final Engine engine;
   final ProcessHost host;
+  final boolean isOnOneHost;
 
   private final Plan plan;
   private final Registry registry;
   private final MixedNetwork network;
-  private final boolean isOnOneHost;
   private final boolean needsTcp;
   private @Nullable AddressBook addressBook;
   private volatile @Nullable TcpNetwork tcp;

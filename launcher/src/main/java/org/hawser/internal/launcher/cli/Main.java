@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.UsageException;
@@ -48,7 +47,7 @@ public final class Main {
         } else if (arguments.has(Option.VERSION)) {
           printVersion();
         } else {
-          return RunCommand.run(arguments, installation());
+          return RunCommand.run(arguments, Installation.fromProperties());
         }
       }
       case "classpath" -> {
@@ -56,7 +55,9 @@ public final class Main {
           throw new UsageException("classpath takes no arguments but --mpj");
         }
         System.out.println(
-            rest.isEmpty() ? installation().classPath() : installation().mpjClassPath());
+            rest.isEmpty()
+                ? Installation.fromProperties().classPath()
+                : Installation.fromProperties().mpjClassPath());
       }
       case "--help", "-help", "-h", "help" -> printHelp();
       case "--version", "-version", "-V", "version" -> printVersion();
@@ -67,14 +68,6 @@ public final class Main {
               "unknown command " + command + "; the commands are run and classpath");
     }
     return 0;
-  }
-
-  private static Installation installation() {
-    return new Installation(folder("hawser.lib"), folder("hawser.cache"), folder("java.home"));
-  }
-
-  private static Path folder(String property) {
-    return Path.of(requireNonNull(System.getProperty(property), property)).toAbsolutePath();
   }
 
   private static void printHelp() throws IOException {

@@ -32,6 +32,8 @@ final class NetworkOptions {
   static NetworkSpec read(RunArguments arguments, Map<String, String> variables)
       throws UsageException {
     NetworkOptions options = new NetworkOptions();
+    String variable = NetworkSpec.INTERFACES_VARIABLE;
+    options.setInterfaces(variables.getOrDefault(variable, ""), variable);
     for (String name : PORT_VARIABLES) {
       String range = variables.getOrDefault(name, "0:0");
       if (!range.equals("0:0")) {

@@ -26,6 +26,8 @@ enum Option {
   MAP_BY(1, "--map-by"),
   RANKS_PER_HOST(1, "-ppn", "-N", "--npernode"),
   ONE_RANK_PER_HOST(0, "--pernode"),
+  BY_NODE(0, "--bynode"),
+  LAUNCH_AGENT(1, "--launch-agent", "-launcher-exec"),
   LINK(1, "--link"),
   INTERFACES(1, "--interfaces", "-iface"),
   PORTS(1, "--ports"),
@@ -42,7 +44,6 @@ enum Option {
       "-envall",
       "--quiet",
       "-q",
-      "--bynode",
       "--byslot"),
 
   BIND_TO(1, "--bind-to"),
@@ -73,7 +74,6 @@ enum Option {
       "--npersocket",
       "--tune",
       "-launcher",
-      "-launcher-exec",
       "-bootstrap",
       "-rmk",
       "-membind",
@@ -83,7 +83,6 @@ enum Option {
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
-      "--launch-agent",
       "--compress",
       "--repr",
       "--mpi",

@@ -5,12 +5,17 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Ends a launcher that a program started, and so its job, when that program has been killed. */
 final class ParentWatch {
+  private static final String PROPERTY = "hawser.parent";
   private static final long POLL_NANOS = 100_000_000;
 
   private ParentWatch() {}
 
+  static boolean isAsked() {
+    return Long.getLong(PROPERTY) != null;
+  }
+
   static void startIfAsked() {
-    Long parent = Long.getLong("hawser.parent");
+    Long parent = Long.getLong(PROPERTY);
     if (parent != null) {
       Thread.ofPlatform().daemon().name("hawser-parent").start(() -> watch(parent));
     }

@@ -8,10 +8,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
 import org.hawser.internal.launcher.group.Job;
 import org.hawser.internal.launcher.group.JobSpec;
+import org.hawser.internal.launcher.group.Layout;
+import org.hawser.internal.launcher.placement.Placement;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.program.ProgramResolver;
@@ -34,10 +35,12 @@ final class RunCommand {
       Main.complain(
           "passing over what means nothing here: " + String.join(", ", plan.passedOver()));
     }
+    Placement placement = plan.hosts().place(plan.shape());
     if (arguments.has(Option.DRY_RUN)) {
-      printPlacement(plan);
+      System.out.print(placement.dryRun());
       return 0;
     }
+    Layout layout = plan.hosts().layOut(plan.shape(), placement);
     ProgramResolver resolver = new ProgramResolver(installation);
     List<Program> programsByRank = new ArrayList<>();
     for (RunPlan.Part part : plan.parts()) {
@@ -45,7 +48,7 @@ final class RunCommand {
     }
     JobSpec spec =
         new JobSpec(
-            plan.shape(),
+            layout,
             programsByRank,
             plan.network(),
             arguments.has(Option.REDUNDANT),
@@ -57,17 +60,7 @@ final class RunCommand {
             arguments.has(Option.TAG_OUTPUT),
             outputDirectory(arguments.last(Option.OUTPUT_DIRECTORY)),
             Boolean.getBoolean("hawser.terminal"));
-    return runUntilSignalled(new Job(spec, streams, arguments.has(Option.STATS)));
-  }
-
-  private static void printPlacement(RunPlan plan) {
-    JobShape shape = plan.shape();
-    StringBuilder lines = new StringBuilder();
-    for (int process : shape.processes()) {
-      lines.append(shape.rankOf(process)).append(' ').append(shape.replicaOf(process));
-      lines.append(' ').append(plan.host()).append('\n');
-    }
-    System.out.print(lines);
+    return runUntilSignalled(new Job(spec, installation, streams, arguments.has(Option.STATS)));
   }
 
   private static @Nullable Path outputDirectory(@Nullable Use use) throws UsageException {

@@ -15,6 +15,7 @@ import org.hawser.internal.launcher.cli.RunArguments.Use;
 import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.launcher.program.UserEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record RunPlan(
     JobShape shape,
     List<Part> parts,
-    String host,
+    HostOptions hosts,
     NetworkSpec network,
     Duration failureTimeout,
     @Nullable Duration timeout,
@@ -37,7 +38,7 @@ record RunPlan(
   private static final Duration DEFAULT_FAILURE_TIMEOUT = Duration.ofSeconds(10);
 
   static RunPlan of(RunArguments arguments) throws UsageException {
-    HostOptions hosts = HostOptions.read(arguments);
+    HostOptions hosts = new HostOptions(arguments, System.getenv());
     List<Part> parts = new ArrayList<>();
     long ranks = 0;
     for (Section section : arguments.sections()) {
@@ -54,7 +55,7 @@ record RunPlan(
     return new RunPlan(
         shape((int) Math.min(ranks, JobShape.MAX_PROCESSES + 1), arguments),
         parts,
-        hosts.name(),
+        hosts,
         NetworkOptions.read(arguments, variables),
         failureTimeout == null ? DEFAULT_FAILURE_TIMEOUT : Values.seconds(failureTimeout),
         timeout == null ? null : Values.seconds(timeout),
@@ -64,12 +65,11 @@ record RunPlan(
   private static int ranksOf(Section section, RunArguments arguments, HostOptions hosts)
       throws UsageException {
     Use given = section.last(Option.RANKS);
-    Use perHost = arguments.last(Option.RANKS_PER_HOST);
-    int slots = perHost == null ? hosts.slots() : Values.count(perHost);
+    int slots = hosts.slots();
     int count;
     if (given != null) {
       count = Values.count(given);
-    } else if (arguments.sections().size() > 1 || arguments.has(Option.ONE_RANK_PER_HOST)) {
+    } else if (arguments.sections().size() > 1) {
       count = 1;
     } else if (slots > 0) {
       count = slots;
@@ -154,7 +154,7 @@ record RunPlan(
         directory);
   }
 
-  /** A name without a value needs nothing done: processes inherit the whole environment. */
+  /** A name without a value matters only for the few that other hosts do not inherit. */
   private static void setVariable(Use use, Map<String, String> environment) throws UsageException {
     String assignment = String.join("=", use.values());
     int equals = assignment.indexOf('=');
@@ -162,6 +162,8 @@ record RunPlan(
       throw new UsageException(use.flag() + " needs a variable's name, not '" + assignment + "'");
     } else if (equals > 0) {
       environment.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+    } else if (System.getenv(assignment) != null && UserEnvironment.belongsToHost(assignment)) {
+      environment.put(assignment, System.getenv(assignment));
     }
   }
 
@@ -174,12 +176,10 @@ record RunPlan(
             Option.MCA,
             Option.BIND_TO,
             Option.MAP_BY)) {
-      // Nothing is bound, and on one host these two placements are the same.
       boolean honoured =
           (use.option() == Option.BIND_TO && use.value().equals("none"))
               || (use.option() == Option.MCA && NetworkOptions.honours(use))
-              || (use.option() == Option.MAP_BY
-                  && use.value().matches("(?i)(slot|node|)(:oversubscribe)?"));
+              || HostOptions.honours(use);
       if (!honoured) {
         options.add(use.toString());
       }

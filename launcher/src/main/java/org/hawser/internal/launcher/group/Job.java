@@ -1,19 +1,20 @@
 package org.hawser.internal.launcher.group;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HexFormat;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.stdio.JobStreams;
 import org.hawser.internal.launcher.stdio.OutputEnd;
+import org.hawser.internal.launcher.stdio.Pipes;
 import org.hawser.internal.launcher.stdio.StreamOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +28,6 @@ public final class Job {
   /** Between SIGTERM and SIGKILL, when the job is cancelled. */
   private static final Duration TERMINATION_GRACE = Duration.ofSeconds(1);
 
-  /** For a process's helpers, such as {@code tee}, to write what they still hold. */
-  private static final Duration DESCENDANT_GRACE = Duration.ofMillis(500);
-
   /** For the launcher's share of a signal that has reached its processes first. */
   private static final long INTERRUPT_RACE_MILLIS = 250;
 
@@ -37,14 +35,20 @@ public final class Job {
   private static final Duration CANCELLED_OUTPUT_PATIENCE = Duration.ofSeconds(3);
 
   private final JobSpec spec;
+  private final Installation installation;
   private final StreamOptions streamOptions;
   private final boolean printsStatistics;
   private final long startNanos = System.nanoTime();
   private final CountDownLatch interrupted = new CountDownLatch(1);
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
 
-  public Job(JobSpec spec, StreamOptions streamOptions, boolean printsStatistics) {
+  public Job(
+      JobSpec spec,
+      Installation installation,
+      StreamOptions streamOptions,
+      boolean printsStatistics) {
     this.spec = spec;
+    this.installation = installation;
     this.streamOptions = streamOptions;
     this.printsStatistics = printsStatistics;
   }
@@ -65,17 +69,21 @@ public final class Job {
       seed = random.readLong();
       random.readFully(secret);
     }
-    Map<String, String> secrets =
-        spec.network().tcpOnly()
-            ? Map.of(ControlMessage.SECRET_VARIABLE, HexFormat.of().formatHex(secret))
-            : Map.of();
-    try (LocalHost host = new LocalHost(jobId, spec.shape(), secrets);
+    try (Cluster host = new Cluster(jobId, secret, spec);
         JobStreams streams =
             new JobStreams(
-                spec.shape(), streamOptions, host.privateDirectory(), new StreamFailures())) {
+                spec.shape(),
+                streamOptions,
+                spec.layout().siteOf(0).isLocal(),
+                host.privateDirectory(),
+                new StreamFailures())) {
       Supervisor supervisor = new Supervisor(spec, seed, host, new SupervisorOutput(streams));
+      startAgents(host, supervisor);
       startProcesses(host, streams, supervisor);
       Outcome outcome = stop(host, streams, supervise(host, supervisor));
+      if (outcome.kind() == Outcome.Kind.FINISHED && !spec.layout().isAllLocal()) {
+        outcome = requireNonNullElse(supervisor.checkOutput(host::hasWholeOutput), outcome);
+      }
       if (!outcome.report().isEmpty()) {
         streams.notice(outcome.report());
       }
@@ -91,25 +99,38 @@ public final class Job {
     }
   }
 
-  private void startProcesses(LocalHost host, JobStreams streams, Supervisor supervisor)
+  /** No process starts before every host is ready. */
+  private void startAgents(Cluster host, Supervisor supervisor) throws IOException {
+    host.startAgents(installation);
+    while (!host.isReady() && supervisor.outcome() == null && cancellation() == null) {
+      String failure = host.awaitAgents(TICK_MILLIS, supervisor);
+      if (failure != null) {
+        supervisor.end(Outcome.failure(failure));
+      }
+    }
+  }
+
+  private void startProcesses(Cluster host, JobStreams streams, Supervisor supervisor)
       throws IOException {
     for (int process : spec.shape().processes()) {
       if (supervisor.outcome() != null || cancellation() != null) {
         return;
+      } else if (supervisor.hasEnded(process)) {
+        streams.attach(process, Pipes.none()); // Its host was lost meanwhile.
+        continue;
       }
       try {
-        var program = spec.programsByRank().get(spec.shape().rankOf(process));
-        streams.attach(process, host.start(process, program, streams.inputOf(process)));
+        streams.attach(process, host.start(process, streams.inputOf(process)));
         supervisor.onStart(process);
       } catch (IOException e) {
-        String name = spec.shape().describe(process);
+        String name = spec.layout().describe(process);
         supervisor.end(Outcome.failure("cannot start " + name + ": " + e.getMessage()));
       }
       host.poll(0, supervisor);
     }
   }
 
-  private Outcome supervise(LocalHost host, Supervisor supervisor) throws IOException {
+  private Outcome supervise(Cluster host, Supervisor supervisor) throws IOException {
     long lastTickNanos = System.nanoTime();
     Outcome outcome = supervisor.outcome();
     while (outcome == null) {
@@ -139,7 +160,7 @@ public final class Job {
   }
 
   /** Ends every process and delivers the rest of the output, which may change the outcome. */
-  private Outcome stop(LocalHost host, JobStreams streams, Outcome first)
+  private Outcome stop(Cluster host, JobStreams streams, Outcome first)
       throws InterruptedException {
     boolean mayBeInterrupt = Loss.isInterrupt(first.exitCode());
     Outcome outcome =
@@ -149,7 +170,7 @@ public final class Job {
     host.stopAll(outcome.kind() == Outcome.Kind.CANCELLED ? TERMINATION_GRACE : Duration.ZERO);
     streams.endAll();
     Outcome undelivered = null;
-    if (!streams.awaitOutput(DESCENDANT_GRACE)) {
+    if (!streams.awaitOutput(LocalHost.DESCENDANT_GRACE)) {
       host.killDescendants();
       undelivered = awaitSlowReader(streams);
     }

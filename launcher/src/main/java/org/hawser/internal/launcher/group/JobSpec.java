@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the time after which the job is ended
  */
 public record JobSpec(
-    JobShape shape,
+    Layout layout,
     List<Program> programsByRank,
     NetworkSpec network,
     boolean redundant,
     boolean checkTwins,
     Duration failureTimeout,
-    @Nullable Duration timeout) {}
+    @Nullable Duration timeout) {
+
+  JobShape shape() {
+    return layout.shape();
+  }
+}

@@ -2,6 +2,7 @@ package org.hawser.internal.launcher.group;
 
 import java.time.Duration;
 import java.util.Map;
+import org.hawser.internal.launcher.program.Seconds;
 
 /**
  * Why a process did not finish.
@@ -48,8 +49,17 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
   }
 
   static Loss silence(int process, Duration silence) {
-    String cause = "was silent for " + Outcome.seconds(silence) + " and was given up";
+    String cause = "was silent for " + Seconds.of(silence) + " and was given up";
     return new Loss(process, Kind.KILL, SIGNALLED + 9, cause, "");
+  }
+
+  /** {@code cause} continues "the host ...". */
+  static Loss withHost(int process, String host, String cause) {
+    return new Loss(process, Kind.KILL, 1, "was lost: host " + host + " " + cause, "");
+  }
+
+  static Loss partition(int process, String other) {
+    return new Loss(process, Kind.KILL, 1, "had no route to " + other + " and was given up", "");
   }
 
   /** The cause on one line, with the exception's own first line. */

@@ -16,13 +16,15 @@ final class LossReport {
 
   private record Pending(Loss loss, long dueMillis) {}
 
+  private final Layout layout;
   private final JobShape shape;
   private final Consumer<String> notices;
   private final List<Loss> losses = new ArrayList<>();
   private final List<Pending> pending = new ArrayList<>();
 
-  LossReport(JobShape shape, Consumer<String> notices) {
-    this.shape = shape;
+  LossReport(Layout layout, Consumer<String> notices) {
+    this.layout = layout;
+    this.shape = layout.shape();
     this.notices = notices;
   }
 
@@ -51,7 +53,7 @@ final class LossReport {
         Loss loss = next.loss();
         notices.accept(
             "lost a replica: "
-                + shape.describe(loss.process())
+                + layout.describe(loss.process())
                 + " "
                 + loss.headline()
                 + "; the job goes on");
@@ -76,7 +78,7 @@ final class LossReport {
     }
     String what;
     if (shape.replicas(rank) == 1) {
-      what = "rank " + rank + " " + last.cause();
+      what = layout.describe(last.process()) + " " + last.cause();
     } else if (alike && causes.size() == shape.replicas(rank)) {
       what = "every replica of rank " + rank + " " + last.cause();
     } else {

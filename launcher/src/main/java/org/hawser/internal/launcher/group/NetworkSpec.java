@@ -8,5 +8,8 @@ package org.hawser.internal.launcher.group;
  * @param firstPort 0 for any port
  */
 public record NetworkSpec(boolean tcpOnly, String interfaces, int firstPort, int lastPort) {
+  /** The default for {@code interfaces}. */
+  public static final String INTERFACES_VARIABLE = "HAWSER_INTERFACES";
+
   public static final NetworkSpec DEFAULT = new NetworkSpec(false, "", 0, 0);
 }

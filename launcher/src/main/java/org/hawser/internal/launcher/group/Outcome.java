@@ -1,7 +1,7 @@
 package org.hawser.internal.launcher.group;
 
-import java.math.BigDecimal;
 import java.time.Duration;
+import org.hawser.internal.launcher.program.Seconds;
 
 /**
  * How a job ended.
@@ -33,10 +33,6 @@ public record Outcome(Kind kind, int exitCode, String report) {
   }
 
   static Outcome timedOut(Duration timeout) {
-    return new Outcome(Kind.CANCELLED, 124, "the job ran out of time after " + seconds(timeout));
-  }
-
-  static String seconds(Duration duration) {
-    return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+    return new Outcome(Kind.CANCELLED, 124, "the job ran out of time after " + Seconds.of(timeout));
   }
 }

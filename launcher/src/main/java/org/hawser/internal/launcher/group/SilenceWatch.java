@@ -33,7 +33,10 @@ final class SilenceWatch {
 
   /** Lets {@code elapsedMillis} pass for one of {@code twins}; returns the loss if it is time. */
   @Nullable Loss check(Member member, List<Member> twins, long nowMillis, long elapsedMillis) {
-    if (member.state != Member.State.RUNNING || !hasWitness(member, twins, nowMillis)) {
+    // A silent host has its own deadline.
+    if (member.state != Member.State.RUNNING
+        || !host.isAnswering(member.process)
+        || !hasWitness(member, twins, nowMillis)) {
       return null;
     }
     member.suspectMillis += elapsedMillis;

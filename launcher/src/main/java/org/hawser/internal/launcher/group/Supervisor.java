@@ -4,15 +4,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.control.Coordinator;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.program.Seconds;
+import org.hawser.internal.launcher.remote.RemoteHost;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A job's state as a function of what its processes do and of the time that passes. It does no I/O
  * and reads no clock. One thread drives it.
  */
-final class Supervisor implements Host.Listener {
+final class Supervisor implements RemoteHost.Listener {
   /** What the user gets to see. */
   interface Output {
     void notice(String text);
@@ -39,6 +43,7 @@ final class Supervisor implements Host.Listener {
   private final Output output;
   private final Coordinator coordinator;
   private final SilenceWatch silence;
+  private final PartitionWatch partitions;
   private final LossReport losses;
   private final FrameCounts frames;
   private final List<List<Member>> membersByRank = new ArrayList<>();
@@ -58,7 +63,7 @@ final class Supervisor implements Host.Listener {
     wiring =
         new Wiring(
             ~seed,
-            new int[shape.processLimit()],
+            spec.layout().siteByProcess(),
             network.tcpOnly(),
             network.interfaces(),
             network.firstPort(),
@@ -66,7 +71,10 @@ final class Supervisor implements Host.Listener {
             (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE));
     coordinator = new Coordinator(shape, new CoordinatorEffects());
     silence = new SilenceWatch(spec.failureTimeout(), host);
-    losses = new LossReport(shape, output::notice);
+    partitions =
+        new PartitionWatch(
+            spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
+    losses = new LossReport(spec.layout(), output::notice);
     frames = new FrameCounts(shape);
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Member> twins = new ArrayList<>();
@@ -104,6 +112,7 @@ final class Supervisor implements Host.Listener {
     if (shape.isReplicated()) {
       giveUpSilentReplicas(elapsedMillis);
     }
+    partitions.onTime(elapsedMillis);
     long lateMillis = nowMillis - firstHelloMillis - LATE_INIT_NOTICE_MILLIS;
     if (firstHelloMillis >= 0 && lateMillis >= 0 && lateMillis < elapsedMillis) {
       pointOutLateRank();
@@ -126,7 +135,7 @@ final class Supervisor implements Host.Listener {
   private void pointOutLateRank() {
     for (int rank = 0; rank < shape.ranks(); rank++) {
       if (!hasJoined(rank)) {
-        String waited = Outcome.seconds(Duration.ofMillis(LATE_INIT_NOTICE_MILLIS));
+        String waited = Seconds.of(Duration.ofMillis(LATE_INIT_NOTICE_MILLIS));
         output.notice("rank " + rank + " has not called MPI.Init, " + waited + " after another");
         return;
       }
@@ -151,7 +160,7 @@ final class Supervisor implements Host.Listener {
         new Welcome(
             shape,
             wiring,
-            host.sharedMemory(),
+            host.sharedMemory(process),
             seed,
             heartbeatMillis,
             spec.redundant(),
@@ -172,6 +181,8 @@ final class Supervisor implements Host.Listener {
     } else if (message instanceof Report report) {
       member.reported = true;
       frames.add(process, report);
+    } else if (message instanceof Unreachable report && shape.exists(report.process())) {
+      partitions.onUnreachable(member, member(report.process()), report.cause());
     } else {
       coordinator.onMessage(process, message);
     }
@@ -192,7 +203,7 @@ final class Supervisor implements Host.Listener {
 
   @Override
   public void onProtocolError(int process, String problem) {
-    end(Outcome.failure(shape.describe(process) + " " + problem));
+    end(Outcome.failure(spec.layout().describe(process) + " " + problem));
   }
 
   @Override
@@ -229,6 +240,42 @@ final class Supervisor implements Host.Listener {
     if (--unended == 0) {
       end(Outcome.SUCCESS);
     }
+  }
+
+  @Override
+  public void onHostLost(int[] processes, String cause) {
+    List<Member> victims = new ArrayList<>();
+    for (int process : processes) {
+      Member member = member(process);
+      if (!member.hasEnded()) {
+        if (member.doom == null) {
+          member.doom = Loss.withHost(process, spec.layout().siteOf(process).name(), cause);
+        }
+        // A loss that ends the job comes first, so that no line says that it goes on.
+        boolean hasHeir =
+            membersByRank.get(shape.rankOf(process)).stream()
+                .anyMatch(twin -> twin.carriesRank() && twin.doom == null);
+        victims.add(hasHeir ? victims.size() : 0, member);
+      }
+    }
+    victims.forEach(member -> onExit(member.process, 1));
+  }
+
+  /** The failure if a rank has finished, but no replica's output has come to its end. */
+  @Nullable Outcome checkOutput(IntPredicate isWhole) {
+    for (List<Member> twins : membersByRank) {
+      List<Member> finished =
+          twins.stream().filter(twin -> twin.state == Member.State.FINISHED).toList();
+      if (!finished.isEmpty() && finished.stream().noneMatch(twin -> isWhole.test(twin.process))) {
+        String name = spec.layout().describe(finished.getFirst().process);
+        return Outcome.failure(name + " finished, but its last output was lost with its host");
+      }
+    }
+    return null;
+  }
+
+  boolean hasEnded(int process) {
+    return member(process).hasEnded();
   }
 
   private void lose(Member member, Loss loss) {
@@ -282,6 +329,19 @@ final class Supervisor implements Host.Listener {
       lines.add(name + " frames: " + total.sent() + " sent, " + total.received() + " received");
     }
     return lines;
+  }
+
+  private final class PartitionEffects implements PartitionWatch.Effects {
+    @Override
+    public void giveUp(Member victim, Loss loss) {
+      victim.doom = loss;
+      host.kill(victim.process);
+    }
+
+    @Override
+    public void fail(String reason) {
+      end(Outcome.failure(reason));
+    }
   }
 
   private final class CoordinatorEffects implements Coordinator.Effects {

@@ -20,8 +20,8 @@ public interface Host {
     void onExit(int process, int exitCode);
   }
 
-  /** The path by which this host's processes open the job's shared memory. */
-  String sharedMemory();
+  /** The path by which the process opens its host's shared memory. */
+  String sharedMemory(int process);
 
   /** Delivers in order. A process that has not said hello, or has gone, gets nothing. */
   void send(int process, ControlMessage message);
@@ -31,4 +31,7 @@ public interface Host {
 
   /** Whether the process is known to be stopped by a signal. */
   boolean isStopped(int process);
+
+  /** Whether the process's host has been heard from lately. */
+  boolean isAnswering(int process);
 }

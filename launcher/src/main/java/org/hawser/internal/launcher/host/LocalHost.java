@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's processes on this machine. One thread drives it. Closing it leaves nothing behind. */
 public final class LocalHost implements Host, Closeable {
+  /** For a process's helpers, such as {@code tee}, to write what they still hold. */
+  public static final Duration DESCENDANT_GRACE = Duration.ofMillis(500);
+
   /** SIGKILL cannot end a process that waits for a dead disk. */
   private static final Duration KILL_PATIENCE = Duration.ofSeconds(10);
 
   private record Exit(int process, Process child) {}
 
   private final JobShape shape;
-  private final Map<String, String> secrets;
+  private final Map<String, String> variables;
   private final JobFiles files;
   private final Janitor janitor;
   private final Path sharedMemory;
@@ -38,11 +41,11 @@ public final class LocalHost implements Host, Closeable {
   /**
    * Prepares for the job {@code jobId}, a name that other users cannot guess.
    *
-   * @param secrets variables for every process
+   * @param variables for every process; they include secrets
    */
-  public LocalHost(String jobId, JobShape shape, Map<String, String> secrets) throws IOException {
+  public LocalHost(String jobId, JobShape shape, Map<String, String> variables) throws IOException {
     this.shape = shape;
-    this.secrets = secrets;
+    this.variables = variables;
     children = new Process[shape.processLimit()];
     files = new JobFiles(jobId);
     janitor = new Janitor(jobId, files.names());
@@ -70,7 +73,7 @@ public final class LocalHost implements Host, Closeable {
     UserEnvironment.restore(environment);
     environment.putAll(program.environment());
     environment.remove(ControlMessage.SECRET_VARIABLE); // That of an enclosing job.
-    environment.putAll(secrets);
+    environment.putAll(variables);
     environment.put(ControlMessage.RANK_VARIABLE, Integer.toString(rank));
     environment.put(ControlMessage.REPLICA_VARIABLE, Integer.toString(replica));
     environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
@@ -111,7 +114,12 @@ public final class LocalHost implements Host, Closeable {
   }
 
   @Override
-  public String sharedMemory() {
+  public boolean isAnswering(int process) {
+    return true;
+  }
+
+  @Override
+  public String sharedMemory(int process) {
     return sharedMemory.toString();
   }
 

@@ -1,5 +1,7 @@
 package org.hawser.internal.launcher.program;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.List;
 
@@ -11,6 +13,15 @@ import java.util.List;
  * @param jdk the JDK that it runs on
  */
 public record Installation(Path library, Path cache, Path jdk) {
+  /** The one that the starting script has described in system properties. */
+  public static Installation fromProperties() {
+    return new Installation(folder("hawser.lib"), folder("hawser.cache"), folder("java.home"));
+  }
+
+  private static Path folder(String property) {
+    return Path.of(requireNonNull(System.getProperty(property), property)).toAbsolutePath();
+  }
+
   /** What programs compile against and run with. */
   public List<Path> rankJars() {
     return List.of(library.resolve("hawser.jar"), library.resolve("hawser-engine.jar"));

@@ -1,7 +1,10 @@
 package org.hawser.internal.launcher.program;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -21,5 +24,24 @@ public record Program(
       words.addAll(1, List.of("-Dhawser.rank=" + rank, "-Dhawser.replica=" + replica));
     }
     return words;
+  }
+
+  /** On a JVM's command line, and otherwise in the environment. */
+  public List<Path> classPath() {
+    String text =
+        isJvm ? command.get(command.indexOf("-cp") + 1) : environment.getOrDefault("CLASSPATH", "");
+    return Arrays.stream(text.split(File.pathSeparator, -1)).map(Path::of).toList();
+  }
+
+  public Program withClassPath(List<Path> entries) {
+    List<String> words = new ArrayList<>(command);
+    Map<String, String> variables = new LinkedHashMap<>(environment);
+    String text = new ClassPath(entries).toString();
+    if (isJvm) {
+      words.set(command.indexOf("-cp") + 1, text);
+    } else {
+      variables.put("CLASSPATH", text);
+    }
+    return new Program(words, isJvm, variables, directory);
   }
 }

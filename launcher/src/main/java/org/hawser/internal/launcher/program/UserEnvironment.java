@@ -2,6 +2,7 @@ package org.hawser.internal.launcher.program;
 
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The user's environment, of which the {@code hawser} script hides a part from the launcher. */
@@ -13,7 +14,25 @@ public final class UserEnvironment {
   private static final String LOCALE = "LC_ALL";
   private static final String SAVED = "HAWSER_SAVED_";
 
+  /** These describe a host or a login, so another host's processes get its own. */
+  private static final String OF_HOST =
+      "HOME|USER|LOGNAME|SHELL|MAIL|HOST|HOSTNAME|PWD|OLDPWD|SHLVL|_|TMPDIR|DISPLAY|JAVA_HOME"
+          + "|KRB5CCNAME|GPU_DEVICE_ORDINAL|.*_VISIBLE_DEVICES"
+          + "|(SSH_|XDG_|DBUS_|SLURM|PMI_|PMIX_|HAWSER_).*";
+
   private UserEnvironment() {}
+
+  public static boolean belongsToHost(String name) {
+    return name.matches(OF_HOST);
+  }
+
+  /** The part of the user's environment that holds on any host. */
+  public static Map<String, String> portable() {
+    Map<String, String> environment = new TreeMap<>(System.getenv());
+    restore(environment);
+    environment.keySet().removeIf(UserEnvironment::belongsToHost);
+    return environment;
+  }
 
   static @Nullable String get(String name) {
     return System.getenv(JVM_OPTIONS.contains(name) ? SAVED + name : name);

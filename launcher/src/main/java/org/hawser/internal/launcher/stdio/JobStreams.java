@@ -41,13 +41,13 @@ public final class JobStreams implements Closeable {
     void run() throws IOException, InterruptedException;
   }
 
-  private record RunningPump(OutputPump pump, Thread thread) {}
+  private record RunningPump(OutputPump pump, Thread thread, boolean isSureToEnd) {}
 
   private static final Duration OPEN_LINE_PATIENCE = Duration.ofSeconds(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
   /** A pipe that stays open and empty this long after the job belongs to an escaped descendant. */
-  private static final Duration STRAY_PIPE_PATIENCE = Duration.ofSeconds(2);
+  public static final Duration STRAY_PIPE_PATIENCE = Duration.ofSeconds(2);
 
   private final JobShape shape;
   private final Listener listener;
@@ -65,7 +65,13 @@ public final class JobStreams implements Closeable {
 
   private volatile boolean closed;
 
-  public JobStreams(JobShape shape, StreamOptions options, Path spoolDirectory, Listener listener)
+  /** Only a rank 0 that {@code isLocal} can share the launcher's own standard input. */
+  public JobStreams(
+      JobShape shape,
+      StreamOptions options,
+      boolean isLocal,
+      Path spoolDirectory,
+      Listener listener)
       throws IOException {
     this.shape = shape;
     this.listener = listener;
@@ -83,7 +89,7 @@ public final class JobStreams implements Closeable {
       errors.add(new RankOutput(shape.replicas(rank), err.writer(tag), spoolDirectory));
     }
     input =
-        shape.replicas(0) > 1 || options.inputIsTerminal()
+        shape.replicas(0) > 1 || !isLocal || options.inputIsTerminal()
             ? new InputFanOut(
                 System.in, options.inputIsTerminal(), shape.replicas(0), spoolDirectory)
             : null;
@@ -129,20 +135,20 @@ public final class JobStreams implements Closeable {
   }
 
   /** Takes over the pipes of a process that has started. */
-  public void attach(int process, Process child) {
+  public void attach(int process, Pipes pipes) {
     int rank = shape.rankOf(process);
-    pump(process, child.getInputStream(), outputs.get(rank));
-    pump(process, child.getErrorStream(), errors.get(rank));
+    pump(process, pipes.output(), outputs.get(rank), pipes.areSureToEnd());
+    pump(process, pipes.error(), errors.get(rank), pipes.areSureToEnd());
     if (rank == 0 && input != null) {
-      var _ = spawn("input", () -> input.feed(shape.replicaOf(process), child.getOutputStream()));
+      var _ = spawn("input", () -> input.feed(shape.replicaOf(process), pipes.input()));
     }
   }
 
-  private void pump(int process, InputStream pipe, RankOutput output) {
+  private void pump(int process, InputStream pipe, RankOutput output, boolean isSureToEnd) {
     CompletableFuture<OutputEnd> end =
         ends.computeIfAbsent(process, _ -> new CompletableFuture<>());
     OutputPump pump = new OutputPump(pipe, output, shape.replicaOf(process), end);
-    pumps.add(new RunningPump(pump, spawn("output " + process, pump::run)));
+    pumps.add(new RunningPump(pump, spawn("output " + process, pump::run), isSureToEnd));
   }
 
   /** Says how the output of an attached process ends. Only the first call for it counts. */
@@ -154,8 +160,8 @@ public final class JobStreams implements Closeable {
   public void endAll() {
     for (int process : shape.processes()) {
       if (!ends.containsKey(process)) { // It was never started.
-        pump(process, InputStream.nullInputStream(), outputs.get(shape.rankOf(process)));
-        pump(process, InputStream.nullInputStream(), errors.get(shape.rankOf(process)));
+        pump(process, InputStream.nullInputStream(), outputs.get(shape.rankOf(process)), true);
+        pump(process, InputStream.nullInputStream(), errors.get(shape.rankOf(process)), true);
       }
       end(process, OutputEnd.PARTIAL);
     }
@@ -178,8 +184,8 @@ public final class JobStreams implements Closeable {
     long longAgoNanos = System.nanoTime() - STRAY_PIPE_PATIENCE.toNanos();
     if (jobEndNanos - longAgoNanos < 0) {
       pumps.replaceAll(running ->
-          running.pump().isIdleSince(longAgoNanos)
-              ? new RunningPump(running.pump(), spawn("stray pipe", running.pump()::finish))
+          !running.isSureToEnd() && running.pump().isIdleSince(longAgoNanos)
+              ? new RunningPump(running.pump(), spawn("stray pipe", running.pump()::finish), true)
               : running);
     }
   }

@@ -14,6 +14,7 @@ final class OutputPump {
   private final RankOutput output;
   private final int replica;
   private final CompletableFuture<OutputEnd> end;
+  private volatile boolean isCutOff;
   private volatile long readingSinceNanos = NOT_READING;
 
   OutputPump(InputStream pipe, RankOutput output, int replica, CompletableFuture<OutputEnd> end) {
@@ -30,6 +31,8 @@ final class OutputPump {
       for (int length = read(chunk); length >= 0; length = read(chunk)) {
         output.accept(replica, ByteBuffer.wrap(chunk, 0, length));
       }
+    } catch (CutOffException e) {
+      isCutOff = true;
     } finally {
       finish();
     }
@@ -51,6 +54,7 @@ final class OutputPump {
   }
 
   void finish() throws IOException, InterruptedException {
-    output.end(replica, end.join());
+    OutputEnd how = end.join();
+    output.end(replica, isCutOff && how == OutputEnd.COMPLETE ? OutputEnd.PARTIAL : how);
   }
 }

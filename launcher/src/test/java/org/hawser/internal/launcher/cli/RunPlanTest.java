@@ -67,7 +67,7 @@ class RunPlanTest {
           --mca btl                            | --mca needs a name and a value
           -x =1 app                            | -x needs a variable's name
           -wdir /no/such app                   | no such directory: /no/such
-          --host localhost,elsewhere.invalid a | 'elsewhere.invalid' is not this machine
+          --host a:two app                     | --host: slots must be a number
           --hostfile /no/such app              | cannot read the hostfile /no/such
           --stdin 1 app                        | does not support --stdin
           --link udp app                       | --link needs tcp or auto, not 'udp'

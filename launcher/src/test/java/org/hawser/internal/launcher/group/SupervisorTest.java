@@ -16,6 +16,7 @@ import org.hawser.internal.control.ControlMessage.Retire;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.remote.Site;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +34,7 @@ class SupervisorTest {
 
   private final class Surroundings implements Host, Supervisor.Output {
     @Override
-    public String sharedMemory() {
+    public String sharedMemory(int process) {
       return "memory";
     }
 
@@ -53,6 +54,11 @@ class SupervisorTest {
     }
 
     @Override
+    public boolean isAnswering(int process) {
+      return true;
+    }
+
+    @Override
     public void notice(String text) {
       notices.add(text);
     }
@@ -65,7 +71,7 @@ class SupervisorTest {
     JobShape shape = JobShape.uniform(2, 2);
     JobSpec spec =
         new JobSpec(
-            shape,
+            new Layout(shape, List.of(Site.local("here")), new int[4]),
             List.of(),
             NetworkSpec.DEFAULT,
             true,

@@ -1,0 +1,218 @@
+package org.hawser.internal.launcher.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.wire.AgentMessage;
+import org.hawser.internal.launcher.wire.AgentMessage.Bye;
+import org.hawser.internal.launcher.wire.AgentMessage.Control;
+import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
+import org.hawser.internal.launcher.wire.AgentMessage.Exited;
+import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Kill;
+import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
+import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
+import org.hawser.internal.launcher.wire.AgentMessage.Paused;
+import org.hawser.internal.launcher.wire.AgentMessage.Ready;
+import org.hawser.internal.launcher.wire.AgentMessage.Setup;
+import org.hawser.internal.launcher.wire.AgentMessage.Start;
+import org.hawser.internal.launcher.wire.AgentMessage.Stop;
+import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
+import org.hawser.internal.launcher.wire.Carrier;
+import org.hawser.internal.launcher.wire.Flows;
+import org.hawser.internal.launcher.wire.Session;
+
+/**
+ * Does on this host what the launcher says, and decides only one thing: to end everything when the
+ * launcher may have given the host up. That is when no word of the agent's that is younger than the
+ * time-out has been confirmed. The launcher waits longer before it lets twins take over.
+ */
+final class Agent implements Host.Listener {
+  private static final long TICK_MILLIS = 50;
+  private static final long PAUSE_CHECK_NANOS = 250_000_000;
+  private static final int MAX_ORDERS = 1 << 14;
+  private static final long LEAVE_MILLIS = 1_000;
+
+  private final Setup setup;
+  private final JobShape shape;
+  private final Map<Integer, Program> programs;
+  private final LocalHost host;
+  private final Session session;
+  private final Flows flows;
+  private final BlockingQueue<AgentMessage> orders = new ArrayBlockingQueue<>(MAX_ORDERS);
+  private final Map<Integer, InputStream> inputs = new HashMap<>();
+  private final List<Copier> outputs = new ArrayList<>();
+
+  /** Whether each process that sends no heartbeats was last reported as stopped. */
+  private final Map<Integer, Boolean> unconnected = new HashMap<>();
+
+  private long pausesCheckedNanos = System.nanoTime();
+  private long stoppedNanos;
+  private boolean isStopped;
+  private boolean isDismissed;
+
+  Agent(Setup setup, Map<Integer, Program> programs, LocalHost host) {
+    this.setup = setup;
+    this.shape = setup.shape();
+    this.programs = programs;
+    this.host = host;
+    session = new Session(setup.timeoutMillis(), this::receive);
+    flows = new Flows(session);
+    for (int process : setup.processes()) {
+      if (shape.rankOf(process) == 0) {
+        inputs.put(process, flows.reader(process, Flows.Kind.INPUT));
+      }
+    }
+  }
+
+  /** Returns when no process runs any more. */
+  void serve(Carrier pipes) throws IOException, InterruptedException {
+    pipes.send(new Ready(host.sharedMemory(0)));
+    session.attach(pipes);
+    Caller caller = Caller.start(setup, session, pipes);
+    while (!isDismissed
+        && session.unconfirmedMillis() <= setup.timeoutMillis()
+        && !caller.isLauncherGone()) {
+      AgentMessage order = orders.poll();
+      if (order != null) {
+        obey(order);
+      }
+      host.poll(orders.isEmpty() && !isDismissed ? TICK_MILLIS : 0, this);
+      reportPauses();
+      if (isStopped) {
+        outputs.forEach(output -> output.abandonIfStray(stoppedNanos));
+      }
+    }
+    if (!isDismissed) {
+      session.close(); // The deaths that follow are no news of the program's.
+    }
+    host.stopAll(Duration.ZERO);
+  }
+
+  /** Tells the launcher that nothing is left, and gives it a moment to hang up. */
+  void takeLeave() throws InterruptedException {
+    session.send(new Bye());
+    for (int millis = 0; isDismissed && !session.isBroken() && millis < LEAVE_MILLIS; millis++) {
+      Thread.sleep(1);
+    }
+  }
+
+  private void receive(AgentMessage message) throws IOException, InterruptedException {
+    if (message instanceof OfFlow traffic) {
+      flows.accept(traffic);
+    } else if (message instanceof OfProcess order && !programs.containsKey(order.process())) {
+      throw Carrier.unexpected(message);
+    } else {
+      orders.put(message);
+      host.wake();
+    }
+  }
+
+  private void obey(AgentMessage order) throws IOException, InterruptedException {
+    switch (order) {
+      case Start(int process) -> start(process);
+      case Kill(int process) -> host.kill(process);
+      case Control(int process, ControlMessage message) -> host.send(process, message);
+      case Stop(int graceMillis) -> stop(Duration.ofMillis(graceMillis));
+      case Bye _ -> isDismissed = true;
+      default -> throw Carrier.unexpected(order);
+    }
+  }
+
+  private void start(int process) throws IOException {
+    OutputStream output = flows.writer(process, Flows.Kind.OUTPUT);
+    OutputStream error = flows.writer(process, Flows.Kind.ERROR);
+    InputStream input = inputs.get(process);
+    Process child;
+    try {
+      Redirect source = input == null ? Redirect.from(new File("/dev/null")) : Redirect.PIPE;
+      child = host.start(process, requireNonNull(programs.get(process)), source);
+    } catch (IOException e) {
+      onProtocolError(process, "could not be started: " + e.getMessage());
+      output.close();
+      error.close();
+      return;
+    }
+    unconnected.put(process, false);
+    outputs.add(Copier.start(child.getInputStream(), output));
+    outputs.add(Copier.start(child.getErrorStream(), error));
+    if (input != null) {
+      var _ = Copier.start(input, child.getOutputStream());
+    }
+  }
+
+  private void stop(Duration grace) throws InterruptedException {
+    host.stopAll(grace);
+    session.send(new Stopped());
+    long deadlineNanos = System.nanoTime() + LocalHost.DESCENDANT_GRACE.toNanos();
+    for (Copier output : outputs) {
+      if (!output.await(deadlineNanos)) {
+        host.killDescendants();
+        break;
+      }
+    }
+    isStopped = true;
+    stoppedNanos = System.nanoTime();
+  }
+
+  private void reportPauses() {
+    if (shape.isReplicated() && System.nanoTime() - pausesCheckedNanos > PAUSE_CHECK_NANOS) {
+      pausesCheckedNanos = System.nanoTime();
+      for (Map.Entry<Integer, Boolean> entry : unconnected.entrySet()) {
+        boolean isPaused = host.isStopped(entry.getKey());
+        if (entry.setValue(isPaused) != isPaused) {
+          session.send(new Paused(entry.getKey(), isPaused));
+        }
+      }
+    }
+  }
+
+  @Override
+  public boolean onHello(int process) {
+    if (unconnected.remove(process) == null) {
+      return false;
+    }
+    onMessage(process, new Hello(shape.rankOf(process), shape.replicaOf(process)));
+    return true;
+  }
+
+  @Override
+  public void onMessage(int process, ControlMessage message) {
+    session.send(new Control(process, message));
+  }
+
+  @Override
+  public void onProtocolError(int process, String problem) {
+    session.send(new Fault(process, problem));
+  }
+
+  @Override
+  public void onDisconnect(int process) {
+    unconnected.put(process, false);
+    session.send(new Paused(process, false));
+    session.send(new Disconnected(process));
+  }
+
+  @Override
+  public void onExit(int process, int exitCode) {
+    unconnected.remove(process);
+    session.send(new Exited(process, exitCode));
+  }
+}

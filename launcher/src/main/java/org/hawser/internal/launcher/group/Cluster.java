@@ -1,0 +1,200 @@
+package org.hawser.internal.launcher.group;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.job.UserKey;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.remote.Briefing;
+import org.hawser.internal.launcher.remote.Reception;
+import org.hawser.internal.launcher.remote.RemoteHost;
+import org.hawser.internal.launcher.remote.Site;
+import org.hawser.internal.launcher.shipping.Shipment;
+import org.hawser.internal.launcher.stdio.Pipes;
+import org.jspecify.annotations.Nullable;
+
+/** All hosts of one job, as one. One thread drives it. Closing it leaves nothing behind. */
+final class Cluster implements Host, Closeable {
+  /** For an agent to end its processes, and again to clean up. */
+  private static final Duration AGENT_PATIENCE = Duration.ofSeconds(12);
+
+  private final String jobId;
+  private final JobSpec spec;
+  private final Layout layout;
+  private final Map<String, String> variables = new HashMap<>();
+  private final LocalHost local;
+  private final Map<Integer, RemoteHost> remotesBySite = new TreeMap<>();
+  private @Nullable Reception reception;
+
+  Cluster(String jobId, byte[] secret, JobSpec spec) throws IOException {
+    this.jobId = jobId;
+    this.spec = spec;
+    this.layout = spec.layout();
+    if (spec.network().tcpOnly() || layout.sites().size() > 1) {
+      variables.put(ControlMessage.SECRET_VARIABLE, HexFormat.of().formatHex(secret));
+    }
+    if (layout.sites().size() > 1) {
+      // A job that one of these processes spawns must be in reach of the others.
+      String interfaces = spec.network().interfaces();
+      variables.put(NetworkSpec.INTERFACES_VARIABLE, interfaces.isEmpty() ? "^" : interfaces);
+    }
+    local = new LocalHost(jobId, spec.shape(), variables);
+  }
+
+  /** Starts an agent on each other host, all at once. */
+  void startAgents(Installation installation) throws IOException {
+    if (layout.isAllLocal()) {
+      return;
+    }
+    Shipment shipment = new Shipment(spec.programsByRank(), installation);
+    Duration timeout = spec.failureTimeout();
+    Briefing briefing =
+        new Briefing(jobId, spec.shape(), installation, shipment, withUserKey(), timeout);
+    NetworkSpec network = spec.network();
+    reception =
+        new Reception(
+            jobId.hashCode(), network.interfaces(), network.firstPort(), network.lastPort());
+    for (int number = 0; number < layout.sites().size(); number++) {
+      Site site = layout.sites().get(number);
+      if (!site.isLocal()) {
+        RemoteHost host = new RemoteHost(site, layout.processesAt(number), timeout, local::wake);
+        host.brief(briefing, reception, number);
+        remotesBySite.put(number, host);
+      }
+    }
+  }
+
+  private Map<String, String> withUserKey() {
+    Map<String, String> all = new HashMap<>(variables);
+    try {
+      String key = System.getenv(ControlMessage.USER_KEY_VARIABLE);
+      all.put(
+          ControlMessage.USER_KEY_VARIABLE,
+          key != null ? key : HexFormat.of().formatHex(UserKey.load(UserKey.cacheDirectory())));
+    } catch (IOException e) {
+      // Only a program that connects to another job needs it, and that one is told then.
+    }
+    return all;
+  }
+
+  boolean isReady() {
+    for (RemoteHost host : remotesBySite.values()) {
+      if (!host.isReady()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Waits up to {@code millis} for the agents, and returns why one cannot start, if it cannot. */
+  @Nullable String awaitAgents(long millis, Listener listener) throws IOException {
+    local.poll(millis, listener);
+    for (RemoteHost host : remotesBySite.values()) {
+      if (host.startFailure() != null) {
+        return host.startFailure();
+      }
+    }
+    return null;
+  }
+
+  /** A directory on this machine that only this user can read, and that goes with the job. */
+  Path privateDirectory() {
+    return local.privateDirectory();
+  }
+
+  /** {@code input} is for a process on this machine. */
+  Pipes start(int process, Redirect input) throws IOException {
+    if (hostOf(process) instanceof RemoteHost remote) {
+      return remote.start(process);
+    }
+    int rank = spec.shape().rankOf(process);
+    return Pipes.of(local.start(process, spec.programsByRank().get(rank), input));
+  }
+
+  /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
+  void poll(long millis, RemoteHost.Listener listener) throws IOException {
+    local.poll(millis, listener);
+    for (RemoteHost host : remotesBySite.values()) {
+      host.poll(listener);
+    }
+  }
+
+  private Host hostOf(int process) {
+    RemoteHost remote = remotesBySite.get(layout.siteByProcess()[process]);
+    return remote == null ? local : remote;
+  }
+
+  @Override
+  public String sharedMemory(int process) {
+    return hostOf(process).sharedMemory(process);
+  }
+
+  @Override
+  public void send(int process, ControlMessage message) {
+    hostOf(process).send(process, message);
+  }
+
+  @Override
+  public void kill(int process) {
+    hostOf(process).kill(process);
+  }
+
+  @Override
+  public boolean isStopped(int process) {
+    return hostOf(process).isStopped(process);
+  }
+
+  @Override
+  public boolean isAnswering(int process) {
+    return hostOf(process).isAnswering(process);
+  }
+
+  boolean hasWholeOutput(int process) {
+    return !(hostOf(process) instanceof RemoteHost remote) || remote.hasWholeOutput(process);
+  }
+
+  /** Ends every process. They get SIGTERM and {@code grace} first, unless it is zero. */
+  void stopAll(Duration grace) throws InterruptedException {
+    long deadlineNanos = System.nanoTime() + AGENT_PATIENCE.toNanos();
+    for (RemoteHost host : remotesBySite.values()) {
+      host.stopAll(grace);
+    }
+    local.stopAll(grace);
+    for (RemoteHost host : remotesBySite.values()) {
+      host.awaitStop(deadlineNanos);
+    }
+  }
+
+  /** Starts to kill what this machine's processes have left running. Agents see to their own. */
+  void killDescendants() {
+    local.killDescendants();
+  }
+
+  @Override
+  public void close() throws IOException {
+    long deadlineNanos = System.nanoTime() + AGENT_PATIENCE.toNanos();
+    try (local) {
+      for (RemoteHost host : remotesBySite.values()) {
+        host.dismiss();
+      }
+      for (RemoteHost host : remotesBySite.values()) {
+        host.awaitEnd(deadlineNanos);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      if (reception != null) {
+        reception.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package org.hawser.internal.launcher.remote;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.file.FileSystemException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.hawser.internal.launcher.program.Seconds;
+import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
+import org.hawser.internal.launcher.wire.Carrier;
+import org.hawser.internal.launcher.wire.Session;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one agent: starts it, times its silence, and ends it. It has threads of its own. */
+final class AgentLink {
+  /** What an agent gets beyond its own time-out, to end its processes before twins take over. */
+  static final long FENCE_MILLIS = 1_000;
+
+  private static final long TICK_MILLIS = 50;
+
+  /** A longer gap between ticks means that the launcher itself was suspended or starved. */
+  private static final long MAX_TICK_MILLIS = 4 * TICK_MILLIS;
+
+  private static final long MIN_START_MILLIS = 10_000;
+  private static final int START_TIMEOUTS = 3;
+
+  private final Login login;
+  private final Session session;
+  private final Duration timeout;
+  private final Runnable onEnd;
+  private final AtomicLong stalledMillis = new AtomicLong();
+  private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+  private final CountDownLatch dismissed = new CountDownLatch(1);
+  private final Thread watcher = Thread.ofPlatform().daemon().name("watch").unstarted(this::watch);
+  private volatile @Nullable String sharedMemory;
+  private volatile boolean isLeaving;
+
+  /** {@code onEnd} runs when the session has closed, for whatever reason. */
+  AgentLink(Site site, Session session, Duration timeout, Runnable onEnd) throws IOException {
+    this.login = new Login(site);
+    this.session = session;
+    this.timeout = timeout;
+    this.onEnd = onEnd;
+  }
+
+  void start(Briefing briefing, int[] processes, CallBack callBack, Runnable onReady) {
+    watcher.start();
+    Thread.ofPlatform()
+        .daemon()
+        .name("briefing")
+        .start(() -> {
+          brief(briefing, processes, callBack);
+          onReady.run();
+        });
+  }
+
+  private void brief(Briefing briefing, int[] processes, CallBack callBack) {
+    Runnable onProgress = () -> stalledMillis.set(0);
+    try {
+      try {
+        Carrier pipes = briefing.bootstrap.run(login.output(), login.input(), onProgress);
+        String path = briefing.give(pipes, processes, callBack, onProgress);
+        session.attachFirst(pipes);
+        sharedMemory = path;
+      } catch (ProtocolException e) {
+        fail(String.valueOf(e.getMessage()));
+      } catch (FileSystemException e) {
+        fail(e.toString());
+      } catch (IOException e) {
+        fail(login.explainEnd());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void fail(String cause) {
+    failure.compareAndSet(null, cause);
+    dismissed.countDown();
+  }
+
+  private void watch() {
+    long startMillis = Math.max(MIN_START_MILLIS, START_TIMEOUTS * timeout.toMillis());
+    try {
+      long lastNanos = System.nanoTime();
+      while (!dismissed.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastNanos);
+        lastNanos += TimeUnit.MILLISECONDS.toNanos(millis);
+        millis = Math.min(millis, MAX_TICK_MILLIS);
+        if (sharedMemory != null) {
+          session.countSilence(millis, timeout.toMillis() + FENCE_MILLIS);
+          if (session.isClosed()) {
+            fail("was silent for " + Seconds.of(timeout) + lastWords());
+          } else if (isLeaving && !login.isAlive() && session.isBroken()) {
+            dismiss();
+          }
+        } else if (stalledMillis.addAndGet(millis) > startMillis) {
+          fail("no answer within " + Seconds.of(Duration.ofMillis(startMillis)) + lastWords());
+        }
+      }
+      boolean isWell = session.isAnswering() && sharedMemory != null;
+      session.close();
+      onEnd.run();
+      login.end(isWell);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private String lastWords() {
+    return login.lastWords().isEmpty() ? "" : " (" + login.lastWords() + ")";
+  }
+
+  /** Null until the agent is ready. */
+  @Nullable String sharedMemory() {
+    return sharedMemory;
+  }
+
+  /** Why the agent did not get ready or, continuing "the host ...", why it was given up. */
+  @Nullable String failure() {
+    return failure.get();
+  }
+
+  /** The agent was told to go, so a hang-up is as good as its answer. */
+  void expectLeave() {
+    isLeaving = true;
+  }
+
+  void dismiss() {
+    dismissed.countDown();
+  }
+
+  /** Dismisses the agent at the deadline, and returns when the launch command has ended. */
+  void awaitEnd(long deadlineNanos) throws InterruptedException {
+    var _ = dismissed.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    dismiss();
+    watcher.join();
+  }
+}

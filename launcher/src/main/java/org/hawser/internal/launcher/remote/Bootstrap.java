@@ -1,0 +1,94 @@
+package org.hawser.internal.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.shipping.Contents;
+import org.hawser.internal.launcher.wire.Carrier;
+
+/** Talks a shell on another host into being an agent: it finds a JDK, and may need the jars. */
+final class Bootstrap {
+  /** The bound on what a login may print before a prompt. */
+  private static final int MAX_CHATTER_BYTES = 1 << 20;
+
+  private static final String SEND = "send ";
+
+  private final Map<String, Path> jars = new TreeMap<>();
+  private final byte[] script;
+
+  Bootstrap(Installation installation) throws IOException {
+    try (DirectoryStream<Path> found =
+        Files.newDirectoryStream(installation.library(), "haw*.jar")) {
+      found.forEach(jar -> jars.put(String.valueOf(jar.getFileName()), jar));
+    }
+    // In braces, so that the shell has read all of it before it runs any.
+    StringBuilder text = new StringBuilder("{\nhawser_root=$PWD\n");
+    text.append(resource("common.sh")).append(resource("agent.sh")).append("start_agent");
+    text.append(quoted(installation.jdk())).append(quoted(installation.library()));
+    text.append(quoted(Contents.digestOfJoined(List.copyOf(jars.values()))));
+    for (Map.Entry<String, Path> jar : jars.entrySet()) {
+      text.append(quoted(jar.getKey() + ":" + Files.size(jar.getValue())));
+    }
+    script = text.append("\n}\n").toString().getBytes(UTF_8);
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream in = requireNonNull(Bootstrap.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  private static String quoted(Object word) {
+    return " '" + word.toString().replace("'", "'\\''") + "'";
+  }
+
+  /** Returns once the agent runs. */
+  Carrier run(InputStream in, OutputStream out, Runnable onProgress) throws IOException {
+    out.write(script);
+    out.flush();
+    for (String word = nextPrompt(in); !word.equals(Carrier.RUNNING); word = nextPrompt(in)) {
+      onProgress.run();
+      Path jar = word.startsWith(SEND) ? jars.get(word.substring(SEND.length())) : null;
+      if (jar == null) {
+        throw new ProtocolException("the host asked for '" + word + "'");
+      }
+      Files.copy(jar, out);
+      out.flush();
+    }
+    onProgress.run();
+    return Carrier.ofPipes(in, out);
+  }
+
+  static String nextPrompt(InputStream in) throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    for (int count = 0; count < MAX_CHATTER_BYTES; count++) {
+      int next = in.read();
+      if (next < 0) {
+        throw new EOFException();
+      } else if (next != '\n') {
+        line.write(next);
+        continue;
+      }
+      String text = line.toString(UTF_8);
+      int start = text.indexOf(Carrier.PROMPT);
+      if (start >= 0) {
+        return text.substring(start + Carrier.PROMPT.length());
+      }
+      line.reset();
+    }
+    throw new ProtocolException("its login prints without end");
+  }
+}

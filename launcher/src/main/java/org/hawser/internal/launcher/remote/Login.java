@@ -1,0 +1,100 @@
+package org.hawser.internal.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.launcher.program.UserEnvironment;
+
+/** The process, such as ssh, that leads to a host. What it says is shown only after a failure. */
+final class Login {
+  private static final int KEPT_CHARS = 600;
+  private static final int SHOWN_LINES = 3;
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final Process process;
+  private final Thread listener;
+  private volatile String errors = "";
+
+  Login(Site site) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(site.shell());
+    UserEnvironment.restore(builder.environment());
+    process = builder.start();
+    listener = Thread.ofPlatform().daemon().name("login").start(this::collectErrors);
+  }
+
+  InputStream output() {
+    return process.getInputStream();
+  }
+
+  OutputStream input() {
+    return process.getOutputStream();
+  }
+
+  private void collectErrors() {
+    byte[] chunk = new byte[KEPT_CHARS];
+    try (InputStream in = process.getErrorStream()) {
+      for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+        String all = errors + new String(chunk, 0, length, UTF_8);
+        errors = all.substring(Math.max(0, all.length() - KEPT_CHARS));
+      }
+    } catch (IOException e) {
+      // It has been ended.
+    }
+  }
+
+  /** The last lines of its standard error, on one line. */
+  String lastWords() {
+    List<String> lines =
+        errors
+            .lines()
+            .map(line -> line.strip().replaceFirst("^hawser: ", ""))
+            .filter(line -> !line.isEmpty())
+            .toList();
+    return String.join("; ", lines.subList(Math.max(0, lines.size() - SHOWN_LINES), lines.size()));
+  }
+
+  /** Why its pipes have ended. */
+  String explainEnd() throws InterruptedException {
+    boolean hasExited = process.waitFor(PATIENCE);
+    var _ = listener.join(hasExited ? PATIENCE : Duration.ZERO);
+    if (!lastWords().isEmpty()) {
+      return lastWords();
+    }
+    return hasExited
+        ? "the launch agent exited with code " + process.exitValue()
+        : "the launch agent closed its output";
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Closes its input, which an agent takes as the end, and ends it if that is not enough. */
+  void end(boolean mayLeaveByItself) throws InterruptedException {
+    // On another thread, because a blocked write holds the stream's lock.
+    Thread.ofPlatform().daemon().name("login-end").start(this::closeInput);
+    if (mayLeaveByItself && process.waitFor(PATIENCE)) {
+      return;
+    }
+    List<ProcessHandle> tree = new ArrayList<>(List.of(process.toHandle()));
+    tree.addAll(process.descendants().toList());
+    tree.forEach(ProcessHandle::destroy);
+    if (!process.waitFor(PATIENCE)) {
+      tree.forEach(ProcessHandle::destroyForcibly);
+      process.waitFor(PATIENCE);
+    }
+  }
+
+  private void closeInput() {
+    try {
+      input().close();
+    } catch (IOException e) {
+      // It has gone already.
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package org.hawser.internal.launcher.remote;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.hawser.internal.job.UserKey;
+import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
+import org.hawser.internal.launcher.wire.Carrier;
+import org.hawser.internal.launcher.wire.Session;
+import org.hawser.internal.link.tcp.Handshake.Greeting;
+import org.hawser.internal.link.tcp.Interfaces;
+import org.hawser.internal.link.tcp.Listener;
+import org.hawser.internal.link.tcp.PeerName;
+import org.jspecify.annotations.Nullable;
+
+/** The port at which agents call their launcher. Each has a secret of its own. */
+public final class Reception implements AutoCloseable {
+  private static final class Line {
+    final byte[] secret = UserKey.newSecret();
+    final Session session;
+    private long latestCall;
+
+    Line(Session session) {
+      this.session = session;
+    }
+
+    synchronized void take(SocketChannel channel, long call) throws IOException {
+      if (call <= latestCall) {
+        throw new IOException("a later call has overtaken this one");
+      }
+      latestCall = call;
+      session.attach(Carrier.ofSocket(channel));
+    }
+  }
+
+  private final PeerName name;
+  private final @Nullable Listener listener;
+  private final Map<Integer, Line> lines = new ConcurrentHashMap<>();
+
+  /** Without such an interface or a free port, as on some login nodes, nobody is asked to call. */
+  public Reception(long job, String interfaces, int firstPort, int lastPort) {
+    name = new PeerName(job, Integer.MAX_VALUE);
+    Listener bound;
+    try {
+      bound = new Listener(Interfaces.select(interfaces), firstPort, lastPort);
+      bound.start(this::secretFor, this::onCall);
+    } catch (IOException e) {
+      bound = null;
+    }
+    listener = bound;
+  }
+
+  /** Calls of agent {@code number} will carry {@code session} on, until that is closed. */
+  CallBack invite(int number, Session session) {
+    Line line = new Line(session);
+    lines.put(number, line);
+    byte[] endpoint = listener == null ? new byte[0] : listener.endpoint(name).encode();
+    return new CallBack(endpoint, number, line.secret);
+  }
+
+  private byte @Nullable [] secretFor(Greeting greeting) {
+    Line line = lines.get(greeting.caller().process());
+    return line == null || line.session.isClosed() || !greeting.callee().equals(name)
+        ? null
+        : line.secret;
+  }
+
+  private void onCall(SocketChannel channel, Greeting greeting) throws IOException {
+    Line line = lines.get(greeting.caller().process());
+    if (line == null || channel.socket().getInputStream().read() < 0) {
+      throw new EOFException();
+    }
+    line.take(channel, greeting.purpose());
+  }
+
+  @Override
+  public void close() {
+    if (listener != null) {
+      listener.close();
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package org.hawser.internal.launcher.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.stdio.Pipes;
+import org.hawser.internal.launcher.wire.AgentMessage;
+import org.hawser.internal.launcher.wire.AgentMessage.Bye;
+import org.hawser.internal.launcher.wire.AgentMessage.Control;
+import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
+import org.hawser.internal.launcher.wire.AgentMessage.Exited;
+import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Kill;
+import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
+import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
+import org.hawser.internal.launcher.wire.AgentMessage.Paused;
+import org.hawser.internal.launcher.wire.AgentMessage.Start;
+import org.hawser.internal.launcher.wire.AgentMessage.Stop;
+import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
+import org.hawser.internal.launcher.wire.Carrier;
+import org.hawser.internal.launcher.wire.Flows;
+import org.hawser.internal.launcher.wire.Session;
+import org.jspecify.annotations.Nullable;
+
+/** One job's processes on another host. One thread drives it, and only the waits block. */
+public final class RemoteHost implements Host {
+  /** What only another host can bring about. */
+  public interface Listener extends Host.Listener {
+    /** They have ended, or will never act again. {@code cause} continues "the host ...". */
+    void onHostLost(int[] processes, String cause);
+  }
+
+  private static final int MAX_NEWS = 1 << 14;
+
+  private final Site site;
+  private final int[] processes;
+  private final Runnable wake;
+  private final Session session;
+  private final Flows flows;
+  private final AgentLink link;
+  private final BlockingQueue<OfProcess> news = new LinkedBlockingQueue<>(MAX_NEWS);
+  private final Map<Integer, List<Flows.Reader>> outputs = new HashMap<>();
+  private final BitSet running = new BitSet();
+  private final BitSet paused = new BitSet();
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile boolean isStopping;
+  private boolean isLost;
+
+  /**
+   * Starts the launch command.
+   *
+   * @param processes in order
+   * @param wake called from any thread when there is something to {@link #poll}
+   */
+  public RemoteHost(Site site, int[] processes, Duration failureTimeout, Runnable wake)
+      throws IOException {
+    this.site = site;
+    this.processes = processes;
+    this.wake = wake;
+    session = new Session(failureTimeout.toMillis(), this::receive);
+    flows = new Flows(session);
+    link = new AgentLink(site, session, failureTimeout, this::onSessionEnd);
+  }
+
+  /** Sets about making the host ready. */
+  public void brief(Briefing briefing, Reception reception, int number) {
+    link.start(briefing, processes, reception.invite(number, session), wake);
+  }
+
+  public boolean isReady() {
+    return link.sharedMemory() != null;
+  }
+
+  /** Why the host will never be ready, in a sentence for the user. */
+  public @Nullable String startFailure() {
+    String cause = link.failure();
+    return cause == null || isReady() ? null : "cannot start on host " + site.name() + ": " + cause;
+  }
+
+  private void receive(AgentMessage message) throws IOException, InterruptedException {
+    switch (message) {
+      case OfFlow traffic -> flows.accept(traffic);
+      case Stopped _ -> stopped.countDown();
+      case Bye _ -> link.dismiss();
+      case OfProcess item when Arrays.binarySearch(processes, item.process()) >= 0 -> {
+        if (!isStopping) {
+          news.put(item);
+          wake.run();
+        }
+      }
+      default -> throw Carrier.unexpected(message);
+    }
+  }
+
+  private void onSessionEnd() {
+    flows.cut();
+    stopped.countDown();
+    wake.run();
+  }
+
+  public Pipes start(int process) {
+    Flows.Reader output = flows.reader(process, Flows.Kind.OUTPUT);
+    Flows.Reader error = flows.reader(process, Flows.Kind.ERROR);
+    outputs.put(process, List.of(output, error));
+    Pipes pipes = new Pipes(flows.writer(process, Flows.Kind.INPUT), output, error, true);
+    running.set(process);
+    session.send(new Start(process));
+    return pipes;
+  }
+
+  /** Tells {@code listener} what has happened. */
+  public void poll(Listener listener) {
+    String cause = link.failure();
+    for (OfProcess item = news.poll(); item != null; item = news.poll()) {
+      if (running.get(item.process())) {
+        pass(item, listener);
+      }
+    }
+    if (cause != null && !isLost) {
+      isLost = true;
+      running.clear();
+      listener.onHostLost(processes, cause);
+    }
+  }
+
+  private void pass(OfProcess item, Listener listener) {
+    int process = item.process();
+    switch (item) {
+      case Control(int _, Hello _) -> listener.onHello(process);
+      case Control(int _, ControlMessage message) -> listener.onMessage(process, message);
+      case Fault(int _, String problem) -> listener.onProtocolError(process, problem);
+      case Disconnected _ -> listener.onDisconnect(process);
+      case Paused(int _, boolean isPaused) -> paused.set(process, isPaused);
+      case Exited(int _, int exitCode) -> {
+        running.clear(process);
+        listener.onExit(process, exitCode);
+      }
+      case Start _, Kill _ -> listener.onProtocolError(process, "has an agent that gives orders");
+    }
+  }
+
+  @Override
+  public String sharedMemory(int process) {
+    return requireNonNull(link.sharedMemory());
+  }
+
+  @Override
+  public void send(int process, ControlMessage message) {
+    session.send(new Control(process, message));
+  }
+
+  @Override
+  public void kill(int process) {
+    session.send(new Kill(process));
+  }
+
+  @Override
+  public boolean isStopped(int process) {
+    return paused.get(process);
+  }
+
+  @Override
+  public boolean isAnswering(int process) {
+    return session.isAnswering();
+  }
+
+  /** Whether all of the process's output has come. */
+  public boolean hasWholeOutput(int process) {
+    return outputs.getOrDefault(process, List.of()).stream().allMatch(Flows.Reader::isWhole);
+  }
+
+  /** Has every process ended: with SIGTERM and {@code grace} first, unless that is zero. */
+  public void stopAll(Duration grace) {
+    isStopping = true;
+    news.clear();
+    session.send(new Stop((int) grace.toMillis()));
+    if (!isReady()) {
+      link.dismiss();
+    }
+  }
+
+  /** A host that is silent at the deadline is left to end its processes by itself. */
+  public void awaitStop(long deadlineNanos) throws InterruptedException {
+    if (!stopped.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      link.dismiss();
+    }
+  }
+
+  /** Tells the agent to clean up and go. */
+  public void dismiss() {
+    isStopping = true;
+    news.clear();
+    link.expectLeave();
+    session.send(new Bye());
+    if (!isReady()) {
+      link.dismiss();
+    }
+  }
+
+  public void awaitEnd(long deadlineNanos) throws InterruptedException {
+    link.awaitEnd(deadlineNanos);
+  }
+}

@@ -1,0 +1,31 @@
+package org.hawser.internal.launcher.shipping;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hawser.internal.launcher.program.Program;
+
+/**
+ * A job's programs in the launcher's terms, with what it takes to put them in another host's.
+ *
+ * @param programByRank indexes into {@code programs}
+ * @param library the launcher's folder of Hawser's jars
+ * @param jdk the launcher's JDK
+ * @param directory the launcher's working directory, which a host need not have
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
+public record Cargo(
+    List<Program> programs,
+    int[] programByRank,
+    List<Parcel> parcels,
+    Path library,
+    Path jdk,
+    Path directory) {
+
+  public Cargo {
+    for (int program : programByRank) {
+      if (program < 0 || program >= programs.size() || programs.get(program).command().isEmpty()) {
+        throw new IllegalArgumentException("there is no program " + program);
+      }
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package org.hawser.internal.launcher.wire;
+
+import java.net.ProtocolException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.hawser.internal.control.ControlCodec;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.shipping.Cargo;
+import org.hawser.internal.launcher.shipping.Parcel;
+import org.hawser.internal.launcher.wire.AgentMessage.Beat;
+import org.hawser.internal.launcher.wire.AgentMessage.Bye;
+import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
+import org.hawser.internal.launcher.wire.AgentMessage.Control;
+import org.hawser.internal.launcher.wire.AgentMessage.Credit;
+import org.hawser.internal.launcher.wire.AgentMessage.Data;
+import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
+import org.hawser.internal.launcher.wire.AgentMessage.End;
+import org.hawser.internal.launcher.wire.AgentMessage.Exited;
+import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Kill;
+import org.hawser.internal.launcher.wire.AgentMessage.Paused;
+import org.hawser.internal.launcher.wire.AgentMessage.Piece;
+import org.hawser.internal.launcher.wire.AgentMessage.Ready;
+import org.hawser.internal.launcher.wire.AgentMessage.Refusal;
+import org.hawser.internal.launcher.wire.AgentMessage.Resume;
+import org.hawser.internal.launcher.wire.AgentMessage.Setup;
+import org.hawser.internal.launcher.wire.AgentMessage.Start;
+import org.hawser.internal.launcher.wire.AgentMessage.Stop;
+import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
+import org.hawser.internal.launcher.wire.AgentMessage.Wanted;
+
+/**
+ * Agent messages as bytes. It does no I/O.
+ *
+ * <pre>
+ * | body length: 4 | version: 1 | kind: 1 | the record's components ... | newline: 1 |
+ * </pre>
+ *
+ * The newline is for {@code srun}, which holds a task's output back until a line is whole.
+ */
+final class AgentCodec {
+  /** The bound on a body. The largest is a {@link Setup} with long command lines. */
+  static final int MAX_BODY_BYTES = 16 << 20;
+
+  private static final byte VERSION = 1;
+
+  private static final byte SETUP = 1;
+  private static final byte WANTED = 2;
+  private static final byte PIECE = 3;
+  private static final byte READY = 4;
+  private static final byte REFUSAL = 5;
+  private static final byte RESUME = 6;
+  private static final byte BEAT = 7;
+  private static final byte START = 8;
+  private static final byte KILL = 9;
+  private static final byte CONTROL = 10;
+  private static final byte FAULT = 11;
+  private static final byte DISCONNECTED = 12;
+  private static final byte PAUSED = 13;
+  private static final byte EXITED = 14;
+  private static final byte STOP = 15;
+  private static final byte STOPPED = 16;
+  private static final byte BYE = 17;
+  private static final byte DATA = 18;
+  private static final byte CREDIT = 19;
+  private static final byte END = 20;
+
+  private AgentCodec() {}
+
+  /** Returns the length prefix and the body. */
+  static byte[] encode(AgentMessage message) {
+    byte[] frame = write(message, new FieldWriter().number(0).tag(VERSION)).tag('\n').toByteArray();
+    return ByteBuffer.wrap(frame).putInt(frame.length - Integer.BYTES).array();
+  }
+
+  private static FieldWriter write(AgentMessage message, FieldWriter out) {
+    return switch (message) {
+      case Setup m -> writeSetup(m, out.tag(SETUP));
+      case Wanted m -> out.tag(WANTED).numbers(m.parcels());
+      case Piece m -> out.tag(PIECE).number(m.parcel()).text(m.name()).bytes(m.bytes());
+      case Ready m -> out.tag(READY).text(m.sharedMemory());
+      case Refusal m -> out.tag(REFUSAL).text(m.reason());
+      case Resume m -> out.tag(RESUME).wide(m.number());
+      case Beat m -> out.tag(BEAT).wide(m.received()).wide(m.clock()).wide(m.echo());
+      case Start m -> out.tag(START).number(m.process());
+      case Kill m -> out.tag(KILL).number(m.process());
+      case Control m -> out.tag(CONTROL).number(m.process()).bytes(bodyOf(m.message()));
+      case Fault m -> out.tag(FAULT).number(m.process()).text(m.problem());
+      case Disconnected m -> out.tag(DISCONNECTED).number(m.process());
+      case Paused m -> out.tag(PAUSED).number(m.process()).flag(m.isPaused());
+      case Exited m -> out.tag(EXITED).number(m.process()).number(m.exitCode());
+      case Stop m -> out.tag(STOP).number(m.graceMillis());
+      case Stopped _ -> out.tag(STOPPED);
+      case Bye _ -> out.tag(BYE);
+      case Data m -> out.tag(DATA).number(m.flow()).bytes(m.bytes());
+      case Credit m -> out.tag(CREDIT).number(m.flow()).number(m.bytes());
+      case End m -> out.tag(END).number(m.flow());
+    };
+  }
+
+  private static byte[] bodyOf(ControlMessage message) {
+    byte[] frame = ControlCodec.encode(message).array();
+    return Arrays.copyOfRange(frame, Integer.BYTES, frame.length);
+  }
+
+  private static FieldWriter writeSetup(Setup setup, FieldWriter out) {
+    JobShape shape = setup.shape();
+    out.text(setup.jobId())
+        .numbers(IntStream.range(0, shape.ranks()).map(shape::replicas).toArray())
+        .numbers(setup.processes());
+    Cargo cargo = setup.cargo();
+    out.number(cargo.programs().size());
+    for (Program program : cargo.programs()) {
+      out.texts(program.command()).flag(program.isJvm());
+      out.pairs(program.environment()).text(program.directory());
+    }
+    out.numbers(cargo.programByRank()).number(cargo.parcels().size());
+    for (Parcel parcel : cargo.parcels()) {
+      out.text(parcel.path()).text(parcel.digest());
+      out.flag(parcel.classesOnly()).texts(parcel.companions());
+    }
+    out.text(cargo.library()).text(cargo.jdk()).text(cargo.directory());
+    out.pairs(setup.variables()).wide(setup.timeoutMillis());
+    CallBack callBack = setup.callBack();
+    return out.bytes(callBack.endpoint()).number(callBack.number()).bytes(callBack.secret());
+  }
+
+  /** Checks a length prefix before a body of that size is allocated. */
+  static int checkBodyLength(int length) throws ProtocolException {
+    if (length < 3 || length > MAX_BODY_BYTES) {
+      throw new ProtocolException("an agent message of " + length + " bytes");
+    }
+    return length;
+  }
+
+  /** Reads the one message that {@code body} holds. */
+  static AgentMessage decode(ByteBuffer body) throws ProtocolException {
+    try {
+      byte version = body.get();
+      if (version != VERSION) {
+        throw new ProtocolException(
+            "agent version " + version + ", not " + VERSION + ": another release of Hawser?");
+      }
+      AgentMessage message = read(new FieldReader(body));
+      if (body.get() != '\n' || body.hasRemaining()) {
+        throw new ProtocolException("an agent message goes on after its end");
+      }
+      return message;
+    } catch (BufferUnderflowException e) {
+      throw new ProtocolException("an agent message is cut short");
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException("a malformed agent message: " + e.getMessage());
+    }
+  }
+
+  private static AgentMessage read(FieldReader in) throws ProtocolException {
+    byte kind = in.tag();
+    return switch (kind) {
+      case SETUP -> readSetup(in);
+      case WANTED -> new Wanted(in.numbers());
+      case PIECE -> new Piece(in.number(), in.text(), in.bytes());
+      case READY -> new Ready(in.text());
+      case REFUSAL -> new Refusal(in.text());
+      case RESUME -> new Resume(in.wide());
+      case BEAT -> new Beat(in.wide(), in.wide(), in.wide());
+      case START -> new Start(in.number());
+      case KILL -> new Kill(in.number());
+      case CONTROL -> new Control(in.number(), ControlCodec.decode(ByteBuffer.wrap(in.bytes())));
+      case FAULT -> new Fault(in.number(), in.text());
+      case DISCONNECTED -> new Disconnected(in.number());
+      case PAUSED -> new Paused(in.number(), in.flag());
+      case EXITED -> new Exited(in.number(), in.number());
+      case STOP -> new Stop(in.number());
+      case STOPPED -> new Stopped();
+      case BYE -> new Bye();
+      case DATA -> new Data(in.number(), in.bytes());
+      case CREDIT -> new Credit(in.number(), in.number());
+      case END -> new End(in.number());
+      default -> throw new ProtocolException("an agent message of unknown kind " + kind);
+    };
+  }
+
+  private static Setup readSetup(FieldReader in) {
+    return new Setup(
+        in.text(),
+        new JobShape(in.numbers()),
+        in.numbers(),
+        new Cargo(
+            in.list(() -> new Program(in.list(in::text), in.flag(), in.pairs(), in.path())),
+            in.numbers(),
+            in.list(() -> new Parcel(in.path(), in.text(), in.flag(), in.list(in::path))),
+            in.path(),
+            in.path(),
+            in.path()),
+        in.pairs(),
+        in.wide(),
+        new CallBack(in.bytes(), in.number(), in.bytes()));
+  }
+}
