@@ -110,7 +110,10 @@ final class Node implements Supplier<Network> {
       }
       tcp = opened;
       network.attach(opened);
-      host.startTicker(engine.services());
+      // An engine with a twin comes here while it is being made, and gets its ticker in start.
+      if (!plan.shape.isReplicated()) {
+        host.startTicker(engine.services());
+      }
     }
     return opened;
   }
