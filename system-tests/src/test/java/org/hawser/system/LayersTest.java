@@ -41,6 +41,8 @@ class LayersTest {
     "launcher, launcher control job error link",
     "launcher.program, launcher.program",
     "launcher.stdio, launcher.stdio job",
+    "launcher.shipping, launcher.shipping launcher.program",
+    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job",
     "launcher.host, launcher.host launcher.program control job link",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {

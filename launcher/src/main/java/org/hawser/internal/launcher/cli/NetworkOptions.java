@@ -12,9 +12,9 @@ import org.hawser.internal.link.tcp.Interfaces;
 final class NetworkOptions {
   private static final int MAX_PORT = 65_535;
 
-  /** Hydra takes its ports from the environment. */
+  /** Hydra's variables, and the one that ranks read under other launchers. */
   private static final List<String> PORT_VARIABLES =
-      List.of("MPICH_PORT_RANGE", "MPIR_CVAR_CH3_PORT_RANGE");
+      List.of("MPICH_PORT_RANGE", "MPIR_CVAR_CH3_PORT_RANGE", "HAWSER_PORTS");
 
   private static final String INCLUDE = "btl_tcp_if_include";
   private static final String EXCLUDE = "btl_tcp_if_exclude";
@@ -36,7 +36,7 @@ final class NetworkOptions {
     options.setInterfaces(variables.getOrDefault(variable, ""), variable);
     for (String name : PORT_VARIABLES) {
       String range = variables.getOrDefault(name, "0:0");
-      if (!range.equals("0:0")) {
+      if (!range.equals("0:0") && !range.isEmpty()) {
         options.setPorts(range, name);
       }
     }

@@ -98,8 +98,8 @@ final class PartitionWatch {
                 Comparator.comparing((Member member) -> member.retired)
                     .thenComparing(member -> isDispensable(siteOf(member)))
                     .thenComparing(member -> losingSites.get(siteOf(member)))
-                    .thenComparing(member -> opponentsOf(member).cardinality())
-                    .thenComparing(this::siteOf))
+                    .thenComparingInt(member -> opponentsOf(member).cardinality())
+                    .thenComparingInt(this::siteOf))
             .orElse(null);
     if (victim == null) {
       effects.fail(

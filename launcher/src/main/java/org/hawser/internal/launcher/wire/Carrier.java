@@ -39,6 +39,7 @@ public final class Carrier {
   public static Carrier ofSocket(SocketChannel channel) throws IOException {
     Socket socket = channel.socket();
     socket.setSoTimeout(0);
+    socket.setTcpNoDelay(true);
     return new Carrier(socket.getInputStream(), socket.getOutputStream(), channel);
   }
 

@@ -127,7 +127,7 @@ class RunPlanTest {
   void readsAHostfileAndNamesItsBadLine(@TempDir Path folder) throws Exception {
     Path file = folder.resolve("hosts");
     Files.writeString(
-        file, "# mine\r\nlocalhost slots = 2 max_slots=4\r\n\r\nlocalhost:3 # too\r\n");
+        file, "# mine\r\nlocalhost slots = 2 max_slots=8\r\n\r\nlocalhost:3 # too\r\n");
     assertThat(plan("-f " + file + " app").shape().ranks()).isEqualTo(5);
     Files.writeString(file, "localhost\nlocalhost slots=many\n");
     assertThatThrownBy(() -> plan("-f " + file + " app")).hasMessageContaining("hosts line 2");

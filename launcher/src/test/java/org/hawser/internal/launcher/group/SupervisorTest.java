@@ -3,8 +3,6 @@ package org.hawser.internal.launcher.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.hawser.internal.control.ControlMessage;
@@ -15,9 +13,7 @@ import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Retire;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.remote.Site;
-import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,46 +22,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SupervisorTest {
   private static final long TIMEOUT_MILLIS = 10_000;
 
-  private final Set<Integer> killed = new HashSet<>();
-  private final Set<Integer> stopped = new HashSet<>();
-  private final List<ControlMessage> sent = new ArrayList<>();
-  private final List<String> notices = new ArrayList<>();
+  private final Surroundings surroundings = new Surroundings();
+  private final Set<Integer> killed = surroundings.killed;
+  private final Set<Integer> stopped = surroundings.stopped;
+  private final List<ControlMessage> sent = surroundings.sent;
+  private final List<String> notices = surroundings.notices;
   private final Supervisor supervisor;
-
-  private final class Surroundings implements Host, Supervisor.Output {
-    @Override
-    public String sharedMemory(int process) {
-      return "memory";
-    }
-
-    @Override
-    public void send(int process, ControlMessage message) {
-      sent.add(message);
-    }
-
-    @Override
-    public void kill(int process) {
-      killed.add(process);
-    }
-
-    @Override
-    public boolean isStopped(int process) {
-      return stopped.contains(process);
-    }
-
-    @Override
-    public boolean isAnswering(int process) {
-      return true;
-    }
-
-    @Override
-    public void notice(String text) {
-      notices.add(text);
-    }
-
-    @Override
-    public void end(int process, OutputEnd how) {}
-  }
 
   SupervisorTest() {
     JobShape shape = JobShape.uniform(2, 2);
@@ -78,7 +40,7 @@ class SupervisorTest {
             false,
             Duration.ofMillis(TIMEOUT_MILLIS),
             null);
-    supervisor = new Supervisor(spec, 0, new Surroundings(), new Surroundings());
+    supervisor = new Supervisor(spec, 0, surroundings, surroundings);
     for (int process : shape.processes()) {
       supervisor.onStart(process);
     }

@@ -1,0 +1,76 @@
+package org.hawser.internal.launcher.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.group.Layout;
+import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.launcher.remote.Site;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HostOptionsTest {
+  private final Map<String, String> environment = new HashMap<>();
+
+  private Layout layOut(String line) throws UsageException {
+    HostOptions hosts = new HostOptions(RunArguments.parse(List.of(line.split(" "))), environment);
+    JobShape shape = JobShape.uniform(Math.max(hosts.slots(), 1), 1);
+    return hosts.layOut(shape, hosts.place(shape));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -H n1:2,n2                   | n1 n1 n2
+          -H n1:2,n2 --map-by node     | n1 n2 n1
+          -H n1:2,n2 --bynode          | n1 n2 n1
+          -hosts n1,n2 -ppn 2          | n1 n1 n2 n2
+          -H n1,n2 --map-by ppr:2:node | n1 n1 n2 n2
+          -H n1:2,n2:2 --pernode       | n1 n2
+          -H localhost,n1,127.0.0.1    | localhost n1 localhost
+          """)
+  void placesRanks(String options, String hosts) throws UsageException {
+    Layout layout = layOut(options + " app");
+    assertThat(Arrays.stream(layout.siteByProcess()).mapToObj(layout.sites()::get))
+        .extracting(Site::name)
+        .containsExactly(hosts.split(" "));
+  }
+
+  @Test
+  void choosesTheWayToEachHost() throws UsageException {
+    environment.putAll(
+        Map.of(
+            "SLURM_JOB_ID", "1",
+            "SLURM_JOB_NODELIST", "n[1-2]",
+            "SLURM_TASKS_PER_NODE", "1(x2)",
+            "SLURMD_NODENAME", "n1"));
+    assertThat(layOut("app").sites()).containsExactly(Site.local("n1"), Site.inAllocation("n2"));
+    assertThat(layOut("-H n2,ann@n3 app").sites())
+        .containsExactly(Site.inAllocation("n2"), Site.through(Site.SSH, "n3", "ann@n3"));
+    assertThat(layOut("--mca plm_rsh_agent rsh app").sites())
+        .containsExactly(Site.local("n1"), Site.through("rsh", "n2", "n2"));
+
+    environment.put("HAWSER_CONTROL", "that of an enclosing job");
+    assertThat(layOut("app").sites()).containsExactly(Site.local("localhost"));
+  }
+
+  @Test
+  void refusesAFrontNode() {
+    List<String> words = List.of("-H", "n1 front=gate", "app");
+    JobShape shape = JobShape.uniform(1, 1);
+    assertThatThrownBy(
+            () -> {
+              HostOptions hosts = new HostOptions(RunArguments.parse(words), environment);
+              hosts.layOut(shape, hosts.place(shape));
+            })
+        .hasMessageContaining("does not support front=");
+  }
+}

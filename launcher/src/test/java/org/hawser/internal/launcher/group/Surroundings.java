@@ -1,0 +1,51 @@
+package org.hawser.internal.launcher.group;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.stdio.OutputEnd;
+
+/** Records what a supervisor does, and tells it what a test has set. */
+final class Surroundings implements Host, Supervisor.Output {
+  final Set<Integer> killed = new HashSet<>();
+  final Set<Integer> stopped = new HashSet<>();
+  final Set<Integer> onSilentHosts = new HashSet<>();
+  final List<ControlMessage> sent = new ArrayList<>();
+  final List<String> notices = new ArrayList<>();
+
+  @Override
+  public String sharedMemory(int process) {
+    return "memory";
+  }
+
+  @Override
+  public void send(int process, ControlMessage message) {
+    sent.add(message);
+  }
+
+  @Override
+  public void kill(int process) {
+    killed.add(process);
+  }
+
+  @Override
+  public boolean isStopped(int process) {
+    return stopped.contains(process);
+  }
+
+  @Override
+  public boolean isAnswering(int process) {
+    return !onSilentHosts.contains(process);
+  }
+
+  @Override
+  public void notice(String text) {
+    notices.add(text);
+  }
+
+  @Override
+  public void end(int process, OutputEnd how) {}
+}

@@ -1,0 +1,117 @@
+package org.hawser.internal.launcher.shipping;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.wire.AgentMessage.Piece;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One folder plays both hosts: what changes in it after the pieces are read is the other's. */
+class ShippingTest {
+  @TempDir Path work;
+  @TempDir Path cache;
+
+  private final List<Piece> pieces = new ArrayList<>();
+  private Cargo cargo;
+  private int[] wanted;
+
+  private Path write(String name, String text) throws IOException {
+    Files.createDirectories(work.resolve(name).getParent());
+    return Files.writeString(work.resolve(name), text);
+  }
+
+  private Installation installation() {
+    return new Installation(work.resolve("hawser"), cache, work.resolve("jdk"));
+  }
+
+  private void pack(Path entry) throws IOException {
+    Program program = new Program(List.of("/bin/sh", "-cp", "" + entry), true, Map.of(), work);
+    Shipment shipment = new Shipment(List.of(program), installation());
+    cargo = shipment.cargo();
+    for (int index = 0; index < cargo.parcels().size(); index++) {
+      int parcel = index;
+      shipment.read(parcel, (name, bytes) -> pieces.add(new Piece(parcel, name, bytes)));
+    }
+  }
+
+  /** Returns the class path on the other host. */
+  private List<Path> unpack() throws IOException {
+    try (Depot depot = new Depot(cache, cargo.parcels())) {
+      wanted = depot.takeStock();
+      for (int parcel : wanted) {
+        for (Piece piece : pieces) {
+          if (piece.parcel() == parcel) {
+            depot.append(parcel, piece.name(), piece.bytes());
+          }
+        }
+      }
+      Relocation relocation = new Relocation(cargo, installation(), depot.finish());
+      return relocation.apply(cargo.programs().getFirst()).classPath();
+    }
+  }
+
+  @Test
+  void aFolderIsSentOnlyIfItDiffersAndOnlyOnce() throws IOException {
+    write("classes/a/A.class", "new");
+    write("classes/empty.txt", "");
+    pack(work.resolve("classes"));
+    assertThat(unpack()).containsExactly(work.resolve("classes"));
+    assertThat(cache).isEmptyDirectory();
+
+    write("classes/a/A.class", "old");
+    Path copy = unpack().getFirst();
+    assertThat(copy.resolve("a/A.class")).startsWith(cache).hasContent("new");
+    assertThat(copy.resolve("empty.txt")).isEmptyFile();
+    assertThat(unpack()).containsExactly(copy);
+    assertThat(wanted).isEmpty();
+  }
+
+  @Test
+  void ofTheWorkingDirectoryOnlyClassesGo() throws IOException {
+    write("A.class", "code");
+    write("results.dat", "data");
+    write(".git/B.class", "no package");
+    pack(work.resolve("."));
+    assertThat(pieces).extracting(Piece::name).containsExactly("A.class");
+  }
+
+  @Test
+  void aJarMovesAwayFromACompanionThatIsStale() throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, "lib/dep.jar");
+    Path jar = work.resolve("app.jar");
+    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    write("lib/dep.jar", "new");
+    pack(jar);
+    write("lib/dep.jar", "old");
+    List<Path> classPath = unpack();
+    assertThat(classPath).hasSize(2).allMatch(entry -> entry.startsWith(cache));
+    assertThat(classPath.getFirst()).hasSameBinaryContentAs(jar);
+    assertThat(classPath.getLast()).hasContent("new");
+  }
+
+  @Test
+  void damageAndNamesOutsideTheParcelAreRefusedAndLeaveNothing() throws IOException {
+    Path file = write("classes/A.class", "code");
+    pack(file.getParent());
+    Files.delete(file);
+    pieces.set(0, new Piece(0, "A.class", new byte[4]));
+    assertThatThrownBy(this::unpack).hasMessageContaining("changed while it was being sent");
+    pieces.set(0, new Piece(0, "../../A.class", new byte[4]));
+    assertThatThrownBy(this::unpack).hasMessageContaining("lies outside its parcel");
+    assertThat(cache).isEmptyDirectory();
+  }
+}

@@ -1,0 +1,128 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.hawser.system.cluster.SshServers;
+import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.Workload;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Hosts and networks fail under jobs that were started from a third host, through a real sshd. */
+class HostLossTest {
+  private static final int ROUNDS = 150;
+
+  @AutoClose private static ThreeHosts cluster;
+  private static TestHosts hosts;
+  private static SshServers ssh;
+
+  @BeforeAll
+  static void startHosts() throws Exception {
+    cluster = new ThreeHosts();
+    hosts = cluster.hosts;
+    ssh = SshServers.start(hosts);
+  }
+
+  @AfterEach
+  void repair() throws Exception {
+    hosts.reconnect("h2");
+    cluster.clearFilter("h2");
+    cluster.awaitNothingLeft();
+  }
+
+  private static Launch run(String options) {
+    return Launch.command(hosts.on("head").toArray())
+        .with(Launch.HAWSER, "run", "--launch-agent", ssh.launchAgent(), "--host", "h1,h2")
+        .with((Object[]) (ThreeHosts.TIMEOUT + options).split(" "));
+  }
+
+  /** Returns in mid-job. */
+  private static RunningJob startWorkload(String options) throws Exception {
+    RunningJob job = run(options).program(Workload.class, ROUNDS, true, 10).start();
+    job.awaitLines(10);
+    return job;
+  }
+
+  @ParameterizedTest(name = "{0}, {1}")
+  @CsvSource({
+    "examples/Heat.java 10 5000, cut off, 10 x 10 plate after 5000 steps: mean 40.000000000 degrees",
+    "examples/Heat.java 10 5000, killed, 10 x 10 plate after 5000 steps: mean 40.000000000 degrees",
+    "examples/TaskFarm.java, cut off, 664579 primes below 10000000",
+    "examples/TaskFarm.java, killed, 664579 primes below 10000000",
+  })
+  void twinsFinishTheJobOfAHostThatIs(String program, String fate, String output) throws Exception {
+    try (RunningJob job = run("--replicas 2 " + program).start()) {
+      cluster.awaitTraffic(job, "h2");
+      if (fate.equals("killed")) {
+        cluster.crash("h2");
+        ssh.startOn("h2");
+      } else {
+        hosts.cutOff("h2");
+      }
+      Result result = job.finish().exited(0);
+      assertThat(result.lines()).containsExactly(output);
+      assertThat(result.errorLines())
+          .hasSize(2)
+          .allMatch(line -> line.matches("hawser: lost a replica: .*host h2 was silent for 3 s.*"));
+    }
+  }
+
+  @Test
+  void aHostThatIsCutOffEndsItsProcessesFirstAndMayComeBack() throws Exception {
+    try (RunningJob job = startWorkload("--replicas 2")) {
+      hosts.cutOff("h2");
+      job.await("the verdict", () -> job.err().contains("lost a replica"));
+      assertThat(cluster.ranksOn("h2")).isEmpty();
+      hosts.reconnect("h2");
+      WorkloadOutput.check(job.finish(), 2, ROUNDS);
+    }
+  }
+
+  @Test
+  void withoutReplicasTheJobEndsAndNamesTheHost() throws Exception {
+    try (RunningJob job = startWorkload("-np 2")) {
+      hosts.cutOff("h2");
+      assertThat(job.finish().complaint(1))
+          .isEqualTo("hawser: rank 1 on h2 was lost: host h2 was silent for 3 s; the job ends");
+    }
+  }
+
+  @Test
+  void connectionsThatAreResetResumeWithNothingLost() throws Exception {
+    try (RunningJob job = startWorkload("-np 3 --failure-timeout 10")) {
+      String connections = "ss -Htn state established | awk '{ print $3, $4 }'";
+      String before = hosts.run("h2", connections);
+      cluster.filter("h2", "meta l4proto tcp counter reject with tcp reset");
+      Thread.sleep(1500); // Longer than a heartbeat takes, so every connection in use is hit.
+      cluster.clearFilter("h2");
+      int lines = (int) job.out().lines().count();
+      job.awaitLines(Math.min(lines + 10, 3 * ROUNDS));
+      assertThat(hosts.run("h2", connections)).isNotEqualTo(before);
+      WorkloadOutput.check(job.finish().clean(), 3, ROUNDS);
+    }
+  }
+
+  @Test
+  void aPartitionBetweenTwoHostsCostsTheReplicasOfOneSide() throws Exception {
+    try (RunningJob job = startWorkload("--replicas 2")) {
+      cluster.filter("h2", "ip saddr " + hosts.address("h1") + " drop");
+      Result result = job.finish();
+      WorkloadOutput.check(result, 2, ROUNDS);
+      assertThat(result.errorLines())
+          .hasSize(2)
+          .allMatch(line -> line.matches(".* on h2 had no route to .* on h1 .*the job goes on"));
+    }
+  }
+
+  @Test
+  void withoutReplicasAPartitionEndsTheJobAndNamesBothHosts() throws Exception {
+    try (RunningJob job = startWorkload("-np 2")) {
+      cluster.filter("h2", "ip saddr " + hosts.address("h1") + " drop");
+      assertThat(job.finish().complaint(1)).contains("on h1", "on h2", "cannot reach");
+    }
+  }
+}

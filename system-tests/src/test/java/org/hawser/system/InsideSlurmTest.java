@@ -1,0 +1,61 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.hawser.system.cluster.SlurmCluster;
+import org.hawser.system.programs.Workload;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** {@code hawser run} inside an allocation of a real two-node Slurm. No host has an sshd. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class InsideSlurmTest {
+  @AutoClose private static ThreeHosts cluster;
+  private static SlurmCluster slurm;
+
+  @BeforeAll
+  static void startSlurm() throws Exception {
+    cluster = new ThreeHosts();
+    slurm = SlurmCluster.start(cluster.hosts, "head", "h1", "h2");
+    cluster.hosts.hide("h2", Launch.CHECKOUT);
+  }
+
+  private static Launch run(int tasksPerNode, String options) {
+    return Launch.command(slurm.client().toArray())
+        .with("salloc", "--quiet", "--no-kill", "--nodes=2", "--ntasks-per-node=" + tasksPerNode)
+        .with(Launch.HAWSER, "run")
+        .with((Object[]) options.split(" "));
+  }
+
+  @Test
+  void theAllocationGivesHostsAndSlots() throws Exception {
+    assertThat(run(2, "--tag-output hostname").finish().clean().lines())
+        .containsExactlyInAnyOrder("[0] h1", "[1] h1", "[2] h2", "[3] h2");
+  }
+
+  @Test
+  void theExamplesRun() throws Exception {
+    assertThat(run(2, ThreeHosts.HEAT).finish().clean().lines())
+        .containsExactly(ThreeHosts.HEAT_RESULT);
+    assertThat(run(1, "--replicas 2 " + ThreeHosts.FARM).finish().clean().lines())
+        .containsExactly(ThreeHosts.FARM_RESULT);
+    cluster.assertNothingLeft();
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE) // The node stays down.
+  void aReplicatedJobSurvivesTheKillOfANode() throws Exception {
+    Launch launch = run(1, ThreeHosts.TIMEOUT + "--replicas 2");
+    try (RunningJob job = launch.program(Workload.class, 100, true, 10).start()) {
+      job.awaitLines(10);
+      cluster.crash("h2");
+      Result result = job.finish();
+      WorkloadOutput.check(result, 2, 100);
+      assertThat(result.errorLines()).hasSize(2).allMatch(line -> line.contains("host h2"));
+    }
+  }
+}
