@@ -80,17 +80,17 @@ class AcrossHostsTest {
   }
 
   @Test
-  void theSecretIsOnNoCommandLineAndASignalReachesEveryProcess() throws Exception {
+  void theSecretIsOnNoCommandLineAndCtrlCReachesEveryProcess() throws Exception {
     String script = "trap 'echo bye; exit' TERM; echo $HAWSER_SECRET; sleep 600 & wait";
-    try (RunningJob job = run("--host h1,h2").script(script).start()) {
+    try (RunningJob job = run("--host h1,h2").script(script).inOwnSession().start()) {
       job.awaitLines(2);
       String secret = job.out().lines().findFirst().orElseThrow();
       assertThat(secret).hasSize(64);
       assertThat(ProcessHandle.allProcesses())
           .noneMatch(process -> Processes.read(process, "cmdline").contains(secret));
       Path files = cluster.jobFolderOn("h2");
-      Processes.signal("TERM", job.pid());
-      assertThat(job.finish().exited(143).lines()).containsExactly(secret, secret, "bye", "bye");
+      Processes.signal("INT", -job.pid());
+      assertThat(job.finish().exited(130).lines()).containsExactly(secret, secret, "bye", "bye");
       assertThat(files).doesNotExist();
     }
   }

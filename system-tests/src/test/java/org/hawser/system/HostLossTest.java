@@ -2,8 +2,10 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.hawser.system.cluster.SshServers;
 import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.Processes;
 import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -48,13 +50,14 @@ class HostLossTest {
   }
 
   @ParameterizedTest(name = "{0}, {1}")
-  @CsvSource({
-    "examples/Heat.java 10 5000, cut off, 10 x 10 plate after 5000 steps: mean 40.000000000 degrees",
-    "examples/Heat.java 10 5000, killed, 10 x 10 plate after 5000 steps: mean 40.000000000 degrees",
-    "examples/TaskFarm.java, cut off, 664579 primes below 10000000",
-    "examples/TaskFarm.java, killed, 664579 primes below 10000000",
-  })
-  void twinsFinishTheJobOfAHostThatIs(String program, String fate, String output) throws Exception {
+  @CsvSource({"Heat, cut off", "Heat, killed", "TaskFarm, cut off", "TaskFarm, killed"})
+  void twinsFinishTheJobOfALostHost(String example, String fate) throws Exception {
+    boolean isHeat = example.equals("Heat");
+    String program = "examples/" + example + (isHeat ? ".java 10 5000" : ".java");
+    String output =
+        isHeat
+            ? ThreeHosts.HEAT_RESULT.replace("1000 steps", "5000 steps")
+            : "664579 primes below 10000000";
     try (RunningJob job = run("--replicas 2 " + program).start()) {
       cluster.awaitTraffic(job, "h2");
       if (fate.equals("killed")) {
@@ -88,6 +91,22 @@ class HostLossTest {
       hosts.cutOff("h2");
       assertThat(job.finish().complaint(1))
           .isEqualTo("hawser: rank 1 on h2 was lost: host h2 was silent for 3 s; the job ends");
+    }
+  }
+
+  @Test
+  void ofTwoStoppedProcessesOnlyTheOneWithATwinIsGivenUp() throws Exception {
+    try (RunningJob job = startWorkload("--replicate 0")) {
+      List<ProcessHandle> stopped = cluster.ranksOn("h2");
+      for (ProcessHandle process : stopped) {
+        Processes.signal("STOP", process.pid());
+      }
+      job.await("the verdict", () -> job.err().contains("lost a replica"));
+      Thread.sleep(4000); // Now a complaint about the other would have been acted on as well.
+      Processes.signal("CONT", cluster.ranksOn("h2").getFirst().pid());
+      Result result = job.finish();
+      WorkloadOutput.check(result, 2, ROUNDS);
+      assertThat(result.complaint(0)).contains("rank 0 replica 1 on h2 was silent for 3 s");
     }
   }
 

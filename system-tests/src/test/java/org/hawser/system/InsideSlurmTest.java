@@ -2,6 +2,7 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.hawser.system.cluster.SlurmCluster;
 import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AutoClose;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code hawser run} inside an allocation of a real two-node Slurm. No host has an sshd. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -35,6 +37,17 @@ class InsideSlurmTest {
   void theAllocationGivesHostsAndSlots() throws Exception {
     assertThat(run(2, "--tag-output hostname").finish().clean().lines())
         .containsExactlyInAnyOrder("[0] h1", "[1] h1", "[2] h2", "[3] h2");
+  }
+
+  @Test
+  void aBatchJobRunsOnTheLaunchersNodeAndTheOther(@TempDir Path folder) throws Exception {
+    Path output = folder.resolve("output");
+    Launch.command(slurm.client().toArray())
+        .with("sbatch", "--wait", "--nodes=2", "--ntasks-per-node=2", "--output=" + output)
+        .with("--wrap", Launch.HAWSER + " run " + ThreeHosts.HEAT)
+        .finish()
+        .clean();
+    assertThat(output).hasContent(ThreeHosts.HEAT_RESULT);
   }
 
   @Test

@@ -68,6 +68,12 @@ final class Launch {
     return this;
   }
 
+  /** Makes the command a process group, which a test can interrupt as a terminal would. */
+  Launch inOwnSession() {
+    command.addAll(0, List.of("setsid", "env", "--default-signal=INT"));
+    return this;
+  }
+
   Launch environment(String name, Object value) {
     environment.put(name, value.toString());
     return this;

@@ -102,6 +102,7 @@ final class Agent implements Host.Listener {
     }
     if (!isDismissed) {
       session.close(); // The deaths that follow are no news of the program's.
+      host.killAtOnce();
     }
     host.stopAll(Duration.ZERO);
   }

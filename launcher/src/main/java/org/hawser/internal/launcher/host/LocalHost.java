@@ -190,6 +190,16 @@ public final class LocalHost implements Host, Closeable {
     }
   }
 
+  /** Kills every process without first looking for its descendants, which takes time. */
+  public void killAtOnce() {
+    for (Process child : children) {
+      if (child != null) {
+        child.toHandle().destroyForcibly();
+      }
+    }
+    killDescendants();
+  }
+
   /** Starts to kill what the job's processes have left running. */
   public void killDescendants() {
     janitor.sweepAll();
