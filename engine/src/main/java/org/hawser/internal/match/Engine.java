@@ -410,6 +410,7 @@ public final class Engine {
   private static Receive deliver(Probed probed, Receive receive) {
     Incoming message = requireNonNull(probed.claimed);
     probed.claimed = null;
+    receive.posting.expect(message.source(), message.tag());
     message.deliverTo(receive);
     return receive;
   }

@@ -125,17 +125,22 @@ final class Matcher implements Streams.Listener {
     }
   }
 
-  /** A new leader starts to decide wildcards once it has used every decision that it inherited. */
-  void takeOverIfDue() {
-    if (!decidesWildcards && decidedEarly.isEmpty() && requireNonNull(decisions).mayDecide()) {
-      decidesWildcards = true;
-      for (long call : undecided.sortedKeys()) {
-        undecided.remove(call);
-      }
-      for (long context : mailboxes.sortedKeys()) {
-        rematch(requireNonNull(mailboxes.get(context)));
-      }
+  /**
+   * A new leader starts to decide wildcards once it has used every decision that it inherited.
+   * Returns whether it did so now.
+   */
+  boolean takeOverIfDue() {
+    if (decidesWildcards || !decidedEarly.isEmpty() || !requireNonNull(decisions).mayDecide()) {
+      return false;
     }
+    decidesWildcards = true;
+    for (long call : undecided.sortedKeys()) {
+      undecided.remove(call);
+    }
+    for (long context : mailboxes.sortedKeys()) {
+      rematch(requireNonNull(mailboxes.get(context)));
+    }
+    return true;
   }
 
   private boolean isFree(Posting posting) {
@@ -168,6 +173,7 @@ final class Matcher implements Streams.Listener {
     if (decisions != null && posting.source == Engine.ANY_SOURCE) {
       decisions.record(Decision.WILDCARD, posting.call, message.source());
     }
+    posting.source = message.source();
     message.deliverTo(posting.receive);
   }
 

@@ -52,7 +52,7 @@ final class Progress {
     }
     boolean moved = streams.progress();
     if (hasTwins) {
-      matcher.takeOverIfDue();
+      moved |= matcher.takeOverIfDue();
     } else if (!tasks.isEmpty() && !isStepping) {
       // Without twins nobody needs to agree on when a task steps.
       int ready = readyTask();

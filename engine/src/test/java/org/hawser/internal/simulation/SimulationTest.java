@@ -1,9 +1,12 @@
 package org.hawser.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.seed=S} starts at S. */
 class SimulationTest {
@@ -17,6 +20,13 @@ class SimulationTest {
 
     System.out.printf("%d seeds passed, with %d processes lost%n", count, victims);
     assertThat(victims).as("faults must really strike").isGreaterThanOrEqualTo(count / 2);
+  }
+
+  /** Ranks leave while a claimed or a newly decided receive still waits for a live one. */
+  @ParameterizedTest
+  @ValueSource(longs = {2101, 5187, 5694})
+  void rareInterleavings(long seed) {
+    assertThatNoException().isThrownBy(() -> Simulation.run(seed));
   }
 
   @Test
