@@ -2,6 +2,7 @@ package mpi;
 
 import org.hawser.internal.comm.Hints;
 import org.hawser.internal.comm.World;
+import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /** What a program can ask about the job that it runs in. */
@@ -35,7 +36,8 @@ final class Environment {
       case MPI.TAG_UB -> Integer.MAX_VALUE;
       case MPI.HOST -> MPI.PROC_NULL;
       case MPI.IO -> MPI.ANY_SOURCE;
-      case MPI.WTIME_IS_GLOBAL, MPI.APPNUM -> 0;
+      case MPI.WTIME_IS_GLOBAL -> 0;
+      case MPI.APPNUM -> Session.current().process().program();
       case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
       case MPI.UNIVERSE_SIZE -> world.everyone().size();
       default -> null;

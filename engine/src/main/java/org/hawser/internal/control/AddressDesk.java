@@ -3,6 +3,7 @@ package org.hawser.internal.control;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Listening;
 import org.hawser.internal.control.ControlMessage.Locate;
 import org.hawser.internal.control.ControlMessage.Located;
@@ -27,6 +28,8 @@ final class AddressDesk {
     } else if (message instanceof Locate locate && shape.exists(locate.process())) {
       askersByProcess.computeIfAbsent(locate.process(), _ -> new BitSet()).set(sender);
       answer(locate.process());
+    } else if (message instanceof CallMe request && known.containsKey(request.process())) {
+      effects.send(request.process(), new CallMe(sender, request.purpose()));
     }
   }
 

@@ -9,8 +9,12 @@ import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Applied;
+import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
@@ -23,10 +27,13 @@ import org.hawser.internal.control.ControlMessage.Quiet;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Retire;
+import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkCounts;
+import org.hawser.internal.job.Route;
 
 /**
  * Control messages as bytes, in network byte order:
@@ -63,6 +70,10 @@ public final class ControlCodec {
   private static final byte LOCATE = 15;
   private static final byte LOCATED = 16;
   private static final byte UNREACHABLE = 17;
+  private static final byte CALL_ME = 18;
+  private static final byte TRAFFIC = 19;
+
+  private static final int LINK_COUNTS_BYTES = 21;
 
   private ControlCodec() {}
 
@@ -88,6 +99,7 @@ public final class ControlCodec {
       out.writeByte(WELCOME);
       writeShape(welcome.shape(), out);
       writeWiring(welcome.wiring(), out);
+      out.writeInt(welcome.program());
       writeText(welcome.sharedMemory(), out);
       out.writeLong(welcome.seed());
       out.writeInt(welcome.heartbeatMillis());
@@ -136,6 +148,13 @@ public final class ControlCodec {
       out.writeByte(UNREACHABLE);
       out.writeInt(unreachable.process());
       writeText(unreachable.cause(), out);
+    } else if (message instanceof CallMe request) {
+      out.writeByte(CALL_ME);
+      out.writeInt(request.process());
+      out.writeLong(request.purpose());
+    } else if (message instanceof Traffic traffic) {
+      out.writeByte(TRAFFIC);
+      writeLinks(traffic.links(), out);
     } else {
       out.writeByte(CRASH);
       writeText(((Crash) message).stackTrace(), out);
@@ -176,6 +195,7 @@ public final class ControlCodec {
           new Welcome(
               readShape(in),
               readWiring(in),
+              in.getInt(),
               readText(in),
               in.getLong(),
               in.getInt(),
@@ -196,6 +216,8 @@ public final class ControlCodec {
       case LOCATE -> new Locate(in.getInt());
       case LOCATED -> new Located(in.getInt(), readBytes(in));
       case UNREACHABLE -> new Unreachable(in.getInt(), readText(in));
+      case CALL_ME -> new CallMe(in.getInt(), in.getLong());
+      case TRAFFIC -> new Traffic(readLinks(in));
       default -> throw new ProtocolException("a control message of unknown kind " + kind);
     };
   }
@@ -217,10 +239,9 @@ public final class ControlCodec {
 
   private static void writeWiring(Wiring wiring, DataOutputStream out) throws IOException {
     out.writeLong(wiring.jobId());
-    out.writeInt(wiring.hostByProcess().length);
-    for (int host : wiring.hostByProcess()) {
-      out.writeInt(host);
-    }
+    writeInts(wiring.hostByProcess(), out);
+    writeInts(wiring.clusterByProcess(), out);
+    writeBytes(wiring.privateProcesses().toByteArray(), out);
     out.writeBoolean(wiring.tcpOnly());
     writeText(wiring.interfaces(), out);
     out.writeChar(wiring.firstPort());
@@ -232,11 +253,48 @@ public final class ControlCodec {
     return new Wiring(
         in.getLong(),
         readInts(in),
+        readInts(in),
+        BitSet.valueOf(readBytes(in)),
         in.get() != 0,
         readText(in),
         in.getChar(),
         in.getChar(),
         in.getInt());
+  }
+
+  private static void writeLinks(List<LinkCounts> links, DataOutputStream out) throws IOException {
+    out.writeInt(links.size());
+    for (LinkCounts link : links) {
+      out.writeInt(link.process());
+      out.writeByte(link.route().code);
+      out.writeLong(link.bytesSent());
+      out.writeLong(link.bytesSaved());
+    }
+  }
+
+  private static List<LinkCounts> readLinks(ByteBuffer in) throws ProtocolException {
+    List<LinkCounts> links = new ArrayList<>();
+    for (int left = readLength(in, LINK_COUNTS_BYTES); left > 0; left--) {
+      links.add(new LinkCounts(in.getInt(), readRoute(in), in.getLong(), in.getLong()));
+    }
+    return links;
+  }
+
+  private static Route readRoute(ByteBuffer in) throws ProtocolException {
+    byte code = in.get();
+    for (Route route : Route.values()) {
+      if (route.code == code) {
+        return route;
+      }
+    }
+    throw new ProtocolException("a route of unknown kind " + code);
+  }
+
+  private static void writeInts(int[] values, DataOutputStream out) throws IOException {
+    out.writeInt(values.length);
+    for (int value : values) {
+      out.writeInt(value);
+    }
   }
 
   private static int[] readInts(ByteBuffer in) throws ProtocolException {

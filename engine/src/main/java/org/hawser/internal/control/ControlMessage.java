@@ -1,6 +1,8 @@
 package org.hawser.internal.control;
 
+import java.util.List;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkCounts;
 
 /**
  * A message between a process and its launcher. An orderly life is:
@@ -36,6 +38,7 @@ public sealed interface ControlMessage {
   /**
    * The answer to {@link Hello}.
    *
+   * @param program which of the job's programs the process runs, from 0
    * @param sharedMemory the path that opens the job's shared memory
    * @param seed the job's random seed
    * @param heartbeatMillis how often to send a {@link Heartbeat}; 0 for never
@@ -45,6 +48,7 @@ public sealed interface ControlMessage {
   record Welcome(
       JobShape shape,
       Wiring wiring,
+      int program,
       String sharedMemory,
       long seed,
       int heartbeatMillis,
@@ -91,6 +95,15 @@ public sealed interface ControlMessage {
   record Locate(int process) implements ControlMessage {}
 
   record Located(int process, byte[] endpoint) implements ControlMessage {}
+
+  /**
+   * Asks a private process to call a public one, which cannot call it. {@code process} is the other
+   * end: on the way to the launcher the private one, and from there the one that asks.
+   */
+  record CallMe(int process, long purpose) implements ControlMessage {}
+
+  /** What the sender has sent over TCP. It follows its {@link Report}. */
+  record Traffic(List<LinkCounts> links) implements ControlMessage {}
 
   /** The sender could not connect to {@code process} within its patience, and goes on trying. */
   record Unreachable(int process, String cause) implements ControlMessage {}

@@ -1,5 +1,6 @@
 package org.hawser.internal.control;
 
+import java.util.BitSet;
 import org.hawser.internal.job.JobShape;
 
 /**
@@ -7,6 +8,9 @@ import org.hawser.internal.job.JobShape;
  *
  * @param jobId a random number that tells this job from others; no secret
  * @param hostByProcess processes with the same number share memory
+ * @param clusterByProcess processes with the same number have the same front name, and the numbers
+ *     count from 0 without gaps. In a job that names no front node, all are 0
+ * @param privateProcesses those behind a front node, which other clusters cannot call directly
  * @param tcpOnly whether they use TCP even so
  * @param interfaces names and subnets to use, or after {@code ^} to avoid; empty for the default
  * @param firstPort 0 for any port
@@ -16,11 +20,34 @@ import org.hawser.internal.job.JobShape;
 public record Wiring(
     long jobId,
     int[] hostByProcess,
+    int[] clusterByProcess,
+    BitSet privateProcesses,
     boolean tcpOnly,
     String interfaces,
     int firstPort,
     int lastPort,
     int patienceMillis) {
+
+  /** For a job that names no front node. */
+  public Wiring(
+      long jobId,
+      int[] hostByProcess,
+      boolean tcpOnly,
+      String interfaces,
+      int firstPort,
+      int lastPort,
+      int patienceMillis) {
+    this(
+        jobId,
+        hostByProcess,
+        new int[hostByProcess.length],
+        new BitSet(),
+        tcpOnly,
+        interfaces,
+        firstPort,
+        lastPort,
+        patienceMillis);
+  }
 
   public static Wiring oneHost(JobShape shape, long jobId, int patienceMillis) {
     return new Wiring(jobId, new int[shape.processLimit()], false, "", 0, 0, patienceMillis);

@@ -111,6 +111,11 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   }
 
   @Override
+  public int program() {
+    return job.program();
+  }
+
+  @Override
   public long jobSeed() {
     return job.seed();
   }

@@ -50,6 +50,11 @@ public interface RankProcess {
   /** Which replica of its rank this process is, from 0. */
   int replica();
 
+  /** {@code MPI_APPNUM}: which program of {@code A : B} this process runs, from 0. */
+  default int program() {
+    return 0;
+  }
+
   /** A random number that is the same in every process of the job. */
   long jobSeed();
 

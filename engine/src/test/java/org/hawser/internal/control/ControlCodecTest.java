@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkCounts;
+import org.hawser.internal.job.Route;
 import org.junit.jupiter.api.Test;
 
 class ControlCodecTest {
@@ -16,7 +19,17 @@ class ControlCodecTest {
           new ControlMessage.Hello(3, 1),
           new ControlMessage.Welcome(
               new JobShape(new int[] {2, 1}),
-              new Wiring(9, new int[] {0, 1, 1, 0}, true, "^lo", 50000, 65535, 10),
+              new Wiring(
+                  9,
+                  new int[] {0, 1, 1, 0},
+                  new int[] {0, 1, 1, 0},
+                  BitSet.valueOf(new long[] {6}),
+                  true,
+                  "^lo",
+                  50000,
+                  65535,
+                  10),
+              2,
               "/p/ä",
               -7,
               250,
@@ -28,6 +41,8 @@ class ControlCodecTest {
           new ControlMessage.Locate(4),
           new ControlMessage.Located(4, new byte[] {1, 2}),
           new ControlMessage.Unreachable(4, "refused"),
+          new ControlMessage.CallMe(4, 1),
+          new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, 9, 2))),
           new ControlMessage.Applied(2),
           new ControlMessage.Finished(Long.MIN_VALUE),
           new ControlMessage.Quiesce(),

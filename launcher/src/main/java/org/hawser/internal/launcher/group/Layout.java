@@ -1,8 +1,16 @@
 package org.hawser.internal.launcher.group;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.remote.Position;
 import org.hawser.internal.launcher.remote.Site;
 
 /**
@@ -10,9 +18,46 @@ import org.hawser.internal.launcher.remote.Site;
  *
  * @param sites those that have a process; at most one is this machine
  * @param siteByProcess indexes into {@code sites}
+ * @param programByRank which of the job's programs each rank runs, from 0
+ * @param launcher where this machine stands
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
-public record Layout(JobShape shape, List<Site> sites, int[] siteByProcess) {
+public record Layout(
+    JobShape shape, List<Site> sites, int[] siteByProcess, int[] programByRank, Position launcher) {
+  /** For one program, and no front node. */
+  public Layout(JobShape shape, List<Site> sites, int[] siteByProcess) {
+    this(shape, sites, siteByProcess, new int[shape.ranks()], Position.NONE);
+  }
+
+  /** Each cluster that has a process, at the index that is its number. */
+  List<String> frontNames() {
+    Set<String> names = new LinkedHashSet<>();
+    for (Site site : sites) {
+      names.add(site.position().frontName());
+    }
+    return List.copyOf(names);
+  }
+
+  int[] clusterByProcess() {
+    Map<String, Integer> numbers = new HashMap<>();
+    for (String name : frontNames()) {
+      numbers.put(name, numbers.size());
+    }
+    int[] clusters = new int[siteByProcess.length];
+    for (int process : shape.processes()) {
+      clusters[process] = requireNonNull(numbers.get(siteOf(process).position().frontName()));
+    }
+    return clusters;
+  }
+
+  BitSet privateProcesses() {
+    BitSet processes = new BitSet();
+    for (int process : shape.processes()) {
+      processes.set(process, siteOf(process).position().isPrivate());
+    }
+    return processes;
+  }
+
   Site siteOf(int process) {
     return sites.get(siteByProcess[process]);
   }

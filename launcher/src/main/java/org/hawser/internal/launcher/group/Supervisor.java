@@ -64,6 +64,8 @@ final class Supervisor implements RemoteHost.Listener {
         new Wiring(
             ~seed,
             spec.layout().siteByProcess(),
+            spec.layout().clusterByProcess(),
+            spec.layout().privateProcesses(),
             network.tcpOnly(),
             network.interfaces(),
             network.firstPort(),
@@ -160,6 +162,7 @@ final class Supervisor implements RemoteHost.Listener {
         new Welcome(
             shape,
             wiring,
+            spec.layout().programByRank()[shape.rankOf(process)],
             host.sharedMemory(process),
             seed,
             heartbeatMillis,

@@ -9,9 +9,13 @@ import java.util.List;
  * @param shell a command that runs {@code sh} there, reading its standard input; empty for this
  *     machine
  */
-public record Site(String name, List<String> shell) {
+public record Site(String name, List<String> shell, Position position) {
   /** Without a terminal or a prompt: hosts start together, and nobody could answer for all. */
   public static final String SSH = "ssh -T -x -o BatchMode=yes";
+
+  public Site(String name, List<String> shell) {
+    this(name, shell, Position.NONE);
+  }
 
   public static Site local(String name) {
     return new Site(name, List.of());

@@ -1,0 +1,22 @@
+package org.hawser.internal.launcher.remote;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a host stands among a job's clusters.
+ *
+ * @param frontName equal for the hosts of one cluster; a public host's is its own name
+ * @param front the node that the host is behind; null for a public host
+ */
+public record Position(String frontName, @Nullable Front front) {
+  /** Of every host in a job that names no front node, and of a launcher outside all clusters. */
+  public static final Position NONE = new Position("", null);
+
+  public boolean isPrivate() {
+    return front != null;
+  }
+
+  boolean isInClusterOf(Position other) {
+    return frontName.equals(other.frontName);
+  }
+}
