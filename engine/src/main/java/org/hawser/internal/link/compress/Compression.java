@@ -1,0 +1,10 @@
+package org.hawser.internal.link.compress;
+
+/** The values of {@code --compress}. */
+public enum Compression {
+  /** Where a sample shows a gain at the link's measured speed. */
+  AUTO,
+  /** Wherever a sample shrinks. */
+  ON,
+  OFF
+}
