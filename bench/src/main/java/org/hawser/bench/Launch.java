@@ -13,22 +13,33 @@ import java.util.concurrent.TimeUnit;
  * @param copies how many times the command runs at once
  * @param isTimed whether the figure is the seconds until all copies end, or else what one prints
  */
-record Launch(String label, List<String> command, int copies, boolean isTimed) {
+record Launch(
+    String label, List<String> command, int copies, boolean isTimed, Preparation preparation) {
+  /** What must be there before the command runs. */
+  interface Preparation {
+    void run() throws IOException;
+  }
+
   private static final int DEADLINE_MINUTES = 5;
 
   static Launch printing(String label, List<String> command) {
-    return new Launch(label, command, 1, false);
+    return new Launch(label, command, 1, false, () -> {});
   }
 
   Launch timed() {
-    return new Launch(label, command, copies, true);
+    return new Launch(label, command, copies, true, preparation);
   }
 
   Launch atOnce(int count) {
-    return new Launch(label, command, count, true);
+    return new Launch(label, command, count, true, preparation);
+  }
+
+  Launch after(Preparation first) {
+    return new Launch(label, command, copies, isTimed, first);
   }
 
   double measure() throws IOException, InterruptedException {
+    preparation.run();
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
     if (isTimed) {

@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.Wiring;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.UserKey;
+import org.hawser.internal.link.tcp.ClusterKeys;
 import org.hawser.internal.link.tcp.Directory;
 import org.hawser.internal.link.tcp.Endpoint;
 import org.hawser.internal.link.tcp.PeerName;
+import org.hawser.internal.link.tcp.Routing;
 import org.hawser.internal.match.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AddressBook implements Directory {
   private final JobShape shape;
+  private final Wiring wiring;
   private final PeerName self;
   private final Registry registry;
   private final Host host;
@@ -37,8 +41,14 @@ final class AddressBook implements Directory {
   private byte @Nullable [] userKey;
 
   AddressBook(
-      JobShape shape, PeerName self, byte @Nullable [] jobSecret, Registry registry, Host host) {
+      JobShape shape,
+      Wiring wiring,
+      PeerName self,
+      byte @Nullable [] jobSecret,
+      Registry registry,
+      Host host) {
     this.shape = shape;
+    this.wiring = wiring;
     this.self = self;
     this.jobSecret = jobSecret;
     this.registry = registry;
@@ -93,6 +103,23 @@ final class AddressBook implements Directory {
       wait();
     }
     return guestEndpoints.get(name);
+  }
+
+  @Override
+  public Routing routing() throws IOException {
+    for (int cluster : wiring.clusterByProcess()) {
+      if (cluster != 0) {
+        ClusterKeys keys = ClusterKeys.decode(System.getenv(ClusterKeys.VARIABLE));
+        return new Routing(
+            self.process(), wiring.clusterByProcess(), wiring.privateProcesses(), keys);
+      }
+    }
+    return Routing.ONE_CLUSTER;
+  }
+
+  @Override
+  public void askToCall(int process, long purpose) {
+    registry.askToCall(process, purpose);
   }
 
   @Override

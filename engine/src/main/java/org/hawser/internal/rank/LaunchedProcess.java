@@ -6,19 +6,23 @@ import java.io.StringWriter;
 import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
+import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.match.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -154,6 +158,10 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   public void finish() {
     lifecycle.finish();
     hasLeft = true;
+    List<LinkCounts> traffic = node.traffic();
+    if (!traffic.isEmpty()) {
+      tell(new Traffic(traffic));
+    }
   }
 
   @Override
@@ -204,6 +212,8 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
         ControlMessage message = launcher.receive();
         if (message instanceof Located located) {
           registry.onLocated(located);
+        } else if (message instanceof CallMe request) {
+          node.tcp().callBack(request.process(), request.purpose());
         } else {
           lifecycle.onMessage(message);
           node.host.onBacklog();

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Listening;
 import org.hawser.internal.control.ControlMessage.Locate;
 import org.hawser.internal.control.ControlMessage.Located;
@@ -37,6 +38,11 @@ final class LauncherRegistry implements Registry {
       wait();
     }
     return endpoints.get(process);
+  }
+
+  @Override
+  public void askToCall(int process, long purpose) {
+    launcher.accept(new CallMe(process, purpose));
   }
 
   @Override

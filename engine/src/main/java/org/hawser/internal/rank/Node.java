@@ -2,10 +2,12 @@ package org.hawser.internal.rank;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.link.MixedNetwork;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.link.SharedMemory;
@@ -131,7 +133,7 @@ final class Node implements Supplier<Network> {
   synchronized AddressBook addressBook() {
     if (addressBook == null) {
       PeerName name = new PeerName(plan.wiring.jobId(), plan.self);
-      addressBook = new AddressBook(plan.shape, name, plan.secret, registry, host);
+      addressBook = new AddressBook(plan.shape, plan.wiring, name, plan.secret, registry, host);
     }
     return addressBook;
   }
@@ -145,6 +147,12 @@ final class Node implements Supplier<Network> {
       // With a deadline, because a stopped peer must not hold up the news of a failing exit.
       engine.services().flushNetwork(plan.wiring.patienceMillis() * 1_000_000L);
     }
+  }
+
+  /** What this process has sent over TCP. */
+  List<LinkCounts> traffic() {
+    TcpNetwork opened = tcp;
+    return opened == null ? List.of() : opened.counts();
   }
 
   void close() {

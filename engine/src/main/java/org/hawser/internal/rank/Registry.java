@@ -12,6 +12,9 @@ interface Registry {
   /** Waits until that process has published. */
   byte[] lookUp(int process) throws IOException, InterruptedException;
 
+  /** Has a private process told to call this one. */
+  void askToCall(int process, long purpose);
+
   /** No connection to that process of this job could be made in time. */
   void reportUnreachable(int process, String cause);
 }

@@ -186,6 +186,11 @@ final class Rendezvous implements Registry, Closeable {
   }
 
   @Override
+  public void askToCall(int process, long purpose) {
+    throw new IllegalStateException("only hawser run makes jobs that have private processes");
+  }
+
+  @Override
   public void reportUnreachable(int process, String cause) {
     throw failures.fail("rank " + self + " cannot reach rank " + process + " (" + cause + ")");
   }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,13 +47,33 @@ public final class TestHosts implements AutoCloseable {
 
   /** Skips the test unless this user may make namespaces. */
   public static TestHosts start(String... names) throws Exception {
+    return make(List.of(names), List.of());
+  }
+
+  /** The private clusters a1, a2 behind fa and b1, b2 behind fb, and pub: see test-networks.sh. */
+  public static TestHosts startClusters() throws Exception {
+    return make(List.of("pub", "fa", "a1", "a2", "fb", "b1", "b2"), List.of("clusters"));
+  }
+
+  /** The hosts r1 and r2, joined by rail0 and rail1: see test-networks.sh. */
+  public static TestHosts startRails() throws Exception {
+    return make(List.of("r1", "r2"), List.of("rails"));
+  }
+
+  private static TestHosts make(List<String> names, List<String> layout) throws Exception {
     assertThat(names).hasSizeBetween(1, MAX_HOSTS).doesNotHaveDuplicates().doesNotContain(SWITCH);
     assumeInstalled("unshare", "nsenter", "ip", "nft", "sysctl");
     Process probe = new ProcessBuilder("unshare", "--net", "--mount", "--uts", "true").start();
     assumeTrue(probe.waitFor() == 0, "needs root and network namespaces");
-    TestHosts hosts = new TestHosts(List.of(names));
+    TestHosts hosts = new TestHosts(names);
     try {
-      hosts.build();
+      hosts.folder.toFile().setExecutable(true, false);
+      hosts.copy("test-hosts.sh");
+      if (layout.isEmpty()) {
+        hosts.build();
+      } else {
+        hosts.buildNetworks(layout);
+      }
       return hosts;
     } catch (Exception | AssertionError e) {
       hosts.close();
@@ -70,11 +91,21 @@ public final class TestHosts implements AutoCloseable {
     }
   }
 
-  private void build() throws Exception {
-    folder.toFile().setExecutable(true, false);
-    try (InputStream in = TestHosts.class.getResourceAsStream("test-hosts.sh")) {
-      Files.copy(in, script);
+  private void copy(String resource) throws IOException {
+    try (InputStream in = TestHosts.class.getResourceAsStream(resource)) {
+      Files.copy(in, folder.resolve(resource));
     }
+  }
+
+  private void buildNetworks(List<String> layout) throws IOException {
+    copy("test-networks.sh");
+    List<String> command =
+        new ArrayList<>(List.of("bash", folder + "/test-networks.sh", folder.toString()));
+    command.addAll(layout);
+    startHolder(layout.getFirst(), command);
+  }
+
+  private void build() throws Exception {
     List<String> known = new ArrayList<>(List.of("127.0.0.1 localhost", "::1 localhost"));
     names.forEach(host -> known.add(address(host) + " " + host));
     Files.write(folder.resolve("hosts"), known);
@@ -104,6 +135,10 @@ public final class TestHosts implements AutoCloseable {
   private void hold(String host) throws IOException {
     List<String> command = new ArrayList<>(List.of("unshare", "--net", "--mount", "--uts"));
     command.addAll(script("hold", host));
+    startHolder(host, command);
+  }
+
+  private void startHolder(String host, List<String> command) throws IOException {
     Process holder = new ProcessBuilder(command).redirectErrorStream(true).start();
     holders.put(host, holder);
     assertThat(holder.inputReader().readLine()).as("the start of %s", host).isEqualTo("up");
@@ -113,6 +148,7 @@ public final class TestHosts implements AutoCloseable {
     return names;
   }
 
+  /** Of a host on the one switch. */
   public String address(String host) {
     assertThat(names).contains(host);
     return SUBNET + (names.indexOf(host) + 1);
@@ -164,6 +200,11 @@ public final class TestHosts implements AutoCloseable {
         """);
   }
 
+  /** Limits what leaves a host by one device: to a rate such as {@code 100mbit}, or {@code off}. */
+  public void shape(String host, String device, String rate) throws Exception {
+    finish(script("shape", host, device, rate));
+  }
+
   /** Undoes {@link #cutOff}, if that was done. */
   public void reconnect(String host) throws Exception {
     run(host, "nft 'add table inet cut; delete table inet cut'");
@@ -176,11 +217,20 @@ public final class TestHosts implements AutoCloseable {
 
   /** What runs on a host, daemons included. */
   public List<ProcessHandle> processesOn(String host) {
-    ProcessHandle holder = holders.get(host).toHandle();
+    ProcessHandle holder = holderOf(host);
     String network = networkOf(holder);
     return ProcessHandle.allProcesses()
         .filter(process -> !process.equals(holder) && network.equals(networkOf(process)))
         .toList();
+  }
+
+  private ProcessHandle holderOf(String host) {
+    try {
+      String pid = Files.readString(folder.resolve(host).resolve("pid")).strip();
+      return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String networkOf(ProcessHandle process) {

@@ -6,6 +6,7 @@
 #   test-hosts.sh FOLDER enter HOST WORD... run a command there, in this directory and environment
 #   test-hosts.sh FOLDER exec HOST WORD...  as ssh does: words joined for a shell, nothing inherited
 #   test-hosts.sh FOLDER kill HOST          kill every process there
+#   test-hosts.sh FOLDER shape HOST DEVICE RATE  limit what leaves there, as to 100mbit, or "off"
 set -euo pipefail
 folder=$1 action=$2 host=$3
 shift 3
@@ -48,7 +49,8 @@ if [[ $action == hold ]]; then
   echo "$host" >/proc/sys/kernel/hostname
   cat /proc/sys/kernel/random/uuid >"$folder/$host/boot_id"
   mount --bind "$folder/$host/boot_id" /proc/sys/kernel/random/boot_id
-  mount --bind "$folder/hosts" /etc/hosts
+  [[ -e $folder/$host/hosts ]] || cp "$folder/hosts" "$folder/$host"
+  mount --bind "$folder/$host/hosts" /etc/hosts
   mount --bind "$folder/nsswitch.conf" /etc/nsswitch.conf
   mount -t tmpfs shm /dev/shm
   mount -t tmpfs -o mode=755 run /run
@@ -72,4 +74,9 @@ case $action in
   enter) exec "${inside[@]}" -C "$PWD" "$@" ;;
   exec) exec "${inside[@]}" -i -C "$home" PATH=$system_path HOME="$home" sh -c "$*" ;;
   kill) kill_all_but_holder ;;
+  shape)
+    queue=(tbf rate "$2" burst 32kb limit 4mb)
+    [[ $2 != off ]] || queue=(pfifo limit 10000)
+    exec "${inside[@]}" PATH=$system_path tc qdisc replace dev "$1" root "${queue[@]}"
+    ;;
 esac

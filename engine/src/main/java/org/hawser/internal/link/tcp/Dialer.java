@@ -28,6 +28,11 @@ public final class Dialer implements Closeable {
   private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(640);
 
+  /** What is said on a new connection, in blocking mode, once its listener has begun to speak. */
+  interface Opening {
+    void open(SocketChannel channel) throws IOException;
+  }
+
   /** The tries at one address. */
   private static final class Attempt {
     final InetSocketAddress address;
@@ -51,12 +56,10 @@ public final class Dialer implements Closeable {
 
   private final List<Attempt> attempts = new ArrayList<>();
   private final Selector selector = Selector.open();
-  private final Greeting greeting;
-  private final byte[] secret;
+  private final Opening opening;
 
-  private Dialer(Endpoint callee, Greeting greeting, byte[] secret) throws IOException {
-    this.greeting = greeting;
-    this.secret = secret;
+  private Dialer(Endpoint callee, Opening opening) throws IOException {
+    this.opening = opening;
     for (InetAddress address : callee.addresses()) {
       attempts.add(new Attempt(new InetSocketAddress(address, callee.port())));
     }
@@ -77,7 +80,18 @@ public final class Dialer implements Closeable {
       long patienceMillis,
       BooleanSupplier isWanted)
       throws IOException {
-    try (Dialer dialer = new Dialer(callee, greeting, secret)) {
+    Opening handshake = channel -> Handshake.call(channel, greeting, secret);
+    return dial(callee, handshake, /* waitsForSilent= */ true, patienceMillis, isWanted);
+  }
+
+  static @Nullable SocketChannel dial(
+      Endpoint callee,
+      Opening opening,
+      boolean waitsForSilent,
+      long patienceMillis,
+      BooleanSupplier isWanted)
+      throws IOException {
+    try (Dialer dialer = new Dialer(callee, opening)) {
       long patienceNanos = TimeUnit.MILLISECONDS.toNanos(patienceMillis);
       // Counted in turns of bounded length, so that a pause of this process is not held against it.
       long waitedNanos = 0;
@@ -88,13 +102,18 @@ public final class Dialer implements Closeable {
           return channel;
         }
         long turnNanos = Math.min(System.nanoTime() - start, LONGEST_PAUSE_NANOS);
-        waitedNanos += dialer.hasSilentListener() ? 0 : turnNanos;
+        waitedNanos += waitsForSilent && dialer.hasSilentListener() ? 0 : turnNanos;
         if (waitedNanos > patienceNanos) {
           throw new ConnectException(dialer.failures());
         }
       }
       return null;
     }
+  }
+
+  /** The same failure, with the route that was tried before it. */
+  static ConnectException unreachable(String route, IOException failure) {
+    return new ConnectException(route + ": " + failure.getMessage());
   }
 
   @Override
@@ -156,7 +175,7 @@ public final class Dialer implements Closeable {
     Socket socket = channel.socket();
     socket.setSoTimeout(Sockets.HANDSHAKE_MILLIS);
     socket.setTcpNoDelay(true);
-    Handshake.call(socket.getInputStream(), socket.getOutputStream(), greeting, secret);
+    opening.open(channel);
   }
 
   private boolean hasSilentListener() {

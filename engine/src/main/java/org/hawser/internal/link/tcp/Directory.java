@@ -10,6 +10,11 @@ public interface Directory {
   /** Waits until the process listens, or until the thread is interrupted. */
   Endpoint locate(int process) throws IOException, InterruptedException;
 
+  Routing routing() throws IOException;
+
+  /** Has {@code process} told to {@linkplain TcpNetwork#callBack call back}. */
+  void askToCall(int process, long purpose);
+
   /** The secret of this job, or else the one shared with other jobs; null if there is none. */
   byte @Nullable [] secret(boolean ofThisJob);
 

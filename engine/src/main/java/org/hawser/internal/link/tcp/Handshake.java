@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -36,6 +37,15 @@ public final class Handshake {
     byte @Nullable [] secretFor(Greeting greeting);
   }
 
+  /** The listener did not prove the secret, most likely because it did not take the caller's. */
+  static final class RefusedException extends ProtocolException {
+    private static final long serialVersionUID = 1;
+
+    RefusedException() {
+      super("another process listens there, or it has another secret");
+    }
+  }
+
   private static final int MAGIC = 0x48575352;
   private static final int VERSION = 1;
   private static final int NONCE_BYTES = 16;
@@ -47,6 +57,10 @@ public final class Handshake {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private Handshake() {}
+
+  static void call(SocketChannel channel, Greeting greeting, byte[] secret) throws IOException {
+    call(channel.socket().getInputStream(), channel.socket().getOutputStream(), greeting, secret);
+  }
 
   /** The caller's side. It returns only if the listener is the callee and knows the secret. */
   public static void call(InputStream in, OutputStream out, Greeting greeting, byte[] secret)
@@ -66,8 +80,12 @@ public final class Handshake {
     out.flush();
     byte[] theirs = in.readNBytes(PROOF_BYTES);
     if (!MessageDigest.isEqual(theirs, proof(secret, LISTENER, challenge, answer.array()))) {
-      throw new ProtocolException("another process listens there, or it has another secret");
+      throw new RefusedException();
     }
+  }
+
+  static Greeting answer(SocketChannel channel, Secrets secrets) throws IOException {
+    return answer(channel.socket().getInputStream(), channel.socket().getOutputStream(), secrets);
   }
 
   /** The listener's side. It returns only a greeting that was proved. */
@@ -96,13 +114,18 @@ public final class Handshake {
   }
 
   private static byte[] proof(byte[] secret, byte role, byte[] challenge, byte[] answer) {
+    Mac mac = mac(secret);
+    mac.update(role);
+    mac.update(challenge);
+    mac.update(answer, 0, GREETING_BYTES);
+    return mac.doFinal();
+  }
+
+  static Mac mac(byte[] secret) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(secret, mac.getAlgorithm()));
-      mac.update(role);
-      mac.update(challenge);
-      mac.update(answer, 0, GREETING_BYTES);
-      return mac.doFinal();
+      return mac;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has HmacSHA256", e);
     }

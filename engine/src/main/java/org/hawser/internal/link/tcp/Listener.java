@@ -100,7 +100,7 @@ public final class Listener implements Closeable {
         }
         socket.setSoTimeout(Sockets.HANDSHAKE_MILLIS);
         socket.setTcpNoDelay(true);
-        greeting = Handshake.answer(socket.getInputStream(), socket.getOutputStream(), secrets);
+        greeting = Handshake.answer(channel, secrets);
       } finally {
         synchronized (unproved) {
           unproved.remove(channel);

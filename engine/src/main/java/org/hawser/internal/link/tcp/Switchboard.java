@@ -7,6 +7,8 @@ import java.net.ConnectException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -25,22 +27,37 @@ final class Switchboard implements Closeable {
    * @param preamble what the peer opened with, if it is the side that chooses
    */
   record Offer(
-      int process, SocketChannel channel, long knownEpoch, @Nullable ByteBuffer preamble) {}
+      int process, Connection connection, long knownEpoch, @Nullable ByteBuffer preamble) {}
 
   private static final long REDIAL_MILLIS = 20;
+  private static final long ASK_AGAIN_MILLIS = 1_000;
 
   private final Directory directory;
+  private final Routing routing;
   private final Listener listener;
+  private final @Nullable Registration registration;
   private final long patienceMillis;
   private final Queue<Offer> offers = new ConcurrentLinkedQueue<>();
+  private final Set<Integer> callingBack = ConcurrentHashMap.newKeySet();
+  private volatile boolean isClosed;
 
   Switchboard(Directory directory, TcpSettings settings) throws IOException {
     this.directory = directory;
+    this.routing = directory.routing();
     this.patienceMillis = settings.patienceMillis();
     this.listener =
         new Listener(
             Interfaces.select(settings.interfaces()), settings.firstPort(), settings.lastPort());
-    listener.start(this::secretFor, this::onCall);
+    listener.start(this::secretFor, (socket, greeting) -> onCall(socket, greeting, null));
+    RelayPass relay = routing.ownRelay();
+    this.registration =
+        relay == null
+            ? null
+            : new Registration(
+                relay,
+                directory.self().process(),
+                this::secretFor,
+                (socket, greeting) -> onCall(socket, greeting, relay));
   }
 
   Endpoint endpoint() {
@@ -58,7 +75,11 @@ final class Switchboard implements Closeable {
         () -> {
           try {
             while (isWanted.getAsBoolean()) {
-              dialOnce(process, knownEpoch, isWanted);
+              if (routing.mustBeCalledBy(process)) {
+                askOnce(process, knownEpoch, isWanted);
+              } else {
+                dialOnce(process, knownEpoch, isWanted);
+              }
             }
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -66,25 +87,59 @@ final class Switchboard implements Closeable {
         });
   }
 
+  /** Makes the one call that a public process would make, if it could. */
+  void callBack(int process, long knownEpoch) {
+    if (callingBack.add(process)) {
+      Sockets.startDaemon(
+          "hawser-dialer",
+          () -> {
+            try {
+              var _ = callAndOffer(process, knownEpoch, () -> !isClosed);
+            } catch (IOException e) {
+              directory.onUnreachable(process, "asked to call back: " + e.getMessage());
+            } catch (InterruptedException e) {
+              Thread.currentThread().interrupt();
+            } finally {
+              callingBack.remove(process);
+            }
+          });
+    }
+  }
+
   /** Asks a process whether it has that port open. */
   boolean hasPort(Endpoint callee, long portKey, long patience) throws IOException {
-    try (SocketChannel channel = call(callee, portKey, patience, () -> true)) {
-      return channel != null && channel.socket().getInputStream().read() == 1;
+    try (Connection connection = call(Way.PLAIN, callee, portKey, patience, () -> true)) {
+      return connection != null && connection.input().read() == 1;
     }
   }
 
   @Override
   public void close() {
+    isClosed = true;
     listener.close();
+    Sockets.close(registration);
+  }
+
+  /** If the other's call fails, it reports that itself. */
+  private void askOnce(int process, long knownEpoch, BooleanSupplier isWanted)
+      throws InterruptedException {
+    try {
+      var _ = directory.locate(process);
+      directory.askToCall(process, knownEpoch);
+    } catch (IOException e) {
+      directory.onUnreachable(process, String.valueOf(e.getMessage()));
+    }
+    long millis = Math.clamp(patienceMillis / 4, REDIAL_MILLIS, ASK_AGAIN_MILLIS);
+    for (; millis > 0 && isWanted.getAsBoolean(); millis -= REDIAL_MILLIS) {
+      TimeUnit.MILLISECONDS.sleep(REDIAL_MILLIS);
+    }
   }
 
   private void dialOnce(int process, long knownEpoch, BooleanSupplier isWanted)
       throws InterruptedException {
-    Endpoint callee;
-    SocketChannel channel;
+    Connection offered;
     try {
-      callee = directory.locate(process);
-      channel = call(callee, knownEpoch, patienceMillis, isWanted);
+      offered = callAndOffer(process, knownEpoch, isWanted);
     } catch (IOException e) {
       if (isWanted.getAsBoolean()) {
         directory.onUnreachable(process, String.valueOf(e.getMessage()));
@@ -92,9 +147,9 @@ final class Switchboard implements Closeable {
       }
       return;
     }
-    if (channel != null && offer(process, callee.name(), channel, knownEpoch)) {
+    if (offered != null) {
       // The engine's thread adopts it or a better one, and either ends the wish.
-      while (isWanted.getAsBoolean() && channel.isOpen()) {
+      while (isWanted.getAsBoolean() && offered.isOpen()) {
         TimeUnit.MILLISECONDS.sleep(REDIAL_MILLIS);
       }
     } else {
@@ -102,14 +157,25 @@ final class Switchboard implements Closeable {
     }
   }
 
-  private @Nullable SocketChannel call(
-      Endpoint callee, long purpose, long patience, BooleanSupplier isWanted) throws IOException {
+  private @Nullable Connection callAndOffer(int process, long knownEpoch, BooleanSupplier isWanted)
+      throws IOException, InterruptedException {
+    Endpoint callee = directory.locate(process);
+    Connection connection =
+        call(routing.wayTo(process), callee, knownEpoch, patienceMillis, isWanted);
+    return connection != null && offer(process, callee.name(), connection, knownEpoch)
+        ? connection
+        : null;
+  }
+
+  private @Nullable Connection call(
+      Way way, Endpoint callee, long purpose, long patience, BooleanSupplier isWanted)
+      throws IOException {
     byte[] secret = secretFor(callee.name(), purpose);
     if (secret == null) {
       throw new IOException("this process shares no secret with that job");
     }
     Greeting greeting = new Greeting(callee.name(), directory.self(), purpose);
-    return Dialer.dial(callee, greeting, secret, patience, isWanted);
+    return way.dial(callee, greeting, secret, patience, isWanted);
   }
 
   private byte @Nullable [] secretFor(Greeting greeting) {
@@ -122,27 +188,30 @@ final class Switchboard implements Closeable {
     return directory.secret(peer.job() == directory.self().job() && purpose >= 0);
   }
 
-  private void onCall(SocketChannel channel, Greeting greeting) throws IOException {
+  private void onCall(SocketChannel channel, Greeting greeting, @Nullable RelayPass relay)
+      throws IOException {
     if (greeting.purpose() < 0) {
       channel.socket().getOutputStream().write(directory.isPortOpen(greeting.purpose()) ? 1 : 0);
       channel.close();
     } else {
-      offer(directory.numberOf(greeting.caller()), greeting.caller(), channel, greeting.purpose());
+      int process = directory.numberOf(greeting.caller());
+      Connection connection = routing.way(process, relay).accept(channel, greeting);
+      offer(process, greeting.caller(), connection, greeting.purpose());
     }
   }
 
-  private boolean offer(int process, PeerName peer, SocketChannel channel, long knownEpoch) {
+  private boolean offer(int process, PeerName peer, Connection connection, long knownEpoch) {
     ByteBuffer preamble = null;
     if (peer.compareTo(directory.self()) < 0) {
       preamble = ByteBuffer.allocate(TcpLink.PREAMBLE_BYTES);
       try {
-        new DataInputStream(channel.socket().getInputStream()).readFully(preamble.array());
+        new DataInputStream(connection.input()).readFully(preamble.array());
       } catch (IOException notChosen) {
-        Sockets.close(channel);
+        Sockets.close(connection);
         return false;
       }
     }
-    offers.add(new Offer(process, channel, knownEpoch, preamble));
+    offers.add(new Offer(process, connection, knownEpoch, preamble));
     directory.onNews();
     return true;
   }

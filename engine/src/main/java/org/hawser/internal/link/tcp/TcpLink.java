@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.TimeUnit;
 import org.hawser.internal.collection.Pool;
+import org.hawser.internal.job.LinkCounts;
+import org.hawser.internal.job.Route;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,8 @@ final class TcpLink implements Link {
   private final SendQueue out;
   private final PacketReader in = new PacketReader();
   private final ByteBuffer preamble = ByteBuffer.allocate(PREAMBLE_BYTES);
-  private @Nullable SocketChannel channel;
+  private @Nullable Connection channel;
+  private Route route = Route.DIRECT;
 
   // Dialing threads read these to learn that they are no longer needed.
   private volatile long epoch;
@@ -140,11 +143,15 @@ final class TcpLink implements Link {
   }
 
   boolean hasUnwritten() {
-    return out.hasUnwritten();
+    return out.hasUnwritten() || (channel != null && channel.hasUnwritten());
+  }
+
+  LinkCounts counts() {
+    return new LinkCounts(process, route, out.end(), 0);
   }
 
   /** Takes a connection as the side that chooses, unless its caller's knowledge is out of date. */
-  void adopt(SocketChannel offered, long knownEpoch) {
+  void adopt(Connection offered, long knownEpoch) {
     if (isClosed || knownEpoch < epoch) {
       Sockets.close(offered);
     } else {
@@ -154,7 +161,7 @@ final class TcpLink implements Link {
   }
 
   /** Takes a connection that the other side has chosen, and opened with {@code theirs}. */
-  void adopt(SocketChannel offered, ByteBuffer theirs) {
+  void adopt(Connection offered, ByteBuffer theirs) {
     if (isClosed || theirs.getLong(0) <= epoch) {
       Sockets.close(offered);
       return;
@@ -184,8 +191,11 @@ final class TcpLink implements Link {
 
   void write() {
     try {
-      if (channel != null && !preamble.hasRemaining()) {
-        out.writeTo(channel);
+      if (channel != null) {
+        channel.flush();
+        if (!preamble.hasRemaining()) {
+          out.writeTo(channel);
+        }
       }
     } catch (IOException e) {
       // What the peer said last may still be unread; the read that fails after it sees the break.
@@ -243,7 +253,7 @@ final class TcpLink implements Link {
     }
   }
 
-  private boolean readPreamble(SocketChannel from) throws IOException {
+  private boolean readPreamble(Connection from) throws IOException {
     if (from.read(preamble) < 0) {
       throw new EOFException();
     }
@@ -262,19 +272,20 @@ final class TcpLink implements Link {
     }
   }
 
-  private void connect(SocketChannel connection, long newEpoch) {
+  private void connect(Connection connection, long newEpoch) {
     disconnect();
     epoch = newEpoch;
     isDialing = false;
     hasHeard = true;
     isReadable = true;
     channel = connection;
+    route = connection.route();
     try {
       // A new socket has room for this much.
-      connection.configureBlocking(false);
+      connection.socket().configureBlocking(false);
       connection.write(
           ByteBuffer.allocate(PREAMBLE_BYTES).putLong(newEpoch).putLong(in.consumed()).flip());
-      owner.watch(this, connection);
+      owner.watch(this, connection.socket());
       write();
     } catch (IOException e) {
       onBreak();

@@ -6,6 +6,7 @@ import java.net.ProtocolException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -13,6 +14,7 @@ import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
 import org.hawser.internal.link.Network;
@@ -54,6 +56,20 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   /** Asks, and waits. Port keys are negative. */
   public boolean hasPort(Endpoint callee, long portKey, long patienceMillis) throws IOException {
     return switchboard.hasPort(callee, portKey, patienceMillis);
+  }
+
+  /** From any thread: {@code process} has {@linkplain Directory#askToCall asked} for a call. */
+  public void callBack(int process, long purpose) {
+    switchboard.callBack(process, purpose);
+  }
+
+  /** Of each link so far. Call it when no thread sends any more. */
+  public List<LinkCounts> counts() {
+    List<LinkCounts> counts = new ArrayList<>();
+    for (TcpLink link : links) {
+      counts.add(link.counts());
+    }
+    return counts;
   }
 
   /** The link takes its buffers only when it is first used. */
@@ -198,9 +214,9 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   private void adopt(Switchboard.Offer offer) {
     TcpLink link = link(offer.process());
     if (offer.preamble() == null) {
-      link.adopt(offer.channel(), offer.knownEpoch());
+      link.adopt(offer.connection(), offer.knownEpoch());
     } else {
-      link.adopt(offer.channel(), offer.preamble());
+      link.adopt(offer.connection(), offer.preamble());
     }
     if (isLeaving) {
       link.sayGoodbye();

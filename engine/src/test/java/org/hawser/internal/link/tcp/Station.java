@@ -23,14 +23,21 @@ final class Station implements Directory, Closeable {
   final TcpNetwork network;
   final List<String> complaints = new CopyOnWriteArrayList<>();
   volatile Endpoint peer;
+  volatile Station partner;
   volatile byte[] secret = SECRET;
   int sent;
   int received;
 
   private final int process;
+  private final Routing routing;
   private final Link link;
 
   Station(int process, String interfaces, long patienceMillis) throws IOException {
+    this(process, interfaces, patienceMillis, Routing.ONE_CLUSTER);
+  }
+
+  Station(int process, String interfaces, long patienceMillis, Routing routing) throws IOException {
+    this.routing = routing;
     this.process = process;
     this.network =
         new TcpNetwork(this, new TcpSettings(interfaces, 0, 0, patienceMillis), JobFailure::new);
@@ -74,6 +81,16 @@ final class Station implements Directory, Closeable {
   @Override
   public Endpoint locate(int other) {
     return peer;
+  }
+
+  @Override
+  public Routing routing() {
+    return routing;
+  }
+
+  @Override
+  public void askToCall(int callee, long purpose) {
+    partner.network.callBack(process, purpose);
   }
 
   @Override

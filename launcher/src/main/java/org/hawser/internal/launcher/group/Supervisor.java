@@ -9,6 +9,7 @@ import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.control.Coordinator;
@@ -46,6 +47,7 @@ final class Supervisor implements RemoteHost.Listener {
   private final PartitionWatch partitions;
   private final LossReport losses;
   private final FrameCounts frames;
+  private final HostTraffic hostTraffic;
   private final List<List<Member>> membersByRank = new ArrayList<>();
   private int unended;
   private long nowMillis;
@@ -78,6 +80,7 @@ final class Supervisor implements RemoteHost.Listener {
             spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
     losses = new LossReport(spec.layout(), output::notice);
     frames = new FrameCounts(shape);
+    hostTraffic = new HostTraffic(spec.layout());
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Member> twins = new ArrayList<>();
       for (int replica = 0; replica < shape.replicas(rank); replica++) {
@@ -184,6 +187,8 @@ final class Supervisor implements RemoteHost.Listener {
     } else if (message instanceof Report report) {
       member.reported = true;
       frames.add(process, report);
+    } else if (message instanceof Traffic traffic) {
+      hostTraffic.add(process, traffic);
     } else if (message instanceof Unreachable report && shape.exists(report.process())) {
       partitions.onUnreachable(member, member(report.process()), report.cause());
     } else {
@@ -331,6 +336,7 @@ final class Supervisor implements RemoteHost.Listener {
       String name = traffic.name().toLowerCase(Locale.ROOT);
       lines.add(name + " frames: " + total.sent() + " sent, " + total.received() + " received");
     }
+    lines.addAll(hostTraffic.lines());
     return lines;
   }
 
