@@ -36,7 +36,7 @@ abstract class Combiner {
     Primitive kind = primitive == null ? Primitive.BYTE : primitive;
     BasicType basic = type.basic();
     if (op instanceof PredefinedOp) {
-      TypeMap element = basic == null ? Types.BYTE : Types.of(basic);
+      TypeMap element = basic == null ? Types.BYTE : type.element();
       return new OfSpans(workspace, element, op, kind, element.size());
     }
     return new OfSpans(workspace, type, op, kind, 0);

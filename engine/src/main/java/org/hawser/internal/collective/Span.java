@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.datatype.ShiftedLayout;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -27,7 +28,7 @@ public final class Span extends Piece {
   public Span(Object memory, long origin, Layout layout, long bytes) {
     this.memory = memory;
     this.origin = origin;
-    this.layout = layout;
+    this.layout = layout.verbatim();
     this.bytes = bytes;
   }
 
@@ -58,7 +59,7 @@ public final class Span extends Piece {
   }
 
   boolean isContiguous() {
-    return layout.equals(Layout.CONTIGUOUS);
+    return layout.isContiguous();
   }
 
   /** The packed bytes from {@code start} up to {@code end}. */
@@ -70,7 +71,7 @@ public final class Span extends Piece {
     } else if (isContiguous()) {
       return new Span(memory, origin + start, layout, end - start);
     }
-    return new Span(memory, origin, new Shifted(layout, start), end - start);
+    return new Span(memory, origin, new ShiftedLayout(layout, start), end - start);
   }
 
   /** Segment {@code index} of those of {@code length} bytes; empty past the end. */
@@ -168,20 +169,5 @@ public final class Span extends Piece {
   @Override
   Span temporary(Schedule schedule, Primitive kind) {
     return schedule.temporary(kind, bytes);
-  }
-
-  /** A layout's packed bytes from {@code start} on. */
-  private record Shifted(Layout whole, long start) implements Layout {
-    @Override
-    public void pack(
-        Object buffer, long origin, long position, Object packed, long offset, long bytes) {
-      whole.pack(buffer, origin, start + position, packed, offset, bytes);
-    }
-
-    @Override
-    public void unpack(
-        Object buffer, long origin, long position, Object packed, long offset, long bytes) {
-      whole.unpack(buffer, origin, start + position, packed, offset, bytes);
-    }
   }
 }

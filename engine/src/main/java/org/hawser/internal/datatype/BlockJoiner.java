@@ -14,7 +14,7 @@ final class BlockJoiner extends Walker {
   }
 
   @Override
-  void blocks(@Nullable Primitive primitive, long offset, long length, long count, long stride) {
+  void blocks(@Nullable Scalar leaf, long offset, long length, long count, long stride) {
     for (long i = 0; i < count; i++) {
       long at = offset + i * stride;
       if (at != end) {

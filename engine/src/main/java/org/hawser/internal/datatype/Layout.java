@@ -8,9 +8,19 @@ package org.hawser.internal.datatype;
  * caller has checked that the layout stays inside the buffer.
  */
 public interface Layout {
-  /** The packed bytes lie in the buffer as they are. */
+  /** Bytes of no known type that lie in the buffer as they are, and are never converted. */
   Layout CONTIGUOUS =
       new Layout() {
+        @Override
+        public boolean isContiguous() {
+          return true;
+        }
+
+        @Override
+        public int elementBytes() {
+          return 0;
+        }
+
         @Override
         public void pack(
             Object buffer, long origin, long position, Object packed, long offset, long bytes) {
@@ -32,4 +42,30 @@ public interface Layout {
 
   /** The reverse of {@link #pack}. */
   void unpack(Object buffer, long origin, long position, Object packed, long offset, long bytes);
+
+  /** The datatype whose items these are. */
+  default TypeMap type() {
+    return Types.BYTE;
+  }
+
+  /** Whether the packed bytes lie in the buffer as they are. */
+  default boolean isContiguous() {
+    return false;
+  }
+
+  /** The bytes of each number, if all are of one basic type, and otherwise 0. */
+  default int elementBytes() {
+    Scalar leaf = type().leaf();
+    return leaf == null ? 0 : leaf.width;
+  }
+
+  /** The {@link MachineWord} of the packed bytes. A receiver with another word converts them. */
+  default int machineWord() {
+    return MachineWord.NONE;
+  }
+
+  /** The same places, for messages that are not converted. */
+  default Layout verbatim() {
+    return this;
+  }
 }

@@ -3,11 +3,13 @@ package org.hawser.internal.datatype;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
+import java.nio.ByteOrder;
 
 /**
- * Copies bytes between pieces of <em>memory</em>: an array of any primitive type, or a {@link
- * MemorySegment}. Offsets count bytes in native order, and every access is checked. Arrays stay
- * unwrapped so that a copy of whole elements allocates nothing.
+ * Copies bytes between pieces of <em>memory</em>: an array of any primitive type, a {@link
+ * MemorySegment}, or a {@link Reversed} view of either. Offsets count bytes in native order, and
+ * every access is checked. Arrays stay unwrapped so that a copy of whole elements allocates
+ * nothing.
  */
 public final class Memory {
   private Memory() {}
@@ -26,12 +28,29 @@ public final class Memory {
   /** The capacity in bytes. */
   public static long sizeOf(Object memory) {
     Primitive element = Primitive.ofArray(memory);
-    return element == null
-        ? ((MemorySegment) memory).byteSize()
-        : (long) Array.getLength(memory) << element.shift;
+    if (element != null) {
+      return (long) Array.getLength(memory) << element.shift;
+    }
+    return memory instanceof MemorySegment segment
+        ? segment.byteSize()
+        : sizeOf(((Reversed) memory).memory());
   }
 
-  /** Views memory as a segment. The JDK has no such view of a {@code boolean[]}. */
+  /**
+   * Shows memory whose elements of {@code width} bytes are in native order as if in {@code order}.
+   */
+  public static Object inOrder(Object memory, int width, ByteOrder order) {
+    return width == 1 || order.equals(ByteOrder.nativeOrder())
+        ? memory
+        : new Reversed(memory, width);
+  }
+
+  /** Whether {@link #segmentOf} can view it. */
+  static boolean hasSegment(Object memory) {
+    return !(memory instanceof boolean[] || memory instanceof Reversed);
+  }
+
+  /** Views memory as a segment, unless it is a {@code boolean[]} or reversed. */
   public static MemorySegment segmentOf(Object memory) {
     if (memory instanceof byte[] array) {
       return MemorySegment.ofArray(array);
@@ -78,6 +97,8 @@ public final class Memory {
       for (int i = 0; i < bytes; i++) {
         to.set(ValueLayout.JAVA_BOOLEAN, toAt + i, flags[index(at + i, 0)]);
       }
+    } else if (from instanceof Reversed) {
+      Reversed.copy(from, at, to, toAt, bytes);
     } else {
       MemorySegment.copy(segmentOf(from), at, to, toAt, bytes);
     }
@@ -109,6 +130,8 @@ public final class Memory {
       for (int i = 0; i < bytes; i++) {
         flags[index(at + i, 0)] = from.get(ValueLayout.JAVA_BYTE, fromAt + i) != 0;
       }
+    } else if (to instanceof Reversed) {
+      Reversed.copy(from, fromAt, to, at, bytes);
     } else {
       MemorySegment.copy(from, fromAt, segmentOf(to), at, bytes);
     }
@@ -119,6 +142,8 @@ public final class Memory {
     if (shared != null && ((fromAt | at | bytes) & (shared.size() - 1)) == 0) {
       int shift = shared.shift;
       System.arraycopy(from, index(fromAt, shift), to, index(at, shift), index(bytes, shift));
+    } else if (from instanceof Reversed || to instanceof Reversed) {
+      Reversed.copy(from, fromAt, to, at, bytes);
     } else if (!(to instanceof boolean[])) {
       copyToSegment(from, fromAt, segmentOf(to), at, bytes);
     } else {

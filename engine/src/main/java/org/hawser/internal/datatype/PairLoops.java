@@ -1,54 +1,44 @@
 package org.hawser.internal.datatype;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import java.util.Arrays;
 
 /** MINLOC and MAXLOC on packed pairs. Of equal values, the one with the lower index wins. */
 final class PairLoops {
   private PairLoops() {}
 
-  static void combine(
-      PredefinedOp op,
-      BasicType pair,
-      Object left,
-      long leftAt,
-      Object right,
-      long rightAt,
-      Object out,
-      long outAt,
-      long bytes) {
-    MemorySegment a = Memory.segmentOf(left);
-    MemorySegment b = Memory.segmentOf(right);
-    MemorySegment result = Memory.segmentOf(out);
-    Primitive index = Objects.requireNonNull(pair.index);
-    int indexAt = pair.value.size();
-    boolean lowest = op == PredefinedOp.MINLOC;
-    for (long at = 0; at < bytes; at += pair.size) {
-      long aAt = leftAt + at;
-      long bAt = rightAt + at;
-      int order = rank(pair.value, lowest, a, aAt, b, bAt);
+  /** Leaves the winners in {@code b}. */
+  static void combine(PredefinedOp op, Pair pair, byte[] a, byte[] b, int bytes) {
+    int size = (int) pair.size();
+    for (int at = 0; at < bytes; at += size) {
+      int order = rank(pair.value, op == PredefinedOp.MINLOC, a, b, at);
       if (order == 0) {
-        order = rank(index, true, a, aAt + indexAt, b, bAt + indexAt);
+        order = rank(pair.index, true, a, b, at + pair.value.width);
       }
-      MemorySegment.copy(order <= 0 ? a : b, order <= 0 ? aAt : bAt, result, outAt + at, pair.size);
+      if (order == 0) {
+        // Zeros of unlike sign: whichever wins, the order of the ranks must not decide.
+        order = Arrays.compare(a, at, at + size, b, at, at + size);
+      }
+      if (order < 0) {
+        System.arraycopy(a, at, b, at, size);
+      }
     }
   }
 
   /** Negative if {@code a} wins, positive if {@code b} does. A NaN beats every number. */
-  private static int rank(
-      Primitive kind, boolean lowest, MemorySegment a, long aAt, MemorySegment b, long bAt) {
+  static int rank(Scalar kind, boolean lowest, byte[] a, byte[] b, int at) {
     int order;
-    if (kind == Primitive.LONG) {
-      order = Long.compare(a.get(JAVA_LONG_UNALIGNED, aAt), b.get(JAVA_LONG_UNALIGNED, bAt));
+    if (kind.family != BasicType.Family.FLOATING) {
+      order = Long.compare(kind.readBits(a, at), kind.readBits(b, at));
+    } else if (kind.isSoftFloat()) {
+      Real x = kind.readReal(a, at);
+      Real y = kind.readReal(b, at);
+      if (x.isNaN() || y.isNaN()) {
+        return Boolean.compare(y.isNaN(), x.isNaN());
+      }
+      order = x.compareWith(y);
     } else {
-      double x = read(kind, a, aAt);
-      double y = read(kind, b, bAt);
+      double x = read(kind, a, at);
+      double y = read(kind, b, at);
       if (Double.isNaN(x) || Double.isNaN(y)) {
         return Boolean.compare(Double.isNaN(y), Double.isNaN(x));
       }
@@ -57,12 +47,8 @@ final class PairLoops {
     return lowest ? order : -order;
   }
 
-  private static double read(Primitive kind, MemorySegment memory, long at) {
-    return switch (kind) {
-      case SHORT -> memory.get(JAVA_SHORT_UNALIGNED, at);
-      case INT -> memory.get(JAVA_INT_UNALIGNED, at);
-      case FLOAT -> memory.get(JAVA_FLOAT_UNALIGNED, at);
-      default -> memory.get(JAVA_DOUBLE_UNALIGNED, at);
-    };
+  private static double read(Scalar kind, byte[] bytes, int at) {
+    long bits = kind.readBits(bytes, at);
+    return kind.width == 4 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
   }
 }

@@ -1,5 +1,6 @@
 package org.hawser.internal.datatype;
 
+import org.hawser.internal.datatype.BasicType.Family;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
@@ -38,14 +39,13 @@ public enum PredefinedOp implements Reduction {
   }
 
   private boolean isDefinedOn(BasicType basic) {
-    boolean scalar = basic.index == null && basic != BasicType.PACKED;
-    boolean number = scalar && basic != BasicType.BOOLEAN;
+    boolean isInteger = basic.family == Family.SIGNED || basic.family == Family.UNSIGNED;
+    boolean isReal = isInteger || basic.family == Family.FLOATING;
     return switch (this) {
-      case MAX, MIN -> number && !basic.isComplex();
-      case SUM, PROD -> number;
-      case LAND, LOR, LXOR, BAND, BOR, BXOR ->
-          scalar && basic.value != Primitive.FLOAT && basic.value != Primitive.DOUBLE;
-      case MINLOC, MAXLOC -> basic.index != null;
+      case MAX, MIN -> isReal;
+      case SUM, PROD -> isReal || basic.isComplex();
+      case LAND, LOR, LXOR, BAND, BOR, BXOR -> isInteger || basic.family == Family.TRUTH;
+      case MINLOC, MAXLOC -> basic.family == Family.PAIR;
       case REPLACE, NO_OP -> true;
     };
   }
@@ -68,10 +68,8 @@ public enum PredefinedOp implements Reduction {
       Memory.copy(left, leftAt, out, outAt, bytes);
     } else if (this == NO_OP) {
       Memory.copy(right, rightAt, out, outAt, bytes);
-    } else if (basic.index != null) {
-      PairLoops.combine(this, basic, left, leftAt, right, rightAt, out, outAt, bytes);
     } else {
-      ScalarCombiner.combine(this, basic, left, leftAt, right, rightAt, out, outAt, bytes);
+      ScalarCombiner.combine(this, type.element(), left, leftAt, right, rightAt, out, outAt, bytes);
     }
   }
 }

@@ -4,7 +4,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
-/** A scalar as it lies in memory. Each is aligned to its size. */
+/** What a Java array can hold. */
 public enum Primitive {
   BYTE(0),
   BOOLEAN(0),

@@ -1,5 +1,8 @@
 package org.hawser.internal.datatype;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteOrder;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +22,7 @@ final class ScalarCombiner {
 
   static void combine(
       PredefinedOp op,
-      BasicType basic,
+      TypeMap element,
       Object left,
       long leftAt,
       Object right,
@@ -27,9 +30,15 @@ final class ScalarCombiner {
       Object out,
       long outAt,
       long bytes) {
-    Primitive primitive = basic.value;
+    if (!(element instanceof Scalar scalar) || scalar.isSoftFloat()) {
+      combineBytes(op, element, left, leftAt, right, rightAt, out, outAt, bytes);
+      return;
+    }
+    Primitive primitive = requireNonNull(scalar.primitive());
+    ByteOrder order = scalar.representation().order();
     int shift = primitive.shift;
-    if (leftAt == outAt
+    if (order.equals(ByteOrder.nativeOrder())
+        && leftAt == outAt
         && rightAt == outAt
         && (outAt & (primitive.size() - 1)) == 0
         && Primitive.ofArray(out) == primitive
@@ -37,16 +46,57 @@ final class ScalarCombiner {
         && right.getClass() == out.getClass()) {
       int from = Math.toIntExact(outAt >> shift);
       int to = Math.toIntExact((outAt + bytes) >> shift);
-      ScalarLoops.combine(op, basic, left, right, out, from, to);
+      loop(op, scalar, left, right, out, from, to);
       return;
     }
     Stage stage = stageFor(primitive);
+    Object a = Memory.inOrder(stage.left, scalar.width, order);
+    Object b = Memory.inOrder(stage.right, scalar.width, order);
     for (long done = 0; done < bytes; done += STAGE_BYTES) {
       int length = (int) Math.min(STAGE_BYTES, bytes - done);
-      Memory.copy(left, leftAt + done, stage.left, 0, length);
-      Memory.copy(right, rightAt + done, stage.right, 0, length);
-      ScalarLoops.combine(op, basic, stage.left, stage.right, stage.right, 0, length >> shift);
-      Memory.copy(stage.right, 0, out, outAt + done, length);
+      Memory.copy(left, leftAt + done, a, 0, length);
+      Memory.copy(right, rightAt + done, b, 0, length);
+      loop(op, scalar, stage.left, stage.right, stage.right, 0, length >> shift);
+      Memory.copy(b, 0, out, outAt + done, length);
+    }
+  }
+
+  private static void loop(
+      PredefinedOp op, Scalar scalar, Object a, Object b, Object out, int from, int to) {
+    if (scalar.family == BasicType.Family.UNSIGNED
+        && scalar.kind != BasicType.CHAR
+        && (op == PredefinedOp.MAX || op == PredefinedOp.MIN)) {
+      UnsignedLoops.combine(op == PredefinedOp.MAX, a, b, out, from, to);
+    } else {
+      ScalarLoops.combine(op, scalar.kind, a, b, out, from, to);
+    }
+  }
+
+  /** For pairs, and for numbers that no Java array holds. */
+  private static void combineBytes(
+      PredefinedOp op,
+      TypeMap element,
+      Object left,
+      long leftAt,
+      Object right,
+      long rightAt,
+      Object out,
+      long outAt,
+      long bytes) {
+    Stage stage = stageFor(Primitive.BYTE);
+    byte[] a = (byte[]) stage.left;
+    byte[] b = (byte[]) stage.right;
+    long most = STAGE_BYTES / element.size() * element.size();
+    for (long done = 0; done < bytes; done += most) {
+      int length = (int) Math.min(most, bytes - done);
+      Memory.copy(left, leftAt + done, a, 0, length);
+      Memory.copy(right, rightAt + done, b, 0, length);
+      if (element instanceof Pair pair) {
+        PairLoops.combine(op, pair, a, b, length);
+      } else {
+        SoftFloatLoops.combine(op, (Scalar) element, a, b, length);
+      }
+      Memory.copy(b, 0, out, outAt + done, length);
     }
   }
 

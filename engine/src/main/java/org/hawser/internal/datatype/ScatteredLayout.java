@@ -8,11 +8,9 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of a type that is not dense. */
-final class ScatteredLayout implements Layout {
-  private final TypeMap type;
-
-  ScatteredLayout(TypeMap type) {
-    this.type = type;
+final class ScatteredLayout extends TypeLayout {
+  ScatteredLayout(TypeMap type, boolean isVerbatim) {
+    super(type, isVerbatim);
   }
 
   @Override
@@ -38,16 +36,16 @@ final class ScatteredLayout implements Layout {
     Mover(Object buffer, Object packed, long offset, boolean packs) {
       super(false);
       this.buffer = buffer;
-      this.packed = packed instanceof boolean[] ? packed : Memory.segmentOf(packed);
+      this.packed = Memory.hasSegment(packed) ? Memory.segmentOf(packed) : packed;
       this.packs = packs;
       this.next = offset;
     }
 
     @Override
-    void blocks(@Nullable Primitive primitive, long offset, long length, long count, long stride) {
+    void blocks(@Nullable Scalar leaf, long offset, long length, long count, long stride) {
       if ((length == 4 || length == 8)
           && packed instanceof MemorySegment words
-          && !(buffer instanceof boolean[])) {
+          && Memory.hasSegment(buffer)) {
         moveWords(words, offset, length, count, stride);
       } else {
         for (long i = 0; i < count; i++) {

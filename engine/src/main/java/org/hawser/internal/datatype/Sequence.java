@@ -9,12 +9,16 @@ final class Sequence extends TypeMap {
   /** The position at which each block starts, and then the size. */
   private final long[] positions;
 
+  /** Whether the displacements were given in extents of the parts, and not in bytes. */
+  private final boolean countsExtents;
+
   /** Takes over the arrays. */
-  Sequence(long[] lengths, long[] displacements, TypeMap[] parts) {
+  Sequence(long[] lengths, long[] displacements, TypeMap[] parts, boolean countsExtents) {
     super(summarize(lengths, displacements, parts));
     this.lengths = lengths;
     this.displacements = displacements;
     this.parts = parts;
+    this.countsExtents = countsExtents;
     positions = new long[parts.length + 1];
     for (int i = 0; i < parts.length; i++) {
       positions[i + 1] = positions[i] + lengths[i] * parts[i].size();
@@ -27,6 +31,17 @@ final class Sequence extends TypeMap {
       summary.add(parts[i], displacements[i], lengths[i], parts[i].extent());
     }
     return summary;
+  }
+
+  @Override
+  TypeMap translate(Representation other) {
+    long[] starts = new long[parts.length];
+    TypeMap[] translated = new TypeMap[parts.length];
+    for (int i = 0; i < parts.length; i++) {
+      starts[i] = rescale(displacements[i], countsExtents ? parts[i] : null, other);
+      translated[i] = parts[i].as(other);
+    }
+    return new Sequence(lengths, starts, translated, countsExtents);
   }
 
   @Override

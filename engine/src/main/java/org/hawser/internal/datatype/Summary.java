@@ -16,6 +16,11 @@ final class Summary {
   boolean oneBlock = true;
   @Nullable Primitive primitive;
   @Nullable BasicType basic;
+  @Nullable Representation representation;
+
+  /** The set of the basic types of its leaves. */
+  long leaves;
+
   boolean hasLowerMarker;
   boolean hasUpperMarker;
   long lowerMarker;
@@ -55,6 +60,8 @@ final class Summary {
     primitive = first || primitive == part.primitive() ? part.primitive() : null;
     basic = first || basic == part.basic() ? part.basic() : null;
     alignment = Math.max(alignment, part.alignment);
+    representation = part.representation();
+    leaves |= part.leaves;
   }
 
   Summary markLower(long at) {

@@ -39,12 +39,13 @@ public final class TypeCodec {
   }
 
   /** Decodes exactly {@code length} bytes at {@code offset}; an error if they are no type. */
-  public static TypeMap decode(byte[] encoded, int offset, int length) {
+  public static TypeMap decode(
+      byte[] encoded, int offset, int length, Representation representation) {
     ByteBuffer in = ByteBuffer.wrap(encoded, offset, length);
     List<TypeMap> nodes = new ArrayList<>();
     try {
       do {
-        nodes.add(readNode(in, nodes));
+        nodes.add(readNode(in, nodes, representation));
       } while (in.hasRemaining());
     } catch (BufferUnderflowException | ArithmeticException e) {
       throw new MpiError(ErrorClass.TYPE, "an encoded datatype is cut short or overflows", e);
@@ -52,17 +53,18 @@ public final class TypeCodec {
     return nodes.getLast();
   }
 
-  private static TypeMap readNode(ByteBuffer in, List<TypeMap> nodes) {
+  private static TypeMap readNode(
+      ByteBuffer in, List<TypeMap> nodes, Representation representation) {
     return switch ((int) read(in, 0, RESIZED)) {
-      case BASIC -> Types.of(BASICS[(int) read(in, 0, BASICS.length - 1)]);
-      case REPEAT -> new Repeat(read(in, 0, Long.MAX_VALUE), read(in), readPart(in, nodes));
+      case BASIC -> representation.type(BASICS[(int) read(in, 0, BASICS.length - 1)]);
+      case REPEAT -> new Repeat(read(in, 0, Long.MAX_VALUE), read(in), readPart(in, nodes), null);
       case SEQUENCE -> readSequence(in, nodes);
       default -> {
         boolean marksLower = read(in) != 0;
         long lower = read(in);
         boolean marksUpper = read(in) != 0;
         long upper = read(in);
-        yield new Resized(readPart(in, nodes), marksLower, lower, marksUpper, upper);
+        yield new Resized(readPart(in, nodes), marksLower, lower, marksUpper, upper, null);
       }
     };
   }
@@ -77,7 +79,7 @@ public final class TypeCodec {
       displacements[i] = read(in) + (i == 0 ? 0 : displacements[i - 1]);
       parts[i] = readPart(in, nodes);
     }
-    return new Sequence(lengths, displacements, parts);
+    return new Sequence(lengths, displacements, parts, false);
   }
 
   private static TypeMap readPart(ByteBuffer in, List<TypeMap> nodes) {

@@ -1,5 +1,7 @@
 package org.hawser.internal.datatype;
 
+import static java.util.Objects.requireNonNull;
+
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,10 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
     void block(long offset, long length);
   }
 
+  private record Translation(TypeMap type, @Nullable Translation next) {}
+
+  private static final BasicType[] BASICS = BasicType.values();
+
   private final long size;
   private final long elements;
   private final long lowerBound;
@@ -30,7 +36,14 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
   private final boolean dense;
   private final @Nullable Primitive primitive;
   private final @Nullable BasicType basic;
+  private final @Nullable Representation representation;
+
+  // These only ever hold immutable values, so races are harmless.
   private @Nullable Layout layout;
+  private @Nullable Translation translations;
+
+  /** The set of the basic types of its leaves. */
+  final long leaves;
 
   final int alignment;
   final int depth;
@@ -54,6 +67,8 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
     trueExtent = Math.subtractExact(summary.dataEnd, summary.dataStart);
     primitive = summary.primitive;
     basic = summary.basic;
+    representation = summary.representation;
+    leaves = summary.leaves;
     alignment = summary.alignment;
     depth = summary.depth;
     hasLowerMarker = summary.hasLowerMarker;
@@ -107,14 +122,79 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
     return basic;
   }
 
-  /** The layout of any number of items: {@link Layout#CONTIGUOUS} itself if they are dense. */
-  public final Layout layout() {
-    if (dense) {
-      return Layout.CONTIGUOUS;
+  /** The predefined type that this is made of, for a type whose {@link #basic} is not null. */
+  public final TypeMap element() {
+    return representation().type(requireNonNull(basic));
+  }
+
+  /** Whether this is a predefined type that holds data. */
+  public final boolean isPredefined() {
+    return this instanceof Scalar || this instanceof Pair;
+  }
+
+  public final Representation representation() {
+    return representation == null ? Representation.HOST : representation;
+  }
+
+  /**
+   * The type that the same constructors would give on another machine: what was counted in extents
+   * scales, and what was counted in bytes stays.
+   */
+  public final TypeMap as(Representation other) {
+    if (representation == null || representation.equals(other)) {
+      return this;
     }
+    for (Translation known = translations; known != null; known = known.next) {
+      if (known.type.representation().equals(other)) {
+        return known.type;
+      }
+    }
+    try {
+      TypeMap translated = translate(other);
+      translations = new Translation(translated, translations);
+      return translated;
+    } catch (ArithmeticException e) {
+      throw Types.tooLarge(e);
+    }
+  }
+
+  /** Whether another machine packs the same values into other bytes. */
+  public final boolean differsIn(Representation other) {
+    for (long rest = leaves; rest != 0; rest &= rest - 1) {
+      BasicType kind = BASICS[Long.numberOfTrailingZeros(rest)];
+      if (!representation().scalar(kind).hasBytesOf(other.scalar(kind))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The packed size, on another machine, of the first {@code bytes} of consecutive items. An
+   * element that is cut short counts as one byte, unless the sizes are the same there.
+   */
+  public final long bytesIn(Representation other, long bytes) {
+    TypeMap theirs = as(other);
+    if (size == 0 || (theirs.size == size && Long.bitCount(leaves) == 1)) {
+      return bytes;
+    } else if (bytes % size == 0) {
+      return theirs.packedSize(bytes / size);
+    }
+    return theirs.bytesOfElements(wholeElementsOfItems(bytes)) + (elementsIn(bytes) < 0 ? 1 : 0);
+  }
+
+  /** The one kind of leaf in this type; null if it has several, or none. */
+  final @Nullable Scalar leaf() {
+    return Long.bitCount(leaves) == 1
+        ? representation().scalar(BASICS[Long.numberOfTrailingZeros(leaves)])
+        : null;
+  }
+
+  /** The layout of any number of items. */
+  public final Layout layout() {
     Layout known = layout;
     if (known == null) {
-      known = new ScatteredLayout(this); // immutable, so a race is harmless
+      known = TypeLayout.of(this, false);
       layout = known;
     }
     return known;
@@ -230,9 +310,11 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
     if (bytes == 0) {
       return;
     }
-    boolean flat = oneBlock && (primitive != null || !walker.typed);
-    if (flat && stride == size) {
-      walker.blocks(primitive, origin + trueLowerBound + position, bytes, 1, 0);
+    Scalar leaf = walker.typed ? leaf() : null;
+    // A typed walk looks at packed bytes alone, so gaps mean nothing to it.
+    boolean flat = walker.typed ? leaf != null : oneBlock;
+    if (flat && (stride == size || walker.typed)) {
+      walker.blocks(leaf, origin + trueLowerBound + position, bytes, 1, 0);
       return;
     }
     long item = origin + position / size * stride;
@@ -242,7 +324,7 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
       long length = Math.min(left, size - skip);
       long count = flat && length == size ? left / size : 1;
       if (flat) {
-        walker.blocks(primitive, item + trueLowerBound + skip, length, count, stride);
+        walker.blocks(leaf, item + trueLowerBound + skip, length, count, stride);
       } else {
         walk(item, skip, length, walker);
       }
@@ -254,6 +336,17 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
 
   final long wholeElementsOfItems(long bytes) {
     return bytes / size * elements + wholeElements(bytes % size);
+  }
+
+  abstract TypeMap translate(Representation other);
+
+  /**
+   * What {@code bytes}, a multiple of the extent of {@code unit} if there is one, come to there.
+   */
+  static long rescale(long bytes, @Nullable TypeMap unit, Representation other) {
+    return unit == null || bytes == 0
+        ? bytes
+        : Math.multiplyExact(bytes / unit.extent, unit.as(other).extent);
   }
 
   /** Walks a range, not empty, of the packed bytes of the one item at {@code origin}. */

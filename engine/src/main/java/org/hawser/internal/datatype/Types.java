@@ -3,82 +3,67 @@ package org.hawser.internal.datatype;
 import java.util.Arrays;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The predefined datatypes and MPI's constructors. As in the standard, the {@code h} forms, structs
  * and resizing count bytes, and the others count extents of the old type. Arrays are copied.
  */
 public final class Types {
-  public static final TypeMap BYTE = new Scalar(BasicType.BYTE);
-  public static final TypeMap BOOLEAN = new Scalar(BasicType.BOOLEAN);
-  public static final TypeMap CHAR = new Scalar(BasicType.CHAR);
-  public static final TypeMap SHORT = new Scalar(BasicType.SHORT);
-  public static final TypeMap INT = new Scalar(BasicType.INT);
-  public static final TypeMap LONG = new Scalar(BasicType.LONG);
-  public static final TypeMap FLOAT = new Scalar(BasicType.FLOAT);
-  public static final TypeMap DOUBLE = new Scalar(BasicType.DOUBLE);
-  public static final TypeMap PACKED = new Scalar(BasicType.PACKED);
-  public static final TypeMap FLOAT_COMPLEX = new Scalar(BasicType.FLOAT_COMPLEX);
-  public static final TypeMap DOUBLE_COMPLEX = new Scalar(BasicType.DOUBLE_COMPLEX);
+  public static final TypeMap BYTE = of(BasicType.BYTE);
+  public static final TypeMap BOOLEAN = of(BasicType.BOOLEAN);
+  public static final TypeMap CHAR = of(BasicType.CHAR);
+  public static final TypeMap SHORT = of(BasicType.SHORT);
+  public static final TypeMap INT = of(BasicType.INT);
+  public static final TypeMap LONG = of(BasicType.LONG);
+  public static final TypeMap FLOAT = of(BasicType.FLOAT);
+  public static final TypeMap DOUBLE = of(BasicType.DOUBLE);
+  public static final TypeMap PACKED = of(BasicType.PACKED);
+  public static final TypeMap FLOAT_COMPLEX = of(BasicType.FLOAT_COMPLEX);
+  public static final TypeMap DOUBLE_COMPLEX = of(BasicType.DOUBLE_COMPLEX);
 
-  public static final TypeMap SHORT_INT = new Pair(BasicType.SHORT_INT, SHORT, INT);
-  public static final TypeMap LONG_INT = new Pair(BasicType.LONG_INT, LONG, INT);
-  public static final TypeMap FLOAT_INT = new Pair(BasicType.FLOAT_INT, FLOAT, INT);
-  public static final TypeMap DOUBLE_INT = new Pair(BasicType.DOUBLE_INT, DOUBLE, INT);
-  public static final TypeMap SHORT2 = new Pair(BasicType.SHORT2, SHORT, SHORT);
-  public static final TypeMap INT2 = new Pair(BasicType.INT2, INT, INT);
-  public static final TypeMap LONG2 = new Pair(BasicType.LONG2, LONG, LONG);
-  public static final TypeMap FLOAT2 = new Pair(BasicType.FLOAT2, FLOAT, FLOAT);
-  public static final TypeMap DOUBLE2 = new Pair(BasicType.DOUBLE2, DOUBLE, DOUBLE);
+  public static final TypeMap SHORT_INT = of(BasicType.SHORT_INT);
+  public static final TypeMap LONG_INT = of(BasicType.LONG_INT);
+  public static final TypeMap FLOAT_INT = of(BasicType.FLOAT_INT);
+  public static final TypeMap DOUBLE_INT = of(BasicType.DOUBLE_INT);
+  public static final TypeMap SHORT2 = of(BasicType.SHORT2);
+  public static final TypeMap INT2 = of(BasicType.INT2);
+  public static final TypeMap LONG2 = of(BasicType.LONG2);
+  public static final TypeMap FLOAT2 = of(BasicType.FLOAT2);
+  public static final TypeMap DOUBLE2 = of(BasicType.DOUBLE2);
 
   /** No data and no extent. */
-  public static final TypeMap EMPTY = new Repeat(0, 0, BYTE);
+  public static final TypeMap EMPTY = new Repeat(0, 0, BYTE, null);
 
   /** As a member of a struct, marks its lower bound. */
-  public static final TypeMap LB = new Resized(EMPTY, true, 0, false, 0);
+  public static final TypeMap LB = new Resized(EMPTY, true, 0, false, 0, null);
 
   /** As a member of a struct, marks its upper bound. */
-  public static final TypeMap UB = new Resized(EMPTY, false, 0, true, 0);
+  public static final TypeMap UB = new Resized(EMPTY, false, 0, true, 0, null);
 
   private Types() {}
 
-  /** The predefined datatype of one {@code basic}. */
+  /**
+   * The predefined datatype of one {@code basic} on this host, also for the C and Fortran types.
+   */
   public static TypeMap of(BasicType basic) {
-    return switch (basic) {
-      case BYTE -> BYTE;
-      case BOOLEAN -> BOOLEAN;
-      case CHAR -> CHAR;
-      case SHORT -> SHORT;
-      case INT -> INT;
-      case LONG -> LONG;
-      case FLOAT -> FLOAT;
-      case DOUBLE -> DOUBLE;
-      case PACKED -> PACKED;
-      case FLOAT_COMPLEX -> FLOAT_COMPLEX;
-      case DOUBLE_COMPLEX -> DOUBLE_COMPLEX;
-      case SHORT_INT -> SHORT_INT;
-      case LONG_INT -> LONG_INT;
-      case FLOAT_INT -> FLOAT_INT;
-      case DOUBLE_INT -> DOUBLE_INT;
-      case SHORT2 -> SHORT2;
-      case INT2 -> INT2;
-      case LONG2 -> LONG2;
-      case FLOAT2 -> FLOAT2;
-      case DOUBLE2 -> DOUBLE2;
-    };
+    return Representation.HOST.type(basic);
   }
 
   public static TypeMap contiguous(long count, TypeMap old) {
-    return repeat("count", count, old.extent(), old);
+    return repeat("count", count, old.extent(), old, old);
   }
 
   public static TypeMap vector(long count, long blockLength, long stride, TypeMap old) {
-    return hvector(count, blockLength, inBytes(stride, old), old);
+    return repeat("count", count, inBytes(stride, old), block(blockLength, old), old);
   }
 
   public static TypeMap hvector(long count, long blockLength, long strideBytes, TypeMap old) {
-    TypeMap block = blockLength == 1 ? old : repeat("block length", blockLength, old.extent(), old);
-    return repeat("count", count, strideBytes, block);
+    return repeat("count", count, strideBytes, block(blockLength, old), null);
+  }
+
+  private static TypeMap block(long length, TypeMap old) {
+    return length == 1 ? old : repeat("block length", length, old.extent(), old, old);
   }
 
   public static TypeMap indexed(long[] blockLengths, long[] displacements, TypeMap old) {
@@ -86,16 +71,25 @@ public final class Types {
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = inBytes(displacements[i], old);
     }
-    return hindexed(blockLengths, bytes, old);
+    return sequence(blockLengths, bytes, copies(old, blockLengths.length), true);
   }
 
   public static TypeMap hindexed(long[] blockLengths, long[] displacementBytes, TypeMap old) {
-    TypeMap[] types = new TypeMap[blockLengths.length];
-    Arrays.fill(types, old);
-    return struct(blockLengths, displacementBytes, types);
+    return struct(blockLengths, displacementBytes, copies(old, blockLengths.length));
+  }
+
+  private static TypeMap[] copies(TypeMap type, int count) {
+    TypeMap[] types = new TypeMap[count];
+    Arrays.fill(types, type);
+    return types;
   }
 
   public static TypeMap struct(long[] blockLengths, long[] displacementBytes, TypeMap[] types) {
+    return sequence(blockLengths, displacementBytes, types, false);
+  }
+
+  private static TypeMap sequence(
+      long[] blockLengths, long[] displacementBytes, TypeMap[] types, boolean countsExtents) {
     requireOneEach(blockLengths.length, displacementBytes.length, "displacements");
     requireOneEach(blockLengths.length, types.length, "types");
     long[] lengths = blockLengths.clone();
@@ -106,26 +100,37 @@ public final class Types {
       }
     }
     try {
-      return new Sequence(lengths, displacementBytes.clone(), types.clone());
+      return new Sequence(lengths, displacementBytes.clone(), types.clone(), countsExtents);
     } catch (ArithmeticException e) {
       throw tooLarge(e);
     }
   }
 
   public static TypeMap resized(TypeMap old, long lowerBound, long extent) {
+    return resized(old, lowerBound, extent, null);
+  }
+
+  /** Gives {@code old} the bounds of an array of {@code count} {@code element}s, on any machine. */
+  public static TypeMap spanning(TypeMap old, long count, TypeMap element) {
+    return resized(old, 0, inBytes(count, element), element);
+  }
+
+  private static TypeMap resized(
+      TypeMap old, long lowerBound, long extent, @Nullable TypeMap unit) {
     try {
-      return new Resized(old, true, lowerBound, true, Math.addExact(lowerBound, extent));
+      return new Resized(old, true, lowerBound, true, Math.addExact(lowerBound, extent), unit);
     } catch (ArithmeticException e) {
       throw tooLarge(e);
     }
   }
 
-  private static TypeMap repeat(String what, long count, long stride, TypeMap part) {
+  private static TypeMap repeat(
+      String what, long count, long stride, TypeMap part, @Nullable TypeMap unit) {
     if (count < 0) {
       throw new MpiError(ErrorClass.COUNT, "the " + what + " " + count + " is negative");
     }
     try {
-      return new Repeat(count, stride, part);
+      return new Repeat(count, stride, part, unit);
     } catch (ArithmeticException e) {
       throw tooLarge(e);
     }
@@ -146,7 +151,7 @@ public final class Types {
     }
   }
 
-  private static MpiError tooLarge(ArithmeticException cause) {
+  static MpiError tooLarge(ArithmeticException cause) {
     return new MpiError(ErrorClass.ARG, "the datatype's size or bounds exceed 2^63 bytes", cause);
   }
 }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Is shown the blocks of a type in packed order, evenly spaced ones in one call. */
 abstract class Walker {
-  /** Whether a block must hold primitives of one kind only. */
+  /** Whether it wants runs of one kind of leaf, and not the places where they lie. */
   final boolean typed;
 
   Walker(boolean typed) {
@@ -12,6 +12,5 @@ abstract class Walker {
   }
 
   /** Visits {@code count} blocks of {@code length} bytes, which start {@code stride} apart. */
-  abstract void blocks(
-      @Nullable Primitive primitive, long offset, long length, long count, long stride);
+  abstract void blocks(@Nullable Scalar leaf, long offset, long length, long count, long stride);
 }

@@ -153,7 +153,7 @@ public final class ParallelFile {
         () -> {
           boolean writes = !mode.has(AccessMode.READ_ONLY);
           next[0] = new View(displacement, etype, filetype, representation, writes);
-          return 2 * etype.size() + (next[0].isExternal32 ? 1 : 0);
+          return 2 * next[0].etypeBytes + (next[0].isExternal32 ? 1 : 0);
         });
     view = next[0];
     setPointer(0);
@@ -188,7 +188,8 @@ public final class ParallelFile {
   /** Accesses at the individual pointer, which moves past all that was asked for. */
   public long access(Direction direction, TypedItems items) {
     mode.checkRandomAccess();
-    return transfer(direction, advancePointer(etypesOf(direction, items), items.bytes()), items);
+    return transfer(
+        direction, advancePointer(etypesOf(direction, items), view.bytesOf(items)), items);
   }
 
   public long accessShared(Direction direction, TypedItems items) {
@@ -254,11 +255,11 @@ public final class ParallelFile {
 
   private long etypesOf(Direction direction, TypedItems items) {
     mode.checkAllows(direction);
-    return view.etypesIn(items.bytes());
+    return view.etypesIn(view.bytesOf(items));
   }
 
   private long transfer(Direction direction, long offset, TypedItems items) {
-    long position = view.positionOf(offset, items.bytes());
+    long position = view.positionOf(offset, view.bytesOf(items));
     return new Transfer(storage, view, isAtomic, position, items).run(leader, direction);
   }
 

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import org.hawser.internal.datatype.Converter;
+import org.hawser.internal.datatype.Converter.Place;
 import org.hawser.internal.datatype.External32;
+import org.hawser.internal.datatype.ShiftedLayout;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.file.Storage.Hold;
 
@@ -78,7 +81,7 @@ final class Transfer {
     try (Hold whole = isAtomic ? lockAll(direction) : Hold.NONE;
         Arena arena = Arena.ofConfined()) {
       whole.require();
-      long bytes = items.bytes();
+      long bytes = view.bytesOf(items);
       if (direction == Direction.READ) {
         bytes = wholeUnits(view.bytesInFile(position, bytes, storage.size()));
       }
@@ -95,13 +98,13 @@ final class Transfer {
         moveStaged(
             sieve, direction, arena.allocate(Math.min(PIECE_BYTES, bytes), Long.BYTES), bytes);
       }
-      return bytes;
+      return inMemory(bytes);
     }
   }
 
   private Hold lockAll(Direction direction) throws IOException {
     long start = view.locate(position);
-    long end = view.locate(position + items.bytes() - 1) + 1;
+    long end = view.locate(position + view.bytesOf(items) - 1) + 1;
     return storage.lock(start, Math.max(1, end - start), direction == Direction.READ);
   }
 
@@ -123,7 +126,10 @@ final class Transfer {
 
   private void pack(long start, MemorySegment piece) {
     if (view.isExternal32) {
-      External32.packRange(items, start, piece);
+      Converter converter =
+          new Converter(items.type(), inMemory(start), piece.byteSize(), External32.REPRESENTATION);
+      converter.feed(itemsFor(start, piece), Place.packed(piece, 0, piece.byteSize()));
+      converter.check("this rank", "external32");
     } else {
       items.pack(start, piece, 0, piece.byteSize());
     }
@@ -131,16 +137,37 @@ final class Transfer {
 
   private void unpack(long start, MemorySegment piece) {
     if (view.isExternal32) {
-      External32.unpackRange(items, start, piece);
+      Converter converter =
+          new Converter(
+              view.inFile(items.type()), start, piece.byteSize(), items.type().representation());
+      converter.feed(Place.packed(piece, 0, piece.byteSize()), itemsFor(start, piece));
+      converter.check("external32", "this rank");
     } else {
       items.unpack(start, piece, 0, piece.byteSize());
     }
   }
 
+  /** The part of the items that is {@code piece} in the file, from {@code start} on. */
+  private Place itemsFor(long start, MemorySegment piece) {
+    long first = inMemory(start);
+    return new Place(
+        items.memory(),
+        items.origin(),
+        new ShiftedLayout(items.type().layout(), first),
+        inMemory(start + piece.byteSize()) - first);
+  }
+
+  /** The packed size in memory of the items' first {@code bytes} in the file. */
+  private long inMemory(long bytes) {
+    return view.isExternal32
+        ? view.inFile(items.type()).bytesIn(items.type().representation(), bytes)
+        : bytes;
+  }
+
   /** Rounds down to where the items may be cut: conversion needs whole elements. */
   private long wholeUnits(long bytes) {
     long whole = bytes;
-    while (view.isExternal32 && items.type().elementsIn(whole) < 0) {
+    while (view.isExternal32 && view.inFile(items.type()).elementsIn(whole) < 0) {
       whole--;
     }
     return whole;

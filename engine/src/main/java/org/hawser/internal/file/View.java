@@ -1,7 +1,8 @@
 package org.hawser.internal.file;
 
-import org.hawser.internal.datatype.BasicType;
+import org.hawser.internal.datatype.External32;
 import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -17,7 +18,7 @@ final class View {
   final TypeMap filetype;
   final boolean isExternal32;
 
-  private final long etypeBytes;
+  final long etypeBytes;
 
   /** Positions end here: after the first tile if the next would overlap it. */
   private final long capacity;
@@ -26,16 +27,16 @@ final class View {
     this.displacement = displacement;
     this.isExternal32 = isExternal32(representation);
     this.filetype = inFile(filetype);
-    this.etypeBytes = etype.size();
+    this.etypeBytes = inFile(etype).size();
     if (displacement < 0) {
       throw new MpiError(ErrorClass.ARG, "the displacement " + displacement + " is negative");
     } else if (etypeBytes == 0) {
       throw new MpiError(ErrorClass.TYPE, "the etype holds no data");
-    } else if (filetype.size() % etypeBytes != 0) {
+    } else if (this.filetype.size() % etypeBytes != 0) {
       throw new MpiError(
           ErrorClass.TYPE,
           "the filetype's "
-              + filetype.size()
+              + this.filetype.size()
               + " bytes are no whole number of etypes of "
               + etypeBytes);
     }
@@ -55,11 +56,14 @@ final class View {
     };
   }
 
-  /** In external32 a predefined value-index pair has no padding. */
+  /** The type as the file holds it. */
   TypeMap inFile(TypeMap type) {
-    BasicType basic = type.basic();
-    boolean isPadded = basic != null && type.equals(Types.of(basic)) && !type.isDense();
-    return isExternal32 && isPadded ? Types.contiguous(type.size(), Types.BYTE) : type;
+    return isExternal32 ? type.as(External32.REPRESENTATION) : type;
+  }
+
+  /** The bytes that the items take in the file. */
+  long bytesOf(TypedItems items) {
+    return inFile(items.type()).packedSize(items.count());
   }
 
   /** Checks that the blocks go forwards, and returns the capacity. Only readers may overlap. */

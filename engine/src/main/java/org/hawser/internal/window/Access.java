@@ -1,18 +1,15 @@
 package org.hawser.internal.window;
 
-import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.TypeMap;
-import org.hawser.internal.datatype.Types;
 
 /** TypedItems at a byte address of a window. */
 record Access(long address, long count, TypeMap type) {
   /** The same bytes, as a predefined type if one describes them: that needs no definition. */
   Access simplified() {
-    BasicType basic = type.basic();
-    if (basic == null || !type.isDense() || !Types.of(basic).isDense()) {
+    if (type.basic() == null || !type.isDense() || !type.element().isDense()) {
       return this;
     }
-    TypeMap element = Types.of(basic);
+    TypeMap element = type.element();
     return new Access(address, type.packedSize(count) / element.size(), element);
   }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.Reduction;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
@@ -113,8 +112,7 @@ public final class Accessor {
       TypedItems replacement, TypedItems expected, TypedItems result, Target target) {
     TypeMap type = target.type();
     checkPredefined(type);
-    Primitive primitive = type.primitive();
-    if (type.elements() != 1 || primitive == Primitive.FLOAT || primitive == Primitive.DOUBLE) {
+    if (type.elements() != 1 || requireNonNull(type.basic()).isFloating()) {
       throw new MpiError(
           ErrorClass.TYPE,
           "only integers, bytes and booleans can be compared and swapped, not " + type);
@@ -199,7 +197,7 @@ public final class Accessor {
       @Nullable TypedItems result,
       long fetched,
       @Nullable List<Operation> replies) {
-    long element = Types.of(requireNonNull(access.type().basic())).size();
+    long element = access.type().element().size();
     long pieceBytes = Protocol.PIECE_BYTES / element * element;
     for (long position = 0; position < Math.max(combined, fetched); ) {
       boolean combines = position < combined;
@@ -269,8 +267,7 @@ public final class Accessor {
   }
 
   private static void checkPredefined(TypeMap type) {
-    BasicType basic = type.basic();
-    if (basic == null || !type.equals(Types.of(basic))) {
+    if (!type.isPredefined()) {
       throw new MpiError(ErrorClass.TYPE, "this call needs a predefined datatype, not " + type);
     }
   }

@@ -5,7 +5,6 @@ import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.TypeCodec;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
-import org.hawser.internal.datatype.Types;
 import org.hawser.internal.match.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -219,7 +218,7 @@ final class Channel {
   @SuppressWarnings("EnumOrdinal") // Every process of a job runs the same classes.
   private int knownCodeOf(TypeMap type) {
     BasicType basic = type.basic();
-    if (basic != null && type.equals(Types.of(basic))) {
+    if (basic != null && type.isPredefined()) {
       return ~basic.ordinal();
     }
     for (int slot = 0; slot < definedTypes.length; slot++) {

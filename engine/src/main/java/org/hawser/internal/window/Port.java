@@ -23,7 +23,8 @@ record Port(Party party) {
 
   /** Completes only once every replica of the receiver has taken the data. */
   Operation sendDirect(int to, int tag, TypedItems data, long bytes) {
-    return send(to, tag, true, data.memory(), data.origin(), data.type().layout(), bytes);
+    return send(
+        to, tag, true, data.memory(), data.origin(), data.type().layout().verbatim(), bytes);
   }
 
   Operation expectSignal(int from, int tag) {
@@ -38,7 +39,7 @@ record Port(Party party) {
 
   Operation receiveDirect(int from, int tag, TypedItems data, long bytes) {
     int source = party.engineRank(from);
-    Layout layout = data.type().layout();
+    Layout layout = data.type().layout().verbatim();
     return engine()
         .startReceive(party.context(), source, tag, data.memory(), data.origin(), layout, bytes);
   }

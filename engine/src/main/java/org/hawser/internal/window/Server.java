@@ -7,6 +7,7 @@ import java.util.Arrays;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.datatype.TypeCodec;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
@@ -32,6 +33,7 @@ final class Server extends Task {
 
   private final Port port;
   private final LockTable locks;
+  private final Representation representation = Representation.HOST;
   private final ByteBuffer in = ByteBuffer.allocate(Protocol.BATCH_BYTES);
   private final LongMap<TypeMap> types = new LongMap<>();
   private final LongMap<byte[]> partialTypes = new LongMap<>();
@@ -122,7 +124,7 @@ final class Server extends Task {
     if (position + bytes < total) {
       partialTypes.put(key, encoded);
     } else {
-      types.put(key, TypeCodec.decode(encoded, 0, total));
+      types.put(key, TypeCodec.decode(encoded, 0, total, representation));
     }
   }
 
@@ -132,7 +134,8 @@ final class Server extends Task {
 
   private void serveAccess(byte kind) {
     int code = in.get();
-    TypeMap type = code < 0 ? Types.of(BASICS[~code]) : requireNonNull(types.get(typeKey(code)));
+    TypeMap type =
+        code < 0 ? representation.type(BASICS[~code]) : requireNonNull(types.get(typeKey(code)));
     Access access = new Access(in.getLong(), in.getLong(), type);
     long position = in.getLong();
     long bytes = in.getLong();
@@ -188,7 +191,7 @@ final class Server extends Task {
 
   private void accumulate(TypedItems items, long position, int bytes) {
     PredefinedOp operation = OPERATIONS[in.get()];
-    TypeMap element = Types.of(requireNonNull(items.type().basic()));
+    TypeMap element = items.type().element();
     long count = bytes / element.size();
     int data = take(bytes);
     if (items.type().isDense()) {

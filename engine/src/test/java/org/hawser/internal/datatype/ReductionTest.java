@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.hawser.internal.datatype.BasicType.Family;
 import org.hawser.internal.error.MpiError;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,10 +21,22 @@ class ReductionTest {
   private static List<PredefinedOp> legalOn(BasicType basic) {
     String names =
         switch (basic) {
-          case BYTE, CHAR, SHORT, INT, LONG -> "MAX MIN SUM PROD " + BITWISE;
-          case FLOAT, DOUBLE -> "MAX MIN SUM PROD";
-          case BOOLEAN -> BITWISE;
-          case FLOAT_COMPLEX, DOUBLE_COMPLEX -> "SUM PROD";
+          case BYTE,
+              CHAR,
+              SHORT,
+              INT,
+              LONG,
+              C_LONG,
+              C_UNSIGNED_LONG,
+              WCHAR,
+              UNSIGNED_BYTE,
+              UNSIGNED_SHORT,
+              UNSIGNED_INT,
+              UNSIGNED_LONG ->
+              "MAX MIN SUM PROD " + BITWISE;
+          case FLOAT, DOUBLE, HALF, QUAD, LONG_DOUBLE -> "MAX MIN SUM PROD";
+          case BOOLEAN, C_BOOL, LOGICAL -> BITWISE;
+          case FLOAT_COMPLEX, DOUBLE_COMPLEX, QUAD_COMPLEX, LONG_DOUBLE_COMPLEX -> "SUM PROD";
           case PACKED -> "";
           default -> "MINLOC MAXLOC";
         };
@@ -56,52 +68,57 @@ class ReductionTest {
   }
 
   private static long[][] randomItems(BasicType basic, int count, Random random) {
-    int least = basic == BasicType.BOOLEAN || basic == BasicType.CHAR ? 0 : -5;
-    int bound = basic == BasicType.BOOLEAN ? 2 : 6;
-    boolean twoParts = basic.size > basic.value.size();
+    int least = basic.family == Family.TRUTH || basic.family == Family.UNSIGNED ? 0 : -5;
+    int bound = basic.family == Family.TRUTH ? 2 : 6;
     long[][] items = new long[count][];
     Arrays.setAll(
-        items, _ -> new long[] {random.nextInt(least, bound), twoParts ? random.nextInt(9) : 0});
+        items,
+        _ ->
+            new long[] {random.nextInt(least, bound), basic.value != null ? random.nextInt(9) : 0});
     return items;
   }
 
-  private static byte[] packed(BasicType basic, long[][] items) {
-    ByteBuffer out = ByteBuffer.allocate(items.length * basic.size).order(ByteOrder.nativeOrder());
-    for (long[] item : items) {
-      put(out, basic.value, item[0]);
-      if (basic.size > basic.value.size()) {
-        put(out, basic.index == null ? basic.value : basic.index, item[1]);
-      }
+  private static List<Scalar> partsOf(TypeMap element) {
+    if (element instanceof Pair pair) {
+      return List.of(pair.value, pair.index);
     }
-    return out.array();
+    Scalar scalar = (Scalar) element;
+    return scalar.kind.isComplex() ? List.of(scalar, scalar) : List.of(scalar);
   }
 
-  private static void put(ByteBuffer out, Primitive kind, long value) {
-    switch (kind) {
-      case BYTE, BOOLEAN -> out.put((byte) value);
-      case CHAR, SHORT -> out.putShort((short) value);
-      case INT -> out.putInt((int) value);
-      case LONG -> out.putLong(value);
-      case FLOAT -> out.putFloat((float) value);
-      case DOUBLE -> out.putDouble((double) value);
+  private static byte[] packed(TypeMap element, long[][] items) {
+    byte[] out = new byte[(int) element.packedSize(items.length)];
+    List<Scalar> parts = partsOf(element);
+    for (int i = 0, at = 0; at < out.length; i++) {
+      Scalar part = parts.get(i % parts.size());
+      long value = items[i / parts.size()][i % parts.size()];
+      if (part.family == Family.FLOATING) {
+        part.writeReal(
+            new Real(Real.Kind.FINITE, value < 0, BigInteger.valueOf(value).abs(), 0), out, at);
+      } else {
+        part.writeBits(value, out, at);
+      }
+      at += part.width;
     }
+    return out;
   }
 
   /** Whole numbers have no negative zero, which a product of floats can give. */
-  private static void dropNegativeZeros(Primitive kind, byte[] packed) {
-    ByteBuffer values = ByteBuffer.wrap(packed).order(ByteOrder.nativeOrder());
-    for (int at = 0; at < packed.length; at += kind.size()) {
-      if (kind == Primitive.FLOAT) {
-        values.putFloat(at, values.getFloat(at) + 0f);
-      } else if (kind == Primitive.DOUBLE) {
-        values.putDouble(at, values.getDouble(at) + 0d);
+  private static void dropNegativeZeros(Scalar kind, byte[] packed) {
+    for (int at = 0; at < packed.length; at += kind.width) {
+      if (kind.readReal(packed, at).isZero()) {
+        kind.writeReal(Real.ZERO, packed, at);
       }
     }
   }
 
-  private static Object holding(byte[] bytes, long at, BasicType basic, boolean isArray) {
-    long size = at + bytes.length;
-    Object memory = isArray ? basic.value.newArray(size) : Arena.ofAuto().allocate(size);
+  private static Object holding(byte[] bytes, long at, TypeMap element, boolean isArray) {
+    long size = at + bytes.length + 8;
+    Primitive kind = partsOf(element).getFirst().primitive();
+    Object memory =
+        isArray
+            ? Memory.inOrder(kind.newArray(size), kind.size(), element.representation().order())
+            : Arena.ofAuto().allocate(size);
     Memory.copy(bytes, 0, memory, at, bytes.length);
     return memory;
   }
@@ -110,29 +127,60 @@ class ReductionTest {
   @EnumSource
   void everyLegalPairAgreesWithTheReferenceInEveryKindOfMemory(BasicType basic) {
     Random random = new Random(1);
-    TypeMap type = Types.contiguous(3, Types.of(basic));
     for (PredefinedOp op : legalOn(basic)) {
       for (int variant = 0; variant < 8; variant++) {
-        int count = variant % 2 == 0 ? 1 : 1400;
-        long[][] a = randomItems(basic, 3 * count, random);
-        long[][] b = randomItems(basic, 3 * count, random);
-        long[][] expected = new long[a.length][];
-        Arrays.setAll(expected, i -> apply(op, a[i], b[i]));
-        long rightAt = variant / 2 == 1 ? 40 : 16;
-        Object left = holding(packed(basic, a), 16, basic, variant < 6);
-        Object right = holding(packed(basic, b), rightAt, basic, variant < 4);
-
-        op.check(type);
-        op.combine(type, count, left, 16, right, rightAt, left, 16);
-
-        byte[] result = new byte[a.length * basic.size];
-        Memory.copy(left, 16, result, 0, result.length);
-        if (op == PredefinedOp.PROD) {
-          dropNegativeZeros(basic.value, result);
-        }
-        assertThat(result).as("%s, variant %d", op, variant).isEqualTo(packed(basic, expected));
+        agreesWithTheReference(op, Types.of(basic), variant, random);
+      }
+      for (String machine : List.of("i686", "s390x", "powerpc64", "0x100900ff")) {
+        agreesWithTheReference(
+            op, Representation.parse(machine).type(basic), 2 * random.nextInt(4), random);
       }
     }
+  }
+
+  private static void agreesWithTheReference(
+      PredefinedOp op, TypeMap element, int variant, Random random) {
+    TypeMap type = Types.contiguous(3, element);
+    int count = variant % 2 == 0 ? 4 : (int) (1400 / element.size());
+    long[][] a = randomItems(element.basic(), 3 * count, random);
+    long[][] b = randomItems(element.basic(), 3 * count, random);
+    long[][] expected = new long[a.length][];
+    Arrays.setAll(expected, i -> apply(op, a[i], b[i]));
+    long rightAt = variant / 2 == 1 ? 40 : 16;
+    Object left = holding(packed(element, a), 16, element, variant < 6);
+    Object right = holding(packed(element, b), rightAt, element, variant < 4);
+
+    op.check(type);
+    op.combine(type, count, left, 16, right, rightAt, left, 16);
+
+    byte[] result = new byte[(int) type.packedSize(count)];
+    Memory.copy(left, 16, result, 0, result.length);
+    if (op == PredefinedOp.PROD && element.basic().isFloating()) {
+      dropNegativeZeros((Scalar) element, result);
+    }
+    assertThat(result)
+        .as("%s on %s, variant %d", op, element.representation(), variant)
+        .isEqualTo(packed(element, expected));
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      names = {
+        "UNSIGNED_BYTE",
+        "UNSIGNED_SHORT",
+        "UNSIGNED_INT",
+        "UNSIGNED_LONG",
+        "C_UNSIGNED_LONG"
+      })
+  void unsignedIntegersHaveNoSign(BasicType basic) {
+    TypeMap type = Types.of(basic);
+    byte[] large = packed(type, new long[][] {{-2}});
+    byte[] small = packed(type, new long[][] {{3}});
+    byte[] result = new byte[large.length];
+    PredefinedOp.MAX.combine(type, 1, large, 0, small, 0, result, 0);
+    assertThat(result).isEqualTo(large);
+    PredefinedOp.MIN.combine(type, 1, large, 0, small, 0, result, 0);
+    assertThat(result).isEqualTo(small);
   }
 
   @ParameterizedTest

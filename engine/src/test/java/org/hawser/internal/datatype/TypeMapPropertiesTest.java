@@ -103,7 +103,7 @@ class TypeMapPropertiesTest {
   void aDecodedTypeIsTheSame() {
     forAll((plain, count, _) -> {
       byte[] encoded = TypeCodec.encode(plain.type());
-      TypeMap decoded = TypeCodec.decode(encoded, 0, encoded.length);
+      TypeMap decoded = TypeCodec.decode(encoded, 0, encoded.length, Representation.HOST);
       assertDescribes(decoded, plain, count);
       assertThat(decoded.basic()).isEqualTo(plain.type().basic());
     });
@@ -115,7 +115,7 @@ class TypeMapPropertiesTest {
       long[] offsets = plain.offsets(2);
       if (offsets.length > 0) {
         boolean dense = Arrays.equals(offsets, LongStream.range(0, offsets.length).toArray());
-        assertThat(plain.type().layout().equals(Layout.CONTIGUOUS)).isEqualTo(dense);
+        assertThat(plain.type().layout().isContiguous()).isEqualTo(dense);
       }
     });
   }

@@ -113,7 +113,13 @@ class TypesTest {
   @Test
   void aDamagedEncodingIsRefused() {
     byte[] encoded = TypeCodec.encode(Types.vector(3, 2, 4, Types.INT));
-    assertRefused(() -> TypeCodec.decode(encoded, 0, encoded.length - 1), ErrorClass.TYPE, "short");
-    assertRefused(() -> TypeCodec.decode(encoded, 2, encoded.length - 2), ErrorClass.TYPE, "holds");
+    assertRefused(
+        () -> TypeCodec.decode(encoded, 0, encoded.length - 1, Representation.HOST),
+        ErrorClass.TYPE,
+        "short");
+    assertRefused(
+        () -> TypeCodec.decode(encoded, 2, encoded.length - 2, Representation.HOST),
+        ErrorClass.TYPE,
+        "holds");
   }
 }

@@ -1,0 +1,35 @@
+package org.hawser.internal.datatype;
+
+/** The layout of a datatype. */
+abstract sealed class TypeLayout implements Layout permits DenseLayout, ScatteredLayout {
+  final TypeMap type;
+  private final int machineWord;
+  private final Layout verbatim;
+
+  TypeLayout(TypeMap type, boolean isVerbatim) {
+    this.type = type;
+    this.machineWord = isVerbatim ? MachineWord.NONE : type.representation().word();
+    this.verbatim = isVerbatim ? this : of(type, true);
+  }
+
+  static Layout of(TypeMap type, boolean isVerbatim) {
+    return type.isDense()
+        ? new DenseLayout(type, isVerbatim)
+        : new ScatteredLayout(type, isVerbatim);
+  }
+
+  @Override
+  public final TypeMap type() {
+    return type;
+  }
+
+  @Override
+  public final int machineWord() {
+    return machineWord;
+  }
+
+  @Override
+  public final Layout verbatim() {
+    return verbatim;
+  }
+}
