@@ -31,6 +31,7 @@ import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
@@ -247,6 +248,7 @@ public final class ControlCodec {
     out.writeChar(wiring.firstPort());
     out.writeChar(wiring.lastPort());
     out.writeInt(wiring.patienceMillis());
+    writeText(wiring.compression().name(), out);
   }
 
   private static Wiring readWiring(ByteBuffer in) throws ProtocolException {
@@ -259,7 +261,16 @@ public final class ControlCodec {
         readText(in),
         in.getChar(),
         in.getChar(),
-        in.getInt());
+        in.getInt(),
+        readCompression(in));
+  }
+
+  private static Compression readCompression(ByteBuffer in) throws ProtocolException {
+    try {
+      return Compression.valueOf(readText(in));
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException("an unknown kind of compression");
+    }
   }
 
   private static void writeLinks(List<LinkCounts> links, DataOutputStream out) throws IOException {

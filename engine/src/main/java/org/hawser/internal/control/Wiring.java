@@ -1,6 +1,7 @@
 package org.hawser.internal.control;
 
 import java.util.BitSet;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 
 /**
@@ -26,7 +27,8 @@ public record Wiring(
     String interfaces,
     int firstPort,
     int lastPort,
-    int patienceMillis) {
+    int patienceMillis,
+    Compression compression) {
 
   /** For a job that names no front node. */
   public Wiring(
@@ -46,7 +48,8 @@ public record Wiring(
         interfaces,
         firstPort,
         lastPort,
-        patienceMillis);
+        patienceMillis,
+        Compression.AUTO);
   }
 
   public static Wiring oneHost(JobShape shape, long jobId, int patienceMillis) {

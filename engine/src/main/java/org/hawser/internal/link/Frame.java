@@ -3,6 +3,8 @@ package org.hawser.internal.link;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Primitive;
 
 /**
  * A view of one frame in a link's own memory: a kind, four words, and a payload of at most {@link
@@ -13,6 +15,8 @@ public final class Frame {
   /** The bytes that the four words take. */
   public static final int WORDS_BYTES = 4 * Long.BYTES;
 
+  private static final int SMALLEST_DESCRIBED_BYTES = 1 << 10;
+
   // Words go through a ByteBuffer: it needs no method handles, so it is quick before it is
   // compiled too, and the program's own use of segments cannot spoil its type profile.
   private final ByteBuffer words;
@@ -21,6 +25,7 @@ public final class Frame {
   private int wordsAt;
   private int payloadAt;
   private int payloadBytes;
+  private int elementBytes = 1;
 
   public Frame(MemorySegment memory) {
     this.memory = memory;
@@ -47,6 +52,20 @@ public final class Frame {
 
   public void setWord(int index, long value) {
     words.putLong(wordsAt + index * Long.BYTES, value);
+  }
+
+  /** Packs the payload from a message in {@code buffer}, starting at its byte {@code position}. */
+  public void fill(Object buffer, long origin, Layout layout, long position) {
+    layout.pack(buffer, origin, position, memory, payloadAt, payloadBytes);
+    if (payloadBytes >= SMALLEST_DESCRIBED_BYTES) {
+      Primitive element = Primitive.ofArray(buffer);
+      elementBytes = Math.max(layout.elementBytes(), element == null ? 1 : element.size());
+    }
+  }
+
+  /** The size of the numbers in a large payload, or 1 if that is unknown. It is only a hint. */
+  public int elementBytes() {
+    return elementBytes;
   }
 
   /** The memory that holds the payload, at {@link #payloadAt}. */

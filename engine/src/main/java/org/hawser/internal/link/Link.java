@@ -10,6 +10,15 @@ public interface Link {
   /** The bound on a payload: a multiple of 32, so that a quarter of it holds whole elements. */
   int maxPayloadBytes();
 
+  /**
+   * How much of a long payload goes into the frame that starts at {@code position}. The first
+   * pieces are small, so that the receiver starts to copy early.
+   */
+  default int pieceAt(long position) {
+    int quarter = maxPayloadBytes() / 4;
+    return Math.clamp(position / 2 / quarter, 1, 4) * quarter;
+  }
+
   /** Room for one frame, or null while the link is full. Fill it, then {@link #publish} it. */
   @Nullable Frame claim(int kind, int payloadBytes);
 

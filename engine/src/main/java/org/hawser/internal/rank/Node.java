@@ -103,7 +103,11 @@ final class Node implements Supplier<Network> {
       Wiring wiring = plan.wiring;
       TcpSettings settings =
           new TcpSettings(
-              interfaces(), wiring.firstPort(), wiring.lastPort(), wiring.patienceMillis());
+              interfaces(),
+              wiring.firstPort(),
+              wiring.lastPort(),
+              wiring.patienceMillis(),
+              wiring.compression());
       try {
         opened = new TcpNetwork(addressBook(), settings, host);
         registry.publish(opened.endpoint().encode());

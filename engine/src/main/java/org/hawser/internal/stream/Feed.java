@@ -11,10 +11,7 @@ import org.hawser.internal.link.Frame;
  * is its feeder. The replica may be ahead of this process, having been fed by a twin.
  */
 final class Feed extends Backlog.Writer {
-  private static final int GROWTH_OF_PIECES = 4;
-
   final Peer peer;
-  final int firstPieceBytes;
 
   /** The weight of the messages that the replica has matched. */
   long weightConsumed;
@@ -45,7 +42,6 @@ final class Feed extends Backlog.Writer {
   Feed(Outbox outbox, Peer peer, Decisions decisions, boolean isFeeding) {
     this.outbox = outbox;
     this.peer = peer;
-    this.firstPieceBytes = peer.link.maxPayloadBytes() / GROWTH_OF_PIECES;
     this.decisions = decisions;
     this.isFeeding = isFeeding;
   }
@@ -156,10 +152,8 @@ final class Feed extends Backlog.Writer {
     return true;
   }
 
-  /** The first pieces are small, so that the receiver starts to copy early. */
   private int pieceAt(long position, long total) {
-    long pieces = Math.clamp(position / 2 / firstPieceBytes, 1, GROWTH_OF_PIECES);
-    return (int) Math.min(total - position, pieces * firstPieceBytes);
+    return (int) Math.min(total - position, peer.link.pieceAt(position));
   }
 
   private boolean writeEnvelope(Outgoing message) {

@@ -54,7 +54,7 @@ final class Outbox {
       }
     }
     this.largestSentNow =
-        feeds.length > 1 ? -1 : Math.min(feeds[0].firstPieceBytes, peers.limits.eagerBytes());
+        feeds.length > 1 ? -1 : Math.min(feeds[0].peer.link.pieceAt(0), peers.limits.eagerBytes());
     moveWindow();
   }
 
@@ -86,7 +86,7 @@ final class Outbox {
     if (frame == null) {
       return false;
     }
-    layout.pack(buffer, origin, 0, frame.memory(), frame.payloadAt(), bytes);
+    frame.fill(buffer, origin, layout, 0);
     frame.setWord(0, context);
     frame.setWord(1, bytes);
     frame.setWord(2, Wire.label(0, tag));

@@ -75,7 +75,7 @@ public final class Outgoing {
   }
 
   void packInto(Frame frame, long position) {
-    pack(position, frame.memory(), frame.payloadAt(), frame.payloadBytes());
+    frame.fill(buffer, origin, layout, position);
   }
 
   /** Completes the send, and keeps a copy of the payload for those who may still ask for it. */

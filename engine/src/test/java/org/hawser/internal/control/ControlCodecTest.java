@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
@@ -28,7 +29,8 @@ class ControlCodecTest {
                   "^lo",
                   50000,
                   65535,
-                  10),
+                  10,
+                  Compression.ON),
               2,
               "/p/ä",
               -7,

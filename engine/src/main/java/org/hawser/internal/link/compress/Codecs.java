@@ -13,6 +13,9 @@ public final class Codecs {
   static final int INTS = 3;
   static final int LONGS = 4;
 
+  /** As a divisor of the length. */
+  private static final int LEAST_SAVING = 16;
+
   private final Codec[] codecs = {
     new Deflate(),
     new BitPacker(Short.BYTES),
@@ -38,11 +41,14 @@ public final class Codecs {
   }
 
   /**
-   * Returns how many bytes {@code plain} takes in that codec: its own length if that is no less.
+   * Returns how many bytes {@code plain} takes in that codec: its own length if that saves too
+   * little.
    */
   int encode(int codec, ByteBuffer plain) {
     int length = plain.remaining();
-    return get(codec).encode(plain, scratch.clear().limit(length)) ? scratch.position() : length;
+    return get(codec).encode(plain, scratch.clear().limit(length - length / LEAST_SAVING))
+        ? scratch.position()
+        : length;
   }
 
   /** The last result of {@link #encode}, if it was shorter. */

@@ -8,7 +8,6 @@ public final class Compressor {
   public static final int SMALLEST_BYTES = 4 << 10;
 
   private static final int LARGEST_SAMPLE_BYTES = 4 << 10;
-  private static final double LEAST_SAVING = 1.0 / 16;
   private static final int MOST_SKIPPED = 16;
 
   /** By the logarithm of an element's size. Raw bytes may be numbers too. Quick codecs go first. */
@@ -36,7 +35,7 @@ public final class Compressor {
 
   /**
    * Compresses the remaining bytes of {@code payload} in place if that pays, and leaves the result
-   * remaining. Returns the codec, or {@link Codecs#NONE}.
+   * remaining, shorter by a sixteenth at least. Returns the codec, or {@link Codecs#NONE}.
    *
    * @param elementBytes the size of the payload's numbers; 1 if unknown
    */
@@ -73,7 +72,7 @@ public final class Compressor {
         payload.limit(sampleAt + sampleBytes).position(sampleAt);
         double saving = 1 - (double) codecs.encode(codec, payload) / sampleBytes;
         double gain = saving * wireNanosPerByte - cost;
-        if (saving >= LEAST_SAVING && gain > bestGain) {
+        if (gain > bestGain) {
           best = codec;
           bestGain = gain;
         }

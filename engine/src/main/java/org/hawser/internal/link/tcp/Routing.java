@@ -37,6 +37,10 @@ public final class Routing {
         && !privateProcesses.get(self);
   }
 
+  boolean canCallDirectly(int process) {
+    return !isInOtherCluster(process) || !privateProcesses.get(process);
+  }
+
   Way wayTo(int process) {
     return way(process, relayOf(process));
   }

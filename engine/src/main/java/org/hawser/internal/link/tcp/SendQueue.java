@@ -1,13 +1,11 @@
 package org.hawser.internal.link.tcp;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
+import java.util.function.Consumer;
 import org.hawser.internal.collection.Pool;
-import org.hawser.internal.link.Frame;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of one outgoing stream that the peer has not acknowledged, from which any connection
@@ -16,21 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class SendQueue {
   static final int MAX_BYTES = 4 << 20;
 
-  /** Whole packets, back to back. */
-  static final class Block {
-    private final MemorySegment memory = Packet.allocate(Packet.MAX_BYTES);
-    private final ByteBuffer headers = Packet.view(memory);
-    private final ByteBuffer io = Packet.view(memory);
-    private final Frame frame = new Frame(memory);
-    private long start;
-    private int filled;
-    private @Nullable Block next;
-
-    private long end() {
-      return start + filled;
-    }
-  }
-
   private final Pool<Block> pool;
   private Block oldest;
   private Block writing;
@@ -38,7 +21,6 @@ final class SendQueue {
   private long acknowledged;
   private long written;
   private int blocks = 1;
-  private int claimedBytes;
 
   SendQueue(Pool<Block> pool) {
     this.pool = pool;
@@ -65,25 +47,20 @@ final class SendQueue {
   }
 
   /** Makes room for a packet. It does so even when full, so that acknowledgements cannot jam. */
-  Frame claim(byte role, int kind, int payloadBytes) {
-    claimedBytes = Packet.sizeFor(payloadBytes);
-    if (newest.filled + claimedBytes > Packet.MAX_BYTES) {
+  Packet claim(int role, int kind, int payloadBytes) {
+    if (!newest.hasRoomFor(Packet.sizeFor(payloadBytes))) {
       Block block = newBlock(end());
       newest.next = block;
       newest = block;
       blocks++;
     }
-    int at = newest.filled;
-    newest.headers.putInt(at + Packet.PAYLOAD_BYTES_AT, payloadBytes);
-    newest.headers.putChar(at + Packet.KIND_AT, (char) kind);
-    newest.headers.put(at + Packet.ROLE_AT, role);
-    newest.headers.put(at + Packet.VERSION_AT, Packet.VERSION);
-    return newest.frame.moveTo(kind, at + Packet.WORDS_AT, at + Packet.HEADER_BYTES, payloadBytes);
+    return newest.packets.moveTo(newest.filled).start(role, kind, payloadBytes);
   }
 
+  /** The claimed packet may have shrunk. */
   void publish(long consumed) {
-    newest.headers.putLong(newest.filled + Packet.CONSUMED_AT, consumed);
-    newest.filled += claimedBytes;
+    newest.packets.setConsumed(consumed);
+    newest.filled += newest.packets.size();
   }
 
   /** Writes as much as the channel takes. */
@@ -92,10 +69,21 @@ final class SendQueue {
       while (written >= writing.end() && writing.next != null) {
         writing = writing.next;
       }
-      ByteBuffer bytes = writing.io.limit(writing.filled).position((int) (written - writing.start));
+      ByteBuffer bytes = writing.packets.window((int) (written - writing.start), writing.filled);
       written += channel.write(bytes);
       if (bytes.hasRemaining()) {
         return;
+      }
+    }
+  }
+
+  void forEachUnacknowledged(Consumer<Packet> action) {
+    for (Block block = oldest; block != null; block = block.next) {
+      for (int at = 0; at < block.filled; at += block.packets.size()) {
+        Packet packet = block.packets.moveTo(at);
+        if (block.start + at >= acknowledged) {
+          action.accept(packet);
+        }
       }
     }
   }
@@ -143,11 +131,8 @@ final class SendQueue {
   }
 
   private Block newBlock(long start) {
-    Block spare = pool.take();
-    Block block = spare == null ? new Block() : spare;
+    Block block = Block.from(pool);
     block.start = start;
-    block.filled = 0;
-    block.next = null;
     return block;
   }
 }

@@ -4,8 +4,10 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes and takes a process's connections on threads of its own, where waiting does no harm, and
- * offers the proved ones to the engine's thread. A greeting's purpose is the epoch that the caller
- * knows or, when negative, the key of a port that it asks about.
+ * offers the proved ones to the engine's thread. A greeting's purpose is for {@link TcpNetwork} to
+ * read or, when negative, the key of a port that it asks about.
  */
 final class Switchboard implements Closeable {
   /**
@@ -26,8 +28,7 @@ final class Switchboard implements Closeable {
    *
    * @param preamble what the peer opened with, if it is the side that chooses
    */
-  record Offer(
-      int process, Connection connection, long knownEpoch, @Nullable ByteBuffer preamble) {}
+  record Offer(int process, Connection connection, long purpose, @Nullable ByteBuffer preamble) {}
 
   private static final long REDIAL_MILLIS = 20;
   private static final long ASK_AGAIN_MILLIS = 1_000;
@@ -69,16 +70,38 @@ final class Switchboard implements Closeable {
   }
 
   /** Offers connections to {@code process} for as long as one is wanted. */
-  void dial(int process, long knownEpoch, BooleanSupplier isWanted) {
+  void dial(int process, long purpose, BooleanSupplier isWanted) {
     Sockets.startDaemon(
         "hawser-dialer",
         () -> {
           try {
             while (isWanted.getAsBoolean()) {
               if (routing.mustBeCalledBy(process)) {
-                askOnce(process, knownEpoch, isWanted);
+                askOnce(process, purpose, isWanted);
               } else {
-                dialOnce(process, knownEpoch, isWanted);
+                dialOnce(process, purpose, isWanted);
+              }
+            }
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
+  }
+
+  /** The same for a rail that the link can do without, at some addresses only. */
+  void dialQuietly(
+      int process, List<InetAddress> addresses, long purpose, BooleanSupplier isWanted) {
+    Sockets.startDaemon(
+        "hawser-dialer",
+        () -> {
+          try {
+            while (isWanted.getAsBoolean()) {
+              try {
+                Endpoint whole = directory.locate(process);
+                Endpoint callee = new Endpoint(whole.name(), whole.port(), addresses);
+                awaitAdoption(callAndOffer(process, callee, purpose, isWanted), isWanted);
+              } catch (IOException down) {
+                TimeUnit.MILLISECONDS.sleep(ASK_AGAIN_MILLIS);
               }
             }
           } catch (InterruptedException e) {
@@ -88,13 +111,13 @@ final class Switchboard implements Closeable {
   }
 
   /** Makes the one call that a public process would make, if it could. */
-  void callBack(int process, long knownEpoch) {
+  void callBack(int process, long purpose) {
     if (callingBack.add(process)) {
       Sockets.startDaemon(
           "hawser-dialer",
           () -> {
             try {
-              var _ = callAndOffer(process, knownEpoch, () -> !isClosed);
+              var _ = callAndOffer(process, directory.locate(process), purpose, () -> !isClosed);
             } catch (IOException e) {
               directory.onUnreachable(process, "asked to call back: " + e.getMessage());
             } catch (InterruptedException e) {
@@ -121,11 +144,11 @@ final class Switchboard implements Closeable {
   }
 
   /** If the other's call fails, it reports that itself. */
-  private void askOnce(int process, long knownEpoch, BooleanSupplier isWanted)
+  private void askOnce(int process, long purpose, BooleanSupplier isWanted)
       throws InterruptedException {
     try {
       var _ = directory.locate(process);
-      directory.askToCall(process, knownEpoch);
+      directory.askToCall(process, purpose);
     } catch (IOException e) {
       directory.onUnreachable(process, String.valueOf(e.getMessage()));
     }
@@ -135,34 +158,30 @@ final class Switchboard implements Closeable {
     }
   }
 
-  private void dialOnce(int process, long knownEpoch, BooleanSupplier isWanted)
+  private void dialOnce(int process, long purpose, BooleanSupplier isWanted)
       throws InterruptedException {
-    Connection offered;
     try {
-      offered = callAndOffer(process, knownEpoch, isWanted);
+      awaitAdoption(callAndOffer(process, directory.locate(process), purpose, isWanted), isWanted);
     } catch (IOException e) {
       if (isWanted.getAsBoolean()) {
         directory.onUnreachable(process, String.valueOf(e.getMessage()));
         TimeUnit.MILLISECONDS.sleep(e instanceof ConnectException ? 0 : patienceMillis);
       }
-      return;
-    }
-    if (offered != null) {
-      // The engine's thread adopts it or a better one, and either ends the wish.
-      while (isWanted.getAsBoolean() && offered.isOpen()) {
-        TimeUnit.MILLISECONDS.sleep(REDIAL_MILLIS);
-      }
-    } else {
-      TimeUnit.MILLISECONDS.sleep(REDIAL_MILLIS);
     }
   }
 
-  private @Nullable Connection callAndOffer(int process, long knownEpoch, BooleanSupplier isWanted)
-      throws IOException, InterruptedException {
-    Endpoint callee = directory.locate(process);
-    Connection connection =
-        call(routing.wayTo(process), callee, knownEpoch, patienceMillis, isWanted);
-    return connection != null && offer(process, callee.name(), connection, knownEpoch)
+  /** The engine's thread adopts the offer or a better one, and either ends the wish. */
+  private static void awaitAdoption(@Nullable Connection offered, BooleanSupplier isWanted)
+      throws InterruptedException {
+    do {
+      TimeUnit.MILLISECONDS.sleep(REDIAL_MILLIS);
+    } while (offered != null && offered.isOpen() && isWanted.getAsBoolean());
+  }
+
+  private @Nullable Connection callAndOffer(
+      int process, Endpoint callee, long purpose, BooleanSupplier isWanted) throws IOException {
+    Connection connection = call(routing.wayTo(process), callee, purpose, patienceMillis, isWanted);
+    return connection != null && offer(process, callee.name(), connection, purpose)
         ? connection
         : null;
   }
@@ -200,10 +219,10 @@ final class Switchboard implements Closeable {
     }
   }
 
-  private boolean offer(int process, PeerName peer, Connection connection, long knownEpoch) {
+  private boolean offer(int process, PeerName peer, Connection connection, long purpose) {
     ByteBuffer preamble = null;
     if (peer.compareTo(directory.self()) < 0) {
-      preamble = ByteBuffer.allocate(TcpLink.PREAMBLE_BYTES);
+      preamble = ByteBuffer.allocate(Rail.PREAMBLE_BYTES);
       try {
         new DataInputStream(connection.input()).readFully(preamble.array());
       } catch (IOException notChosen) {
@@ -211,7 +230,7 @@ final class Switchboard implements Closeable {
         return false;
       }
     }
-    offers.add(new Offer(process, connection, knownEpoch, preamble));
+    offers.add(new Offer(process, connection, purpose, preamble));
     directory.onNews();
     return true;
   }

@@ -1,78 +1,54 @@
 package org.hawser.internal.link.tcp;
 
-import java.io.EOFException;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
-import java.util.concurrent.TimeUnit;
-import org.hawser.internal.collection.Pool;
+import java.util.Arrays;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
+import org.hawser.internal.link.compress.Compressor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A link over a series of TCP connections. Each has an <em>epoch</em>, and starts with both sides
- * saying that and how much they have consumed, so nothing is lost or doubled when one breaks.
- *
- * <p>Either side may dial. The one with the lower name chooses: it takes a connection only if the
- * caller knew of the current epoch, so that two calls which cross leave one connection.
- */
+/** The link to one process: its frames as packets, compressed if that pays, on one rail or more. */
 final class TcpLink implements Link {
-  /** What a link needs from its network. */
-  interface Owner {
-    /** Starts to look for a new connection. It is {@linkplain #adopt offered} later. */
-    void dial(TcpLink link, long knownEpoch);
+  // A link that is too fast to compress for is timed only now and then, since that costs answers.
+  private static final int PACKETS_PER_PERIOD = 256;
+  private static final int TIMED_PER_PERIOD = 8;
 
-    void watch(TcpLink link, SocketChannel channel) throws IOException;
-
-    /** The peer has proved the secret and yet sent nonsense. */
-    RuntimeException onGarbage(TcpLink link, ProtocolException cause);
-  }
-
-  static final int PREAMBLE_BYTES = 2 * Long.BYTES;
-
-  private static final long ACK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-  private static final int BYTES_PER_ACK = SendQueue.MAX_BYTES / 4;
+  /** So slow that any saving pays. */
+  private static final double ENDLESS_NANOS_PER_BYTE = 1e9;
 
   final int process;
 
-  /** The socket may have bytes. A network that polls every socket leaves it set. */
-  boolean isReadable = true;
+  private final LinkOwner owner;
+  private final Ledger ledger = new Ledger();
+  private final Rail first;
+  private volatile Rail[] rails;
 
-  boolean isPolled = true;
+  /** Null while there is one rail. */
+  private @Nullable Bundle bundle;
 
-  private final Owner owner;
-  private final SendQueue out;
-  private final PacketReader in = new PacketReader();
-  private final ByteBuffer preamble = ByteBuffer.allocate(PREAMBLE_BYTES);
-  private @Nullable Connection channel;
+  private Compression compression;
+  private @Nullable PacketPress press;
   private Route route = Route.DIRECT;
+  private long largePackets;
+  private long bytesSaved;
+  private boolean isLeaving;
 
-  // Dialing threads read these to learn that they are no longer needed.
-  private volatile long epoch;
-  private volatile boolean isClosed;
-  private volatile boolean isDialing;
+  private Rail claimedOn;
+  private @Nullable Packet claimed;
+  private int peekedBytes;
 
-  /** The stream must be acknowledged up to here: the rest is only acknowledgements. */
-  private long owedEnd;
-
-  private long dataEnd;
-  private long consumedAtAck;
-  private boolean hasNews;
-  private long lastAckNanos;
-  private boolean hasHeard;
-  private long lastHeardNanos;
-  private long closedNanos;
-  private boolean hasSaidGoodbye;
-  private boolean hasHeardGoodbye;
-
-  TcpLink(Owner owner, int process, Pool<SendQueue.Block> pool) {
+  TcpLink(LinkOwner owner, int process, Compression compression) {
     this.owner = owner;
     this.process = process;
-    this.out = new SendQueue(pool);
+    this.compression = compression;
+    this.first = new Rail(owner, process, 0, ledger);
+    this.rails = new Rail[] {first};
+    this.claimedOn = first;
   }
 
   @Override
@@ -82,235 +58,179 @@ final class TcpLink implements Link {
 
   @Override
   public @Nullable Frame claim(int kind, int payloadBytes) {
-    return out.isFull() ? null : out.claim(Packet.DATA, kind, payloadBytes);
+    boolean isOver = first.isOver();
+    Rail rail = bundle == null || isOver ? first : bundle.choose(payloadBytes);
+    if (rail == null || (rail.out.isFull() && !isOver)) {
+      return null;
+    }
+    claimedOn = rail;
+    claimed = rail.out.claim(Packet.DATA, kind, payloadBytes);
+    return claimed.frame();
   }
 
   @Override
   public void publish() {
-    enqueue();
-    dataEnd = out.end();
-    owedEnd = dataEnd;
-    if (isClosed) {
-      out.discardAll();
-    } else if (channel == null) {
-      dial();
-    } else {
-      write();
+    if (first.isOver()) {
+      return;
     }
+    Packet packet = requireNonNull(claimed);
+    if (packet.payloadBytes() >= Compressor.SMALLEST_BYTES) {
+      prepare(packet, claimedOn.gauge);
+    }
+    packet.setSequence(ledger.sent);
+    ledger.sent += packet.size();
+    claimedOn.publish(packet);
   }
 
   @Override
   public @Nullable Frame peek() {
     try {
-      while (in.hasPacket() || (read() && in.hasPacket())) {
-        out.acknowledge(in.acknowledgement());
-        byte role = in.role();
-        if (role == Packet.DATA) {
-          return in.frame();
-        }
-        in.consume();
-        if (role == Packet.GOODBYE) {
-          hasHeardGoodbye = true;
-          say(Packet.ACK);
-        }
+      Packet packet = bundle == null ? first.peek() : bundle.peek();
+      if (packet == null) {
+        return null;
+      } else if (packet.sequence() != ledger.delivered) {
+        throw new ProtocolException(
+            "frame " + packet.sequence() + " in place of " + ledger.delivered);
       }
-      return null;
+      peekedBytes = packet.size();
+      return (packet.has(Packet.COMPRESSED) ? press().expand(packet) : packet).frame();
     } catch (ProtocolException e) {
-      throw owner.onGarbage(this, e);
+      throw owner.onGarbage(process, e);
     }
   }
 
   @Override
   public void consume() {
-    in.consume();
-    hasNews = true;
-    if (in.consumed() - consumedAtAck >= BYTES_PER_ACK) {
-      say(Packet.ACK);
+    ledger.delivered += peekedBytes;
+    if (bundle == null) {
+      first.consume();
+    } else {
+      bundle.consume(ledger.delivered - peekedBytes);
     }
   }
 
-  boolean isWanted(long knownEpoch) {
-    return isDialing && !isClosed && epoch == knownEpoch;
+  /** Adds the rail if it is new. */
+  Rail rail(int number) {
+    for (Rail rail : rails) {
+      if (rail.number == number) {
+        return rail;
+      }
+    }
+    Rail rail = new Rail(owner, process, number, ledger);
+    Rail[] more = Arrays.copyOf(rails, rails.length + 1);
+    more[rails.length] = rail;
+    rails = more;
+    if (first.isOver()) {
+      rail.close();
+    } else {
+      bundle = bundle == null ? new Bundle(owner, ledger, first) : bundle;
+      bundle.add(rail);
+    }
+    return rail;
+  }
+
+  /** The first rail has a new connection. Within a host, only the processors could be slow. */
+  void onConnected(Route newRoute, boolean isWithinHost) {
+    route = newRoute;
+    compression = isWithinHost && compression == Compression.AUTO ? Compression.OFF : compression;
+  }
+
+  void write() {
+    for (Rail rail : rails) {
+      if (rail.hasUnwritten()) {
+        rail.write();
+      }
+    }
+  }
+
+  boolean hasUnwritten() {
+    return bundle == null ? first.hasUnwritten() : !first.isOver() && bundle.hasUnwritten();
+  }
+
+  void maintain(long nowNanos, long stallNanos) {
+    if (first.isOver()) {
+      closeFrom(1);
+      return;
+    }
+    for (Rail rail : rails) {
+      rail.maintain(nowNanos, stallNanos);
+    }
+    if (bundle != null) {
+      bundle.maintain(nowNanos, isLeaving);
+    }
+    if (isLeaving) {
+      sayGoodbye();
+    }
+  }
+
+  /** A goodbye lets the peer close every rail, so it must overtake no data. */
+  void sayGoodbye() {
+    isLeaving = true;
+    if (bundle == null || bundle.isFlushed()) {
+      first.sayGoodbye();
+    }
   }
 
   /** Whether the peer has all that was sent to it, or never will. */
   boolean isFlushed() {
-    return isClosed || out.acknowledged() >= owedEnd;
+    if (bundle == null || first.isOver()) {
+      return first.isFlushed();
+    } else if (bundle.isFlushed() && isLeaving) {
+      first.sayGoodbye();
+      return first.isFlushed();
+    }
+    return bundle.isFlushed();
   }
 
   boolean hasBeenClosedFor(long nanos) {
-    return isClosed && System.nanoTime() - closedNanos > nanos;
-  }
-
-  boolean hasUnwritten() {
-    return out.hasUnwritten() || (channel != null && channel.hasUnwritten());
+    return first.hasBeenOverFor(nanos);
   }
 
   LinkCounts counts() {
-    return new LinkCounts(process, route, out.end(), 0);
-  }
-
-  /** Takes a connection as the side that chooses, unless its caller's knowledge is out of date. */
-  void adopt(Connection offered, long knownEpoch) {
-    if (isClosed || knownEpoch < epoch) {
-      Sockets.close(offered);
-    } else {
-      preamble.clear();
-      connect(offered, epoch + 1);
+    long bytesSent = 0;
+    for (Rail rail : rails) {
+      bytesSent += rail.out.end();
     }
-  }
-
-  /** Takes a connection that the other side has chosen, and opened with {@code theirs}. */
-  void adopt(Connection offered, ByteBuffer theirs) {
-    if (isClosed || theirs.getLong(0) <= epoch) {
-      Sockets.close(offered);
-      return;
-    }
-    preamble.clear().put(theirs.clear());
-    resume();
-    connect(offered, theirs.getLong(0));
-  }
-
-  /** Acknowledges what has waited, and dials again if the peer has been silent for too long. */
-  void maintain(long nowNanos, long stallNanos) {
-    if (!hasNews && (in.isEmpty() || !hasHeard)) {
-      lastAckNanos = nowNanos;
-    } else if (nowNanos - lastAckNanos > ACK_NANOS && !out.hasUnwritten()) {
-      lastAckNanos = nowNanos;
-      say(Packet.ACK);
-    }
-    if (hasHeard || isFlushed()) {
-      hasHeard = false;
-      lastHeardNanos = nowNanos;
-      isDialing &= channel == null;
-    } else if (nowNanos - lastHeardNanos > stallNanos) {
-      // The old connection stays until a new one is there: the peer may only be slow.
-      dial();
-    }
-  }
-
-  void write() {
-    try {
-      if (channel != null) {
-        channel.flush();
-        if (!preamble.hasRemaining()) {
-          out.writeTo(channel);
-        }
-      }
-    } catch (IOException e) {
-      // What the peer said last may still be unread; the read that fails after it sees the break.
-      isReadable = true;
-    }
-  }
-
-  void sayGoodbye() {
-    if (!hasSaidGoodbye && !isClosed && (epoch > 0 || isDialing)) {
-      hasSaidGoodbye = true;
-      say(Packet.GOODBYE);
-      owedEnd = out.end();
-    }
+    return new LinkCounts(process, route, bytesSent, bytesSaved);
   }
 
   /** Drops what is unsent, and all that is sent from now on. */
   void close() {
-    closedNanos = System.nanoTime();
-    isClosed = true;
-    disconnect();
-    out.discardAll();
+    closeFrom(0);
   }
 
   /** From any thread, when the process ends. */
   void abandon() {
-    isClosed = true;
-  }
-
-  private void say(byte role) {
-    if (!isClosed) {
-      out.claim(role, 0, 0);
-      enqueue();
-      write();
+    for (Rail rail : rails) {
+      rail.abandon();
     }
   }
 
-  private void enqueue() {
-    consumedAtAck = in.consumed();
-    hasNews = false;
-    out.publish(consumedAtAck);
-  }
-
-  private boolean read() {
-    if (channel == null || !isReadable) {
-      return false;
-    }
-    try {
-      boolean hasBytes = preamble.hasRemaining() ? readPreamble(channel) : in.fill(channel);
-      hasHeard |= hasBytes;
-      isReadable = hasBytes || isPolled;
-      return hasBytes;
-    } catch (IOException e) {
-      onBreak();
-      return false;
+  private void closeFrom(int index) {
+    for (int i = index; i < rails.length; i++) {
+      rails[i].close();
     }
   }
 
-  private boolean readPreamble(Connection from) throws IOException {
-    if (from.read(preamble) < 0) {
-      throw new EOFException();
+  private void prepare(Packet packet, Gauge gauge) {
+    boolean isAuto = compression == Compression.AUTO;
+    boolean isSlow = isAuto && gauge.knowsPace() && Compressor.couldPay(gauge.nanosPerByte());
+    if (packet.payloadBytes() >= Gauge.LARGE_BYTES) {
+      boolean isDue = largePackets++ % PACKETS_PER_PERIOD < TIMED_PER_PERIOD || !gauge.knowsPace();
+      if (bundle != null || isSlow || (isAuto && isDue)) {
+        packet.raise(Packet.TIMED);
+      }
     }
-    if (!preamble.hasRemaining()) {
-      resume();
-      write();
-    }
-    return !preamble.hasRemaining();
-  }
-
-  private void resume() {
-    try {
-      out.rewind(preamble.getLong(Long.BYTES));
-    } catch (ProtocolException e) {
-      throw owner.onGarbage(this, e);
+    if (isSlow || compression == Compression.ON) {
+      bytesSaved +=
+          press().compress(packet, isSlow ? gauge.nanosPerByte() : ENDLESS_NANOS_PER_BYTE);
     }
   }
 
-  private void connect(Connection connection, long newEpoch) {
-    disconnect();
-    epoch = newEpoch;
-    isDialing = false;
-    hasHeard = true;
-    isReadable = true;
-    channel = connection;
-    route = connection.route();
-    try {
-      // A new socket has room for this much.
-      connection.socket().configureBlocking(false);
-      connection.write(
-          ByteBuffer.allocate(PREAMBLE_BYTES).putLong(newEpoch).putLong(in.consumed()).flip());
-      owner.watch(this, connection.socket());
-      write();
-    } catch (IOException e) {
-      onBreak();
+  private PacketPress press() {
+    if (press == null) {
+      press = new PacketPress(owner.codecs());
     }
-  }
-
-  private void onBreak() {
-    disconnect();
-    if (hasHeardGoodbye || (hasSaidGoodbye && out.acknowledged() >= dataEnd)) {
-      close();
-    } else {
-      dial();
-    }
-  }
-
-  private void disconnect() {
-    Sockets.close(channel);
-    channel = null;
-    in.discard();
-  }
-
-  private void dial() {
-    if (!isDialing && !isClosed) {
-      isDialing = true;
-      owner.dial(this, epoch);
-    }
+    return press;
   }
 }

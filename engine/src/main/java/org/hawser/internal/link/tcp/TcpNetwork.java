@@ -2,7 +2,10 @@ package org.hawser.internal.link.tcp;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ProtocolException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
@@ -10,20 +13,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.error.FailureHandler;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
 import org.hawser.internal.link.Network;
+import org.hawser.internal.link.compress.Codecs;
 import org.jspecify.annotations.Nullable;
 
 /** A process's TCP links. The thread that drives the engine does their reading and writing. */
-public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
+public final class TcpNetwork implements Network, Closeable, LinkOwner {
   /** Reading a few sockets in turn is quicker than first asking which have something. */
-  private static final int MOST_POLLED_LINKS = 2;
+  private static final int MOST_POLLED_RAILS = 2;
+
+  /** A call's purpose is the epoch that its caller knows, with the rail's number above that. */
+  private static final int RAIL_SHIFT = 56;
 
   private static final long MAINTENANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long SHORTEST_STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
@@ -36,14 +45,23 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   private final LongMap<Boolean> forgotten = new LongMap<>();
   private final List<TcpLink> links = new CopyOnWriteArrayList<>();
   private final LongQueue callers = new LongQueue();
-  private final Pool<SendQueue.Block> blocks = new Pool<>();
+  private final Pool<Block> blocks = new Pool<>();
+  private final List<Rail> polled = new ArrayList<>();
+  private final RailFinder railFinder;
+  private final Routing routing;
+  private final Compression compression;
+  private @Nullable Codecs codecs;
   private @Nullable Selector selector;
-  private long maintainedNanos = System.nanoTime();
+  private long roundNanos = System.nanoTime();
+  private long maintainedNanos = roundNanos;
   private boolean isLeaving;
 
   public TcpNetwork(Directory directory, TcpSettings settings, FailureHandler failures)
       throws IOException {
     this.switchboard = new Switchboard(directory, settings);
+    this.railFinder = new RailFinder(directory, switchboard.endpoint().addresses());
+    this.routing = directory.routing();
+    this.compression = settings.compression();
     this.failures = failures;
     this.patienceNanos = TimeUnit.MILLISECONDS.toNanos(settings.patienceMillis());
     this.stallNanos = Math.max(SHORTEST_STALL_NANOS, patienceNanos / 4);
@@ -81,6 +99,11 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
       @Override
       public int maxPayloadBytes() {
         return Packet.MAX_PAYLOAD_BYTES;
+      }
+
+      @Override
+      public int pieceAt(long position) {
+        return position == 0 ? Packet.SEGMENT_PAYLOAD_BYTES : Packet.MAX_PAYLOAD_BYTES;
       }
 
       @Override
@@ -124,19 +147,18 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
         offer = switchboard.nextOffer()) {
       adopt(offer);
     }
+    railFinder.progress();
+    roundNanos = System.nanoTime();
     if (selector != null) {
       select(selector);
     }
-    long now = System.nanoTime();
-    boolean isMaintenanceDue = now - maintainedNanos > MAINTENANCE_NANOS;
-    maintainedNanos = isMaintenanceDue ? now : maintainedNanos;
+    boolean isMaintenanceDue = roundNanos - maintainedNanos > MAINTENANCE_NANOS;
+    maintainedNanos = isMaintenanceDue ? roundNanos : maintainedNanos;
     for (int i = 0; i < links.size(); i++) {
       TcpLink link = links.get(i);
-      if (link.hasUnwritten()) {
-        link.write();
-      }
+      link.write();
       if (isMaintenanceDue) {
-        link.maintain(now, stallNanos);
+        link.maintain(roundNanos, stallNanos);
       }
     }
   }
@@ -191,32 +213,80 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   }
 
   @Override
-  public void dial(TcpLink link, long knownEpoch) {
-    switchboard.dial(link.process, knownEpoch, () -> link.isWanted(knownEpoch));
+  public Pool<Block> blocks() {
+    return blocks;
   }
 
   @Override
-  public void watch(TcpLink link, SocketChannel channel) throws IOException {
-    if (links.indexOf(link) >= MOST_POLLED_LINKS) {
-      if (selector == null) {
-        selector = Selector.open();
-      }
-      channel.register(selector, SelectionKey.OP_READ, link);
-      link.isPolled = false;
+  public Codecs codecs() {
+    if (codecs == null) {
+      codecs = new Codecs(Packet.MAX_PAYLOAD_BYTES);
+    }
+    return codecs;
+  }
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public long roundNanos() {
+    return roundNanos;
+  }
+
+  @Override
+  public void dial(Rail rail, long knownEpoch) {
+    long purpose = (long) rail.number << RAIL_SHIFT | knownEpoch;
+    BooleanSupplier isWanted = () -> rail.isWanted(knownEpoch);
+    List<InetAddress> addresses = rail.number == 0 ? null : railFinder.addressesFor(rail);
+    if (rail.number == 0) {
+      switchboard.dial(rail.process, purpose, isWanted);
+    } else if (addresses != null) {
+      switchboard.dialQuietly(rail.process, addresses, purpose, isWanted);
     }
   }
 
   @Override
-  public RuntimeException onGarbage(TcpLink link, ProtocolException cause) {
-    return failures.fail("process " + link.process + " broke the protocol: " + cause.getMessage());
+  public void watch(Rail rail, Connection connection) throws IOException {
+    SocketChannel socket = connection.socket();
+    socket.configureBlocking(false);
+    if (polled.size() < MOST_POLLED_RAILS && !polled.contains(rail)) {
+      polled.add(rail);
+    }
+    if (!polled.contains(rail)) {
+      if (selector == null) {
+        selector = Selector.open();
+      }
+      socket.register(selector, SelectionKey.OP_READ, rail);
+      rail.isPolled = false;
+    }
+  }
+
+  @Override
+  public RuntimeException onGarbage(int process, ProtocolException cause) {
+    return failures.fail("process " + process + " broke the protocol: " + cause.getMessage());
   }
 
   private void adopt(Switchboard.Offer offer) {
     TcpLink link = link(offer.process());
-    if (offer.preamble() == null) {
-      link.adopt(offer.connection(), offer.knownEpoch());
-    } else {
-      link.adopt(offer.connection(), offer.preamble());
+    Rail rail = link.rail((int) (offer.purpose() >>> RAIL_SHIFT));
+    Connection connection = offer.connection();
+    ByteBuffer preamble = offer.preamble();
+    Socket socket = connection.socket().socket();
+    InetAddress own = socket.getLocalAddress();
+    boolean isTaken =
+        preamble == null
+            ? rail.adopt(connection, offer.purpose() & ((1L << RAIL_SHIFT) - 1))
+            : rail.adopt(connection, preamble);
+    if (!isTaken) {
+      Sockets.close(connection);
+    } else if (rail.number == 0) {
+      boolean isWithinHost = own.equals(socket.getInetAddress());
+      link.onConnected(connection.route(), isWithinHost);
+      if (preamble == null && !isWithinHost && routing.canCallDirectly(link.process)) {
+        railFinder.onConnected(link, own);
+      }
     }
     if (isLeaving) {
       link.sayGoodbye();
@@ -225,7 +295,7 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
 
   private void select(Selector from) {
     try {
-      from.selectNow(key -> ((TcpLink) key.attachment()).isReadable = true);
+      from.selectNow(key -> ((Rail) key.attachment()).isReadable = true);
     } catch (IOException e) {
       throw failures.fail("cannot wait on sockets: " + e.getMessage());
     }
@@ -234,7 +304,7 @@ public final class TcpNetwork implements Network, Closeable, TcpLink.Owner {
   private TcpLink link(int process) {
     TcpLink link = byProcess.get(process);
     if (link == null) {
-      link = new TcpLink(this, process, blocks);
+      link = new TcpLink(this, process, compression);
       byProcess.put(process, link);
       links.add(link);
       callers.add(process);

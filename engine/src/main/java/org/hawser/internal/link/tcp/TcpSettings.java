@@ -1,5 +1,7 @@
 package org.hawser.internal.link.tcp;
 
+import org.hawser.internal.job.Compression;
+
 /**
  * How a process uses TCP.
  *
@@ -7,4 +9,5 @@ package org.hawser.internal.link.tcp;
  * @param firstPort 0 for any port
  * @param patienceMillis how long a peer may be out of reach before that is reported
  */
-public record TcpSettings(String interfaces, int firstPort, int lastPort, long patienceMillis) {}
+public record TcpSettings(
+    String interfaces, int firstPort, int lastPort, long patienceMillis, Compression compression) {}

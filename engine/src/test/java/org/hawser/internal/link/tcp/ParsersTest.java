@@ -98,7 +98,7 @@ class ParsersTest {
     int count = 0;
     while (reader.hasPacket() || rest.available() > 0) {
       if (reader.hasPacket()) {
-        Frame frame = reader.frame();
+        Frame frame = reader.packet().frame();
         assertThat(frame.payloadAt() + (long) frame.payloadBytes())
             .isLessThanOrEqualTo(frame.memory().byteSize());
         reader.consume();

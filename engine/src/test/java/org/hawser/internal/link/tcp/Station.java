@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
 
@@ -40,7 +41,10 @@ final class Station implements Directory, Closeable {
     this.routing = routing;
     this.process = process;
     this.network =
-        new TcpNetwork(this, new TcpSettings(interfaces, 0, 0, patienceMillis), JobFailure::new);
+        new TcpNetwork(
+            this,
+            new TcpSettings(interfaces, 0, 0, patienceMillis, Compression.AUTO),
+            JobFailure::new);
     this.link = network.linkTo(1 - process);
   }
 

@@ -3,12 +3,15 @@ package org.hawser.internal.launcher.cli;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
 import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.program.UsageException;
 import org.hawser.internal.link.tcp.Interfaces;
 
-/** Reads the options that choose links, interfaces and ports, in any MPI's spelling. */
+/**
+ * Reads the options that choose links, interfaces, ports and compression, in any MPI's spelling.
+ */
 final class NetworkOptions {
   private static final int MAX_PORT = 65_535;
 
@@ -23,6 +26,7 @@ final class NetworkOptions {
 
   private boolean tcpOnly;
   private String interfaces = "";
+  private Compression compression = Compression.AUTO;
   private int firstPort;
   private int portCount = MAX_PORT;
 
@@ -40,12 +44,14 @@ final class NetworkOptions {
         options.setPorts(range, name);
       }
     }
-    for (Use use : arguments.all(Option.LINK, Option.INTERFACES, Option.PORTS, Option.MCA)) {
+    for (Use use :
+        arguments.all(Option.LINK, Option.COMPRESS, Option.INTERFACES, Option.PORTS, Option.MCA)) {
       options.apply(use);
     }
     int lastPort =
         options.firstPort == 0 ? 0 : Math.min(options.firstPort + options.portCount - 1, MAX_PORT);
-    return new NetworkSpec(options.tcpOnly, options.interfaces, options.firstPort, lastPort);
+    return new NetworkSpec(
+        options.tcpOnly, options.interfaces, options.firstPort, lastPort, options.compression);
   }
 
   /** Whether this use of {@code --mca} has an effect. */
@@ -62,6 +68,16 @@ final class NetworkOptions {
         throw new UsageException(use.flag() + " needs tcp or auto, not '" + value + "'");
       }
       tcpOnly = value.equals("tcp");
+    } else if (use.option() == Option.COMPRESS) {
+      compression =
+          switch (value) {
+            case "auto" -> Compression.AUTO;
+            case "on" -> Compression.ON;
+            case "off" -> Compression.OFF;
+            default ->
+                throw new UsageException(
+                    use.flag() + " needs auto, on or off, not '" + value + "'");
+          };
     } else if (use.option() == Option.INTERFACES) {
       setInterfaces(value, use.flag());
     } else if (use.option() == Option.PORTS) {

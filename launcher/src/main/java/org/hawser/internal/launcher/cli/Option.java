@@ -28,6 +28,7 @@ enum Option {
   ONE_RANK_PER_HOST(0, "--pernode"),
   BY_NODE(0, "--bynode"),
   LAUNCH_AGENT(1, "--launch-agent", "-launcher-exec"),
+  COMPRESS(1, "--compress"),
   LINK(1, "--link"),
   INTERFACES(1, "--interfaces", "-iface"),
   PORTS(1, "--ports"),
@@ -83,7 +84,6 @@ enum Option {
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
-      "--compress",
       "--repr",
       "--mpi",
       "--pmi",

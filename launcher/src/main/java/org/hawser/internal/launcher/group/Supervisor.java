@@ -72,7 +72,8 @@ final class Supervisor implements RemoteHost.Listener {
             network.interfaces(),
             network.firstPort(),
             network.lastPort(),
-            (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE));
+            (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE),
+            network.compression());
     coordinator = new Coordinator(shape, new CoordinatorEffects());
     silence = new SilenceWatch(spec.failureTimeout(), host);
     partitions =

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.program.ProgramRequest;
@@ -71,6 +72,7 @@ class RunPlanTest {
           --hostfile /no/such app              | cannot read the hostfile /no/such
           --stdin 1 app                        | does not support --stdin
           --link udp app                       | --link needs tcp or auto, not 'udp'
+          --compress lz4 app                   | --compress needs auto, on or off, not 'lz4'
           --ports 9-3 app                      | the range 9-3 runs backwards
           --ports 1-70000 app                  | needs ports from 1 to 65535, not '70000'
           --interfaces 10.0.0.0/33 app         | more prefix bits than its address
@@ -99,7 +101,8 @@ class RunPlanTest {
       String line, boolean tcpOnly, String interfaces, int firstPort, int lastPort)
       throws UsageException {
     RunPlan plan = plan(line + " app");
-    assertThat(plan.network()).isEqualTo(new NetworkSpec(tcpOnly, interfaces, firstPort, lastPort));
+    assertThat(plan.network())
+        .isEqualTo(new NetworkSpec(tcpOnly, interfaces, firstPort, lastPort, Compression.AUTO));
     assertThat(plan.passedOver()).isEmpty();
   }
 

@@ -1,4 +1,4 @@
-package org.hawser.internal.link.compress;
+package org.hawser.internal.job;
 
 /** The values of {@code --compress}. */
 public enum Compression {
