@@ -49,6 +49,12 @@ public final class Benchmark {
   }
 
   private List<Row> rows() {
+    List<Row> rows = new ArrayList<>(rowsOnOneHost());
+    rows.addAll(new SlowNetworkRows(work).rows());
+    return rows;
+  }
+
+  private List<Row> rowsOnOneHost() {
     return List.of(
         loop("ping-pong", 2, 8, 200_000, 1.0),
         loop("ping-pong", 2, KIB, 50_000, NO_TARGET),
@@ -56,7 +62,7 @@ public final class Benchmark {
         loop("ping-pong", 2, MIB, 600, 1.0),
         loop("ping-pong", 2, 16 * MIB, 10, NO_TARGET),
         tcpPingPong(8, 5_000, 1.0),
-        tcpPingPong(MIB, 200, 1.4),
+        tcpPingPong(MIB, 1_000, 1.4),
         loop("stream", 2, 8, 10_000, NO_TARGET),
         loop("barrier", 2, 0, 200_000, NO_TARGET),
         loop("allreduce", 2, 8, 200_000, NO_TARGET),

@@ -14,7 +14,8 @@ import java.util.concurrent.TimeUnit;
  * @param isTimed whether the figure is the seconds until all copies end, or else what one prints
  */
 record Launch(
-    String label, List<String> command, int copies, boolean isTimed, Preparation preparation) {
+    String label, List<String> command, int copies, boolean isTimed, Preparation preparation)
+    implements Figure {
   /** What must be there before the command runs. */
   interface Preparation {
     void run() throws IOException;
@@ -38,7 +39,8 @@ record Launch(
     return new Launch(label, command, copies, isTimed, first);
   }
 
-  double measure() throws IOException, InterruptedException {
+  @Override
+  public double measure() throws IOException, InterruptedException {
     preparation.run();
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);

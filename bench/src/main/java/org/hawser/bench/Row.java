@@ -11,7 +11,7 @@ import java.util.Locale;
  *
  * @param target the most that the ratio should be, or without peers the figure; NaN for none
  */
-record Row(String name, String unit, double target, Launch hawser, List<Launch> peers) {
+record Row(String name, String unit, double target, Figure hawser, List<? extends Figure> peers) {
   static final String HEADER =
       """
       | Work | Hawser | Best peer | Ratio (range over rounds) | Target |
@@ -20,7 +20,7 @@ record Row(String name, String unit, double target, Launch hawser, List<Launch> 
 
   /** Runs everything once per round, because the machine's speed changes within seconds. */
   String measure(int rounds) throws IOException, InterruptedException {
-    List<Launch> launches = new ArrayList<>(List.of(hawser));
+    List<Figure> launches = new ArrayList<>(List.of(hawser));
     launches.addAll(peers);
     double[][] figures = new double[launches.size()][rounds];
     for (int round = 0; round < rounds; round++) {
