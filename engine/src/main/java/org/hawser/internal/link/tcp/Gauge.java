@@ -8,19 +8,9 @@ final class Gauge {
   /** A smaller payload's time tells more of the round trip than of the pace. */
   static final int LARGE_BYTES = 16 << 10;
 
-  private static final double REMEMBERED_BYTES = 2 << 20;
-
-  /** About the speed of memory. A rail that only ever waits for its reader gets this pace. */
-  private static final double LEAST_NANOS_PER_BYTE = 0.05;
-
-  // One stall must not be taken for the pace, while a real slow-down shows within a few packets.
-  private static final int GREATEST_SLOW_DOWN = 8;
-  private static final long GREATEST_HICCUP_NANOS = 20_000_000;
-
   private static final int PINGS_PER_PERIOD = 16;
 
-  private double bytes;
-  private double nanos;
+  private Pace pace = new Pace();
   private long timedFrom;
   private long timedFromNanos;
   private long timedEnd;
@@ -36,11 +26,11 @@ final class Gauge {
   private long waitingSinceNanos;
 
   boolean knowsPace() {
-    return bytes >= Packet.MAX_PAYLOAD_BYTES;
+    return pace.isKnown();
   }
 
   double nanosPerByte() {
-    return bytes == 0 ? LEAST_NANOS_PER_BYTE : Math.max(nanos / bytes, LEAST_NANOS_PER_BYTE);
+    return pace.nanosPerByte();
   }
 
   /** The least of late, or 0 before the first. */
@@ -101,10 +91,7 @@ final class Gauge {
     long passed = Math.min(position, timedEnd) - timedFrom;
     if (passed > 0) {
       long took = Math.max(0, nowNanos - timedFromNanos - unreadNanos);
-      double longest = GREATEST_SLOW_DOWN * passed * nanosPerByte() + GREATEST_HICCUP_NANOS;
-      double kept = REMEMBERED_BYTES / (REMEMBERED_BYTES + passed);
-      nanos = nanos * kept + Math.min((double) took, longest);
-      bytes = bytes * kept + passed;
+      pace.add(passed, took);
       timedFrom += passed;
       timedFromNanos += took;
     }
@@ -121,8 +108,7 @@ final class Gauge {
 
   /** The next large packets decide the pace. */
   void forgetPace() {
-    bytes = 0;
-    nanos = 0;
+    pace = new Pace();
     timedFrom = timedEnd;
   }
 

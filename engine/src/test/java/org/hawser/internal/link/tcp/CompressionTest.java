@@ -37,6 +37,18 @@ class CompressionTest {
   }
 
   @Test
+  void acknowledgementsThatQueueBehindDataDoNotMakeASlowLinkLookFast() {
+    CabledPair pair = new CabledPair(Compression.AUTO, new Cable(100, 20));
+    for (int exchange = 1; exchange <= 3; exchange++) {
+      pair.low.send(KEYS, BYTES);
+      pair.high.send(KEYS, BYTES);
+      pair.deliver();
+      pair.runFor(100 * MILLI);
+      assertThat(pair.low.link.counts().bytesSent()).isLessThan(BYTES / 3L * exchange + (3 << 20));
+    }
+  }
+
+  @Test
   void processesThatComputeDoNotMakeAFastLinkLookSlow() {
     CabledPair pair = new CabledPair(Compression.AUTO, new Cable(10_000, 20));
     for (int step = 0; step < 50; step++) {
