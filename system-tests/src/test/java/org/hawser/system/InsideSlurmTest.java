@@ -2,8 +2,14 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.hawser.system.cluster.SlurmCluster;
+import org.hawser.system.cluster.SshServers;
+import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.Pairs;
 import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,6 +63,43 @@ class InsideSlurmTest {
     assertThat(run(1, "--replicas 2 " + ThreeHosts.FARM).finish().clean().lines())
         .containsExactly(ThreeHosts.FARM_RESULT);
     cluster.assertNothingLeft();
+  }
+
+  @Test
+  void oneJobSpansALocalAnSshAndASlurmCellAndEachProgramKnowsItsNumber() throws Exception {
+    TestHosts hosts = cluster.hosts;
+    Path folder = hosts.folder();
+    String launchAgent = SshServers.start(hosts).launchAgent();
+    List<String> cells = new ArrayList<>();
+    List<String> expected = new ArrayList<>();
+    for (String host : List.of("head", "h2", "h1")) {
+      Path jdk = Path.of("/run/jdk-" + host); // Each host has a /run of its own.
+      Path directory = Files.createDirectory(folder.resolve("work-" + host));
+      hosts.run(host, "mount --mkdir --bind -o ro " + System.getProperty("java.home") + " " + jdk);
+      cells.add(host + " jdk=" + jdk + " dir=" + directory);
+      int rank = expected.size();
+      expected.add(
+          "%s %s %s %s %s %s".formatted(rank, host, rank / 2, jdk, directory, Pairs.MARKER));
+    }
+    Path hostfile = Files.write(folder.resolve("hosts"), cells.subList(0, 2));
+    Launch launch =
+        Launch.command(slurm.client().toArray())
+            .with("salloc", "--quiet", "--nodelist=h1", Launch.HAWSER, "run")
+            .with("--launch-agent", launchAgent, "--hostfile", hostfile)
+            .program(Pairs.class)
+            .with(":", "--host", cells.getLast() + " launch=srun", "sh", "-c")
+            .with(
+                "test -n \"$SLURM_STEP_ID\" && exec java -cp $CLASSPATH:$0 $1",
+                Launch.PROGRAMS,
+                Pairs.class.getName());
+
+    assertThat(launch.finish().clean().lines()).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(
+            Launch.command(Launch.HAWSER, "run", "--host", "localhost jdk=/no/such", "true")
+                .finish()
+                .complaint(1))
+        .isEqualTo(
+            "hawser: cannot start on host localhost: jdk=/no/such is not the folder of a JDK 25 or newer");
   }
 
   @Test

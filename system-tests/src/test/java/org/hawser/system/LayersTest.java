@@ -42,7 +42,7 @@ class LayersTest {
     "launcher.program, launcher.program",
     "launcher.stdio, launcher.stdio job",
     "launcher.shipping, launcher.shipping launcher.program",
-    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job",
+    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job link",
     "launcher.host, launcher.host launcher.program control job link",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {

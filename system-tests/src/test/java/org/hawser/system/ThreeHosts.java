@@ -1,18 +1,9 @@
 package org.hawser.system;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import org.hawser.system.cluster.TestHosts;
-import org.hawser.system.programs.Processes;
 
 /** A head node for the launcher, and the hosts h1 and h2 for its jobs. */
-final class ThreeHosts implements AutoCloseable {
+final class ThreeHosts extends HostsInUse {
   static final String HEAT = "examples/Heat.java 10 1000";
   static final String HEAT_RESULT = "10 x 10 plate after 1000 steps: mean 40.000000000 degrees";
   static final String FARM = "examples/TaskFarm.java 1000000";
@@ -21,84 +12,7 @@ final class ThreeHosts implements AutoCloseable {
   /** Long enough for a busy machine. */
   static final String TIMEOUT = "--failure-timeout 3 ";
 
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-  final TestHosts hosts = TestHosts.start("head", "h1", "h2");
-
-  ThreeHosts() throws Exception {}
-
-  /** Whatever Hawser has running on a host. */
-  List<ProcessHandle> hawserOn(String host) {
-    return hosts.processesOn(host).stream()
-        .filter(process ->
-            Processes.read(process, "cmdline")
-                    .matches("(?s).*(hawser\\.lib|janitor|hawser-agent).*")
-                || Processes.variable(process, "HAWSER_RANK") != null)
-        .toList();
-  }
-
-  List<ProcessHandle> ranksOn(String host) {
-    return hosts.processesOn(host).stream()
-        .filter(process -> Processes.variable(process, "HAWSER_RANK") != null)
-        .toList();
-  }
-
-  /** The folder of the job that runs on a host. */
-  Path jobFolderOn(String host) {
-    return Path.of(Processes.variable(ranksOn(host).getFirst(), "HAWSER_CONTROL")).getParent();
-  }
-
-  /** Waits until a rank on the host has a connection to another host's. */
-  void awaitTraffic(RunningJob job, String host) throws Exception {
-    job.await(
-        "traffic on " + host,
-        () -> {
-          String connections = hosts.run(host, "ss -Htnp state established");
-          return ranksOn(host).stream()
-              .anyMatch(rank -> connections.contains("pid=" + rank.pid() + ","));
-        });
-  }
-
-  /** Also removes the job's folder, which a real host would lose as it boots. */
-  void crash(String host) throws Exception {
-    Path folder = jobFolderOn(host);
-    hosts.killEverythingOn(host);
-    Files.deleteIfExists(folder.resolve("control"));
-    Files.deleteIfExists(folder);
-  }
-
-  /** Filters what reaches a host, until {@link #clearFilter}. */
-  void filter(String host, String rule) throws Exception {
-    hosts.run(
-        host,
-        "nft 'table inet test { chain rx { type filter hook input priority 0; %s; }; }'"
-            .formatted(rule));
-  }
-
-  void clearFilter(String host) throws Exception {
-    hosts.run(host, "nft 'add table inet test; delete table inet test'");
-  }
-
-  void assertNothingLeft() {
-    for (String host : hosts.names()) {
-      assertThat(hawserOn(host).stream().map(process -> Processes.read(process, "cmdline")))
-          .as("left on %s", host)
-          .isEmpty();
-    }
-  }
-
-  /** For agents that the launcher could not wait for. */
-  void awaitNothingLeft() throws InterruptedException {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    while (Instant.now().isBefore(deadline)
-        && hosts.names().stream().anyMatch(host -> !hawserOn(host).isEmpty())) {
-      Thread.sleep(50);
-    }
-    assertNothingLeft();
-  }
-
-  @Override
-  public void close() throws IOException {
-    hosts.close();
+  ThreeHosts() throws Exception {
+    super(TestHosts.start("head", "h1", "h2"));
   }
 }

@@ -1,5 +1,7 @@
 package org.hawser.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -29,20 +31,28 @@ public final class UserKey {
   public static byte[] load(Path directory) throws IOException {
     Path file = directory.resolve("user-key");
     if (!Files.exists(file)) {
-      // A temporary file is private from the start, and of several who link one, one wins.
-      Path draft = Files.createTempFile(Files.createDirectories(directory), "user-key", null);
-      try {
-        Files.createLink(file, Files.write(draft, newSecret()));
-      } catch (FileAlreadyExistsException lostTheRace) {
-        // Theirs is as good.
-      } finally {
-        Files.delete(draft);
-      }
+      // If another process is quicker, its key is as good.
+      var _ = createPrivately(file, newSecret());
     }
     if (Files.size(file) != BYTES) {
       throw new IOException(file + " is not a key of " + BYTES + " bytes: delete it");
     }
     return Files.readAllBytes(file);
+  }
+
+  /** Makes a whole file that only this user can read. Returns false if that name was taken. */
+  public static boolean createPrivately(Path file, byte[] content) throws IOException {
+    // A temporary file is private from the start, and of several who link one, one wins.
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    Path draft = Files.createTempFile(Files.createDirectories(folder), "key", null);
+    try {
+      Files.createLink(file, Files.write(draft, content));
+      return true;
+    } catch (FileAlreadyExistsException lostTheRace) {
+      return false;
+    } finally {
+      Files.delete(draft);
+    }
   }
 
   public static byte[] newSecret() {

@@ -180,7 +180,7 @@ public final class TestHosts implements AutoCloseable {
   }
 
   /** Starts a shell command that runs until the hosts are closed. */
-  void startDaemon(String host, String command, Path log) throws IOException {
+  public void startDaemon(String host, String command, Path log) throws IOException {
     new ProcessBuilder(script("exec", host, "exec " + command))
         .redirectInput(new File("/dev/null"))
         .redirectErrorStream(true)

@@ -5,13 +5,13 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Small things that every user of sockets here needs. */
-final class Sockets {
+public final class Sockets {
   /** How long a peer that has answered at all may take over each step of a handshake. */
   static final int HANDSHAKE_MILLIS = 10_000;
 
   private Sockets() {}
 
-  static void close(@Nullable Closeable socket) {
+  public static void close(@Nullable Closeable socket) {
     try {
       if (socket != null) {
         socket.close();

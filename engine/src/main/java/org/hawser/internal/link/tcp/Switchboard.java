@@ -117,7 +117,18 @@ final class Switchboard implements Closeable {
           "hawser-dialer",
           () -> {
             try {
-              var _ = callAndOffer(process, directory.locate(process), purpose, () -> !isClosed);
+              // One who asks is not paused, so a relay's wish to wait for it has a limit.
+              BooleanSupplier isInTime =
+                  routing.wayTo(process).relay() == null ? () -> true : within(2 * patienceMillis);
+              Connection offered =
+                  callAndOffer(
+                      process,
+                      directory.locate(process),
+                      purpose,
+                      () -> !isClosed && isInTime.getAsBoolean());
+              if (offered == null && !isInTime.getAsBoolean()) {
+                throw new IOException("neither answers the other through its relay");
+              }
             } catch (IOException e) {
               directory.onUnreachable(process, "asked to call back: " + e.getMessage());
             } catch (InterruptedException e) {
@@ -161,13 +172,38 @@ final class Switchboard implements Closeable {
   private void dialOnce(int process, long purpose, BooleanSupplier isWanted)
       throws InterruptedException {
     try {
-      awaitAdoption(callAndOffer(process, directory.locate(process), purpose, isWanted), isWanted);
+      Endpoint callee = directory.locate(process);
+      awaitAdoption(
+          callAndOffer(process, callee, purpose, withDoubt(process, purpose, isWanted)), isWanted);
     } catch (IOException e) {
       if (isWanted.getAsBoolean()) {
         directory.onUnreachable(process, String.valueOf(e.getMessage()));
         TimeUnit.MILLISECONDS.sleep(e instanceof ConnectException ? 0 : patienceMillis);
       }
     }
+  }
+
+  /**
+   * A relay cannot tell a paused process from one that has lost its way to the relay. So after a
+   * while the process is asked to call back, which only the second will try.
+   */
+  private BooleanSupplier withDoubt(int process, long purpose, BooleanSupplier isWanted) {
+    if (routing.wayTo(process).relay() == null) {
+      return isWanted;
+    }
+    BooleanSupplier[] isEarly = {within(patienceMillis)};
+    return () -> {
+      if (!isEarly[0].getAsBoolean()) {
+        isEarly[0] = within(patienceMillis);
+        directory.askToCall(process, purpose);
+      }
+      return isWanted.getAsBoolean();
+    };
+  }
+
+  private static BooleanSupplier within(long millis) {
+    long startNanos = System.nanoTime();
+    return () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) < millis;
   }
 
   /** The engine's thread adopts the offer or a better one, and either ends the wish. */

@@ -17,6 +17,7 @@ import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Depot;
 import org.hawser.internal.launcher.shipping.Relocation;
 import org.hawser.internal.launcher.wire.AgentMessage;
+import org.hawser.internal.launcher.wire.AgentMessage.OpenRelay;
 import org.hawser.internal.launcher.wire.AgentMessage.Piece;
 import org.hawser.internal.launcher.wire.AgentMessage.Ready;
 import org.hawser.internal.launcher.wire.AgentMessage.Refusal;
@@ -36,7 +37,15 @@ public final class AgentMain {
     Map<Integer, Program> programs;
     LocalHost host;
     try {
-      setup = pipes.expect(Setup.class);
+      AgentMessage task = pipes.receive();
+      if (task instanceof OpenRelay order) {
+        RelayAgent.serve(order, pipes);
+        Runtime.getRuntime().halt(0);
+      }
+      if (!(task instanceof Setup given)) {
+        throw Carrier.unexpected(task);
+      }
+      setup = given;
       programs = unpack(setup, pipes);
       host = new LocalHost(setup.jobId(), setup.shape(), setup.variables());
     } catch (IOException e) {

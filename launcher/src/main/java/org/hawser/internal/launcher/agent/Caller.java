@@ -5,15 +5,15 @@ import java.net.ConnectException;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
 import org.hawser.internal.launcher.wire.AgentMessage.Setup;
 import org.hawser.internal.launcher.wire.Carrier;
 import org.hawser.internal.launcher.wire.Session;
-import org.hawser.internal.link.tcp.Dialer;
+import org.hawser.internal.link.tcp.Connection;
 import org.hawser.internal.link.tcp.Endpoint;
 import org.hawser.internal.link.tcp.Handshake.Greeting;
 import org.hawser.internal.link.tcp.PeerName;
+import org.hawser.internal.link.tcp.Way;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +25,7 @@ final class Caller {
   private static final long POLL_MILLIS = 20;
 
   private final CallBack callBack;
+  private final Way way;
   private final long stallMillis;
   private final Session session;
   private final Carrier pipes;
@@ -34,8 +35,9 @@ final class Caller {
 
   private volatile boolean isRefused;
 
-  private Caller(Setup setup, Session session, Carrier pipes) {
+  private Caller(Setup setup, Session session, Carrier pipes) throws IOException {
     this.callBack = setup.callBack();
+    this.way = Way.decode(callBack.way());
     this.stallMillis = setup.timeoutMillis() * 2 / 5;
     this.session = session;
     this.pipes = pipes;
@@ -65,7 +67,8 @@ final class Caller {
           if (launcher == null) {
             return;
           }
-          isRefused = refuses(launcher);
+          // A relay that refuses may be about to start again.
+          isRefused = way.relay() == null && refuses(launcher);
           Thread.sleep(POLL_MILLIS);
         }
       }
@@ -77,15 +80,14 @@ final class Caller {
   private void call(Endpoint endpoint, long number) throws IOException {
     PeerName self = new PeerName(endpoint.name().job(), callBack.number());
     Greeting greeting = new Greeting(endpoint.name(), self, number);
-    SocketChannel channel =
-        Dialer.dial(
-            endpoint, greeting, callBack.secret(), PATIENCE_MILLIS, () -> !session.isClosed());
-    if (channel != null) {
-      launcher = channel.getRemoteAddress();
+    Connection connection =
+        way.dial(endpoint, greeting, callBack.secret(), PATIENCE_MILLIS, () -> !session.isClosed());
+    if (connection != null) {
+      launcher = connection.socket().getRemoteAddress();
       isRefused = false;
       // The launcher leaves the pipes only for a connection that this side is sure to use.
-      channel.socket().getOutputStream().write(1);
-      session.attach(Carrier.ofSocket(channel));
+      connection.output().write(1);
+      session.attach(Carrier.ofSocket(connection));
     }
   }
 

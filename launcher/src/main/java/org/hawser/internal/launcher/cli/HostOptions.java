@@ -3,10 +3,10 @@ package org.hawser.internal.launcher.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
@@ -15,6 +15,7 @@ import org.hawser.internal.launcher.placement.HostList;
 import org.hawser.internal.launcher.placement.Machine;
 import org.hawser.internal.launcher.placement.MapBy;
 import org.hawser.internal.launcher.placement.Placement;
+import org.hawser.internal.launcher.placement.Sites;
 import org.hawser.internal.launcher.placement.SlurmAllocation;
 import org.hawser.internal.launcher.placement.ThisMachine;
 import org.hawser.internal.launcher.program.UsageException;
@@ -26,48 +27,75 @@ final class HostOptions {
   private static final Set<String> AGENT_PARAMETERS =
       Set.of("plm_rsh_agent", "orte_rsh_agent", "plm_ssh_agent");
 
+  /** What some of the options say of hosts. */
+  private static final class Choice {
+    final HostList list = new HostList();
+    MapBy order = MapBy.SLOT;
+    int ranksPerHost;
+  }
+
   private final Map<String, String> environment;
   private final List<Machine> allocation;
-  private final List<Machine> machines;
-  private final boolean hasSlots;
-  private MapBy order = MapBy.SLOT;
-  private int ranksPerHost;
+  private final List<Placement.Pool> poolByProgram = new ArrayList<>();
+  private final int[] slotsByProgram;
   private @Nullable String launchAgent;
 
+  /** Once a later program names hosts, those that name none share the first program's. */
   HostOptions(RunArguments arguments, Map<String, String> environment) throws UsageException {
     this.environment = environment;
     // A job that a program starts stays on that program's host, and does not take every node.
     boolean isNested =
         environment.containsKey(ControlMessage.SOCKET_VARIABLE) || ParentWatch.isAsked();
     allocation = isNested ? List.of() : SlurmAllocation.machines(environment);
-    HostList list = new HostList();
-    for (RunArguments.Section section : arguments.sections()) {
+    List<RunArguments.Section> sections = arguments.sections();
+    slotsByProgram = new int[sections.size()];
+    boolean hasOwnHosts = sections.stream().skip(1).anyMatch(HostOptions::namesHosts);
+    Choice common = new Choice();
+    List<Choice> choices = new ArrayList<>();
+    for (RunArguments.Section section : sections) {
+      Choice choice = choices.isEmpty() || !namesHosts(section) ? common : new Choice();
+      choice.order = common.order;
+      choice.ranksPerHost = common.ranksPerHost;
       for (Use use : section.uses()) {
-        apply(use, list);
+        apply(use, choice);
       }
+      choices.add(choice);
     }
-    List<Machine> named = list.machines().isEmpty() ? allocation : list.machines();
-    hasSlots = !named.isEmpty() || ranksPerHost > 0;
-    List<Machine> all = named.isEmpty() ? List.of(Machine.of(ThisMachine.NAME, 1)) : named;
-    machines = ranksPerHost > 0 ? Placement.withRanksPerHost(all, ranksPerHost) : all;
+    for (int program = 0; program < sections.size(); program++) {
+      Choice choice = choices.get(program);
+      List<Machine> named = choice.list.machines().isEmpty() ? allocation : choice.list.machines();
+      List<Machine> all = named.isEmpty() ? List.of(Machine.of(ThisMachine.NAME, 1)) : named;
+      List<Machine> machines =
+          choice.ranksPerHost > 0 ? Placement.withRanksPerHost(all, choice.ranksPerHost) : all;
+      poolByProgram.add(new Placement.Pool(machines, choice.order));
+      boolean fillsSlots =
+          sections.size() == 1
+              ? !named.isEmpty() || choice.ranksPerHost > 0
+              : hasOwnHosts && namesHosts(sections.get(program));
+      slotsByProgram[program] = fillsSlots ? Placement.totalSlots(machines) : 0;
+    }
   }
 
-  private void apply(Use use, HostList list) throws UsageException {
+  private static boolean namesHosts(RunArguments.Section section) {
+    return section.last(Option.HOSTS) != null || section.last(Option.HOSTFILE) != null;
+  }
+
+  private void apply(Use use, Choice choice) throws UsageException {
     Option option = use.option();
     if (option == Option.HOSTS) {
-      list.addList(use.flag(), use.value());
+      choice.list.addList(use.flag(), use.value());
     } else if (option == Option.HOSTFILE) {
-      list.addFile(Path.of(use.value()));
+      choice.list.addFile(Path.of(use.value()));
     } else if (option == Option.RANKS_PER_HOST) {
-      ranksPerHost = Values.count(use);
+      choice.ranksPerHost = Values.count(use);
     } else if (option == Option.ONE_RANK_PER_HOST) {
-      ranksPerHost = 1;
+      choice.ranksPerHost = 1;
     } else if (option == Option.BY_NODE) {
-      order = MapBy.NODE;
+      choice.order = MapBy.NODE;
     } else if (option == Option.MAP_BY && ranksPerNode(use) != null) {
-      ranksPerHost = Values.count("" + ranksPerNode(use), use.flag());
+      choice.ranksPerHost = Values.count("" + ranksPerNode(use), use.flag());
     } else if (option == Option.MAP_BY) {
-      order = MapBy.named(use.value()).orElse(order);
+      choice.order = MapBy.named(use.value()).orElse(choice.order);
     } else if (option == Option.LAUNCH_AGENT || (option == Option.MCA && honours(use))) {
       launchAgent = use.values().getLast();
       if (launchAgent.isBlank()) {
@@ -89,55 +117,49 @@ final class HostOptions {
         : use.option() == Option.MCA && AGENT_PARAMETERS.contains(use.value());
   }
 
-  /** The ranks that the hosts ask for; 0 if nothing says. */
-  int slots() {
-    return hasSlots ? Placement.totalSlots(machines) : 0;
+  /** The ranks that a program's hosts ask for; 0 if nothing says. */
+  int slots(int program) {
+    return slotsByProgram[program];
   }
 
-  Placement place(JobShape shape) throws UsageException {
-    return Placement.of(shape, machines, order);
+  Placement place(JobShape shape, int[] programByRank) throws UsageException {
+    return Placement.of(shape, poolByProgram, programByRank);
   }
 
   /** Leaves out hosts without a process, and makes one host of all names for this machine. */
   Layout layOut(JobShape shape, Placement placement) throws UsageException {
+    Set<String> nodes = new HashSet<>();
+    for (Machine node : allocation) {
+      nodes.add(node.name());
+    }
+    Sites ways =
+        new Sites(
+            placement.machines(), new Sites.Surroundings(launchAgent, nodes, this::isThisMachine));
     int[] hostByProcess = placement.hostByProcess();
     int[] siteByProcess = new int[shape.processLimit()];
     Map<Integer, Integer> siteByHost = new HashMap<>();
     List<Site> sites = new ArrayList<>();
-    Set<String> nodes =
-        allocation.isEmpty()
-            ? Set.of()
-            : allocation.stream().map(Machine::name).collect(Collectors.toSet());
-    int localSite = -1;
     for (int process : shape.processes()) {
-      Integer number = siteByHost.get(hostByProcess[process]);
-      if (number == null) {
-        Site site = siteOf(placement.machineOf(process), nodes);
-        number = site.isLocal() && localSite >= 0 ? localSite : sites.size();
-        if (number == sites.size()) {
-          sites.add(site);
-        }
-        localSite = site.isLocal() ? number : localSite;
-        siteByHost.put(hostByProcess[process], number);
-      }
-      siteByProcess[process] = number;
+      siteByProcess[process] =
+          siteByHost.computeIfAbsent(
+              hostByProcess[process],
+              _ -> numberOf(ways.siteOf(placement.machineOf(process)), sites));
     }
-    return new Layout(shape, sites, siteByProcess);
+    return new Layout(shape, sites, siteByProcess, placement.programByRank(), ways.launcher());
   }
 
-  private Site siteOf(Machine machine, Set<String> nodes) throws UsageException {
-    String name = machine.name();
-    if (machine.front() != null) {
-      throw new UsageException("this version of Hawser does not support front=, as on " + name);
+  /** Two programs may name the same host. */
+  private static int numberOf(Site site, List<Site> known) {
+    for (int number = 0; number < known.size(); number++) {
+      if (site.isLocal() ? known.get(number).isLocal() : site.equals(known.get(number))) {
+        return number;
+      }
     }
-    boolean isOwnLogin =
-        machine.user() == null || machine.user().equals(System.getProperty("user.name"));
-    if (isOwnLogin
-        && (name.equals(environment.get("SLURMD_NODENAME")) || ThisMachine.isCalled(name))) {
-      return Site.local(name);
-    } else if (launchAgent == null && nodes.contains(name)) {
-      return Site.inAllocation(name);
-    }
-    return Site.through(launchAgent == null ? Site.SSH : launchAgent, name, machine.login());
+    known.add(site);
+    return known.size() - 1;
+  }
+
+  private boolean isThisMachine(String name) {
+    return name.equals(environment.get("SLURMD_NODENAME")) || ThisMachine.isCalled(name);
   }
 }

@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.util.List;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.launcher.relay.RelayCommand;
 
 /** The {@code hawser} command. Its script passes the {@code hawser.*} system properties. */
 public final class Main {
@@ -50,6 +51,7 @@ public final class Main {
           return RunCommand.run(arguments, Installation.fromProperties());
         }
       }
+      case "relay" -> RelayCommand.run(rest);
       case "classpath" -> {
         if (!rest.isEmpty() && !rest.equals(List.of("--mpj"))) {
           throw new UsageException("classpath takes no arguments but --mpj");
@@ -61,7 +63,7 @@ public final class Main {
       }
       case "--help", "-help", "-h", "help" -> printHelp();
       case "--version", "-version", "-V", "version" -> printVersion();
-      case "cc", "batch", "relay", "status" ->
+      case "cc", "batch", "status" ->
           throw new UsageException("this version of Hawser does not support hawser " + command);
       default ->
           throw new UsageException(

@@ -35,7 +35,7 @@ final class RunCommand {
       Main.complain(
           "passing over what means nothing here: " + String.join(", ", plan.passedOver()));
     }
-    Placement placement = plan.hosts().place(plan.shape());
+    Placement placement = plan.place();
     if (arguments.has(Option.DRY_RUN)) {
       System.out.print(placement.dryRun());
       return 0;

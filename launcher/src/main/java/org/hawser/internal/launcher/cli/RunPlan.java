@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.cli.RunArguments.Section;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
 import org.hawser.internal.launcher.group.NetworkSpec;
+import org.hawser.internal.launcher.placement.Placement;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.UsageException;
 import org.hawser.internal.launcher.program.UserEnvironment;
@@ -45,7 +47,9 @@ record RunPlan(
       if (section.words().isEmpty() || section.words().getFirst().isEmpty()) {
         throw new UsageException("no program to run; see hawser --help");
       }
-      parts.add(new Part(request(section, arguments), ranksOf(section, arguments, hosts)));
+      parts.add(
+          new Part(
+              request(section, arguments), ranksOf(section, arguments, hosts.slots(parts.size()))));
       ranks += parts.getLast().ranks();
     }
     Map<String, String> variables = new LinkedHashMap<>(System.getenv());
@@ -62,17 +66,25 @@ record RunPlan(
         passedOver(arguments));
   }
 
-  private static int ranksOf(Section section, RunArguments arguments, HostOptions hosts)
+  Placement place() throws UsageException {
+    int[] programByRank = new int[shape.ranks()];
+    for (int program = 0, rank = 0; program < parts.size(); program++) {
+      Arrays.fill(programByRank, rank, rank + parts.get(program).ranks(), program);
+      rank += parts.get(program).ranks();
+    }
+    return hosts.place(shape, programByRank);
+  }
+
+  private static int ranksOf(Section section, RunArguments arguments, int slots)
       throws UsageException {
     Use given = section.last(Option.RANKS);
-    int slots = hosts.slots();
     int count;
     if (given != null) {
       count = Values.count(given);
-    } else if (arguments.sections().size() > 1) {
-      count = 1;
     } else if (slots > 0) {
       count = slots;
+    } else if (arguments.sections().size() > 1) {
+      count = 1;
     } else if (arguments.has(Option.REDUNDANT)) {
       throw new UsageException("--redundant needs -np, the number of processes");
     } else {

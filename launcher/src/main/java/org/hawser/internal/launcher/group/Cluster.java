@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.hawser.internal.control.ControlMessage;
@@ -14,12 +17,17 @@ import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.remote.Bootstrap;
 import org.hawser.internal.launcher.remote.Briefing;
+import org.hawser.internal.launcher.remote.Crossings;
+import org.hawser.internal.launcher.remote.Position;
 import org.hawser.internal.launcher.remote.Reception;
 import org.hawser.internal.launcher.remote.RemoteHost;
 import org.hawser.internal.launcher.remote.Site;
 import org.hawser.internal.launcher.shipping.Shipment;
 import org.hawser.internal.launcher.stdio.Pipes;
+import org.hawser.internal.link.tcp.Listener;
+import org.hawser.internal.link.tcp.RelayPass;
 import org.jspecify.annotations.Nullable;
 
 /** All hosts of one job, as one. One thread drives it. Closing it leaves nothing behind. */
@@ -27,13 +35,16 @@ final class Cluster implements Host, Closeable {
   /** For an agent to end its processes, and again to clean up. */
   private static final Duration AGENT_PATIENCE = Duration.ofSeconds(12);
 
+  /** From ten logins at once, an sshd starts to refuse some by default. */
+  private static final int MAX_LOGINS_AT_FRONT = 8;
+
   private final String jobId;
   private final JobSpec spec;
   private final Layout layout;
   private final Map<String, String> variables = new HashMap<>();
   private final LocalHost local;
   private final Map<Integer, RemoteHost> remotesBySite = new TreeMap<>();
-  private @Nullable Reception reception;
+  private @Nullable Agents agents;
 
   Cluster(String jobId, byte[] secret, JobSpec spec) throws IOException {
     this.jobId = jobId;
@@ -50,26 +61,81 @@ final class Cluster implements Host, Closeable {
     local = new LocalHost(jobId, spec.shape(), variables);
   }
 
-  /** Starts an agent on each other host, all at once. */
+  /** Starts the relays that the job needs, and then an agent on each other host. */
   void startAgents(Installation installation) throws IOException {
-    if (layout.isAllLocal()) {
-      return;
+    if (!layout.isAllLocal()) {
+      agents = new Agents(installation);
+      agents.advance();
     }
-    Shipment shipment = new Shipment(spec.programsByRank(), installation);
-    Duration timeout = spec.failureTimeout();
-    Briefing briefing =
-        new Briefing(jobId, spec.shape(), installation, shipment, withUserKey(), timeout);
-    NetworkSpec network = spec.network();
-    reception =
-        new Reception(
-            jobId.hashCode(), network.interfaces(), network.firstPort(), network.lastPort());
-    for (int number = 0; number < layout.sites().size(); number++) {
-      Site site = layout.sites().get(number);
-      if (!site.isLocal()) {
-        RemoteHost host = new RemoteHost(site, layout.processesAt(number), timeout, local::wake);
-        host.brief(briefing, reception, number);
-        remotesBySite.put(number, host);
+  }
+
+  /** The start of the other hosts. */
+  private final class Agents {
+    final Crossings crossings;
+    final Reception reception;
+    final List<Integer> unstartedSites = new ArrayList<>();
+    private final Shipment shipment;
+    private final Bootstrap bootstrap;
+    private @Nullable Briefing briefing;
+
+    Agents(Installation installation) throws IOException {
+      shipment = new Shipment(spec.programsByRank(), installation);
+      bootstrap = new Bootstrap(installation);
+      NetworkSpec network = spec.network();
+      crossings =
+          new Crossings(
+              layout.sites(),
+              layout.launcher(),
+              bootstrap,
+              spec.failureTimeout(),
+              network.firstPort(),
+              network.lastPort(),
+              local::wake);
+      reception =
+          new Reception(
+              jobId.hashCode(), network.interfaces(), network.firstPort(), network.lastPort());
+      for (int number = 0; number < layout.sites().size(); number++) {
+        if (!layout.sites().get(number).isLocal()) {
+          unstartedSites.add(number);
+        }
       }
+    }
+
+    void advance() throws IOException {
+      if (!crossings.isReady()) {
+        return;
+      } else if (briefing == null) {
+        variables.putAll(crossings.variables(layout.frontNames()));
+        briefing =
+            new Briefing(
+                jobId, spec.shape(), bootstrap, shipment, withUserKey(), spec.failureTimeout());
+        RelayPass relay = crossings.launchersRelay();
+        if (relay != null) {
+          reception.registerAt(relay);
+        }
+      }
+      for (Iterator<Integer> all = unstartedSites.iterator(); all.hasNext(); ) {
+        int number = all.next();
+        Site site = layout.sites().get(number);
+        if (!site.position().isPrivate() || loginsThrough(site.position()) < MAX_LOGINS_AT_FRONT) {
+          all.remove();
+          RemoteHost host =
+              new RemoteHost(site, layout.processesAt(number), spec.failureTimeout(), local::wake);
+          host.brief(briefing, reception, number, crossings.wayToLauncherFrom(site));
+          remotesBySite.put(number, host);
+        }
+      }
+    }
+
+    private int loginsThrough(Position cluster) {
+      int count = 0;
+      for (Map.Entry<Integer, RemoteHost> entry : remotesBySite.entrySet()) {
+        if (!entry.getValue().isReady()
+            && layout.sites().get(entry.getKey()).position().isInClusterOf(cluster)) {
+          count++;
+        }
+      }
+      return cluster.isInClusterOf(layout.launcher()) ? 0 : count;
     }
   }
 
@@ -92,7 +158,7 @@ final class Cluster implements Host, Closeable {
         return false;
       }
     }
-    return true;
+    return agents == null || agents.unstartedSites.isEmpty();
   }
 
   /** Waits up to {@code millis} for the agents, and returns why one cannot start, if it cannot. */
@@ -103,7 +169,11 @@ final class Cluster implements Host, Closeable {
         return host.startFailure();
       }
     }
-    return null;
+    if (agents == null) {
+      return null;
+    }
+    agents.advance();
+    return agents.crossings.failure();
   }
 
   /** A directory on this machine that only this user can read, and that goes with the job. */
@@ -189,11 +259,14 @@ final class Cluster implements Host, Closeable {
       for (RemoteHost host : remotesBySite.values()) {
         host.awaitEnd(deadlineNanos);
       }
+      if (agents != null) {
+        agents.crossings.end(System.nanoTime() + AGENT_PATIENCE.toNanos());
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      if (reception != null) {
-        reception.close();
+      if (agents != null) {
+        agents.reception.close();
       }
     }
   }

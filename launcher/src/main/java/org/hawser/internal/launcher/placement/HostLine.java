@@ -62,15 +62,67 @@ final class HostLine {
       case "slots", "cpu", "count", "np" -> set(attributes, "slots", value);
       case "max_slots", "slots_max" -> set(attributes, "max_slots", value);
       case "user", "username" -> set(attributes, "user", value);
-      case "front" -> set(attributes, "front", value);
+      case "front" -> {
+        int at = value.lastIndexOf('@');
+        if (at >= 0) {
+          set(attributes, Machine.FRONT_USER, user(value.substring(0, at)));
+        }
+        set(attributes, "front", value.substring(at + 1));
+      }
+      case "jdk" -> set(attributes, Machine.JDK, folder("jdk", value));
+      case "dir", "wdir" -> set(attributes, Machine.DIRECTORY, folder("dir", value));
+      case "launch" -> set(attributes, Machine.LAUNCH, launch(value));
+      case "relay_port" -> set(attributes, Machine.RELAY_PORT, port(value));
+      case "relay_key" -> set(attributes, Machine.RELAY_KEY, file(value));
       case "ifhn", "binding" -> {
         // Hydra's. Every address of a host is tried, and nothing is bound.
       }
       case "port" -> throw new BadEntry("port= is not supported; set Port in ~/.ssh/config");
       default ->
           throw new BadEntry(
-              "unknown key " + quote(key) + "; the keys are slots, max_slots, user and front");
+              "unknown key "
+                  + quote(key)
+                  + "; the keys are slots, max_slots, user, jdk, dir, launch, front, relay_port"
+                  + " and relay_key");
     }
+  }
+
+  private static String user(String name) throws BadEntry {
+    if (!USER.matcher(name).matches()) {
+      throw new BadEntry(quote(name) + " is not a user name");
+    }
+    return name;
+  }
+
+  /** A relative path would mean another folder with each way of starting a host. */
+  private static String folder(String key, String path) throws BadEntry {
+    if (!path.startsWith("/") && !(path + "/").startsWith("~/")) {
+      throw new BadEntry(key + " must start with / or ~/, not " + quote(path));
+    }
+    return path;
+  }
+
+  private static String launch(String value) throws BadEntry {
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case Sites.SSH -> Sites.SSH;
+      case Sites.SRUN, "slurm" -> Sites.SRUN;
+      default -> throw new BadEntry("launch must be ssh or srun, not " + quote(value));
+    };
+  }
+
+  private static String port(String value) throws BadEntry {
+    int port = COUNT.matcher(value).matches() ? Integer.parseInt(value) : 0;
+    if (port < 1 || port > Character.MAX_VALUE) {
+      throw new BadEntry("relay_port must be a number from 1 to 65535, not " + quote(value));
+    }
+    return Integer.toString(port);
+  }
+
+  private static String file(String path) throws BadEntry {
+    if (path.isEmpty()) {
+      throw new BadEntry("relay_key needs the name of a file");
+    }
+    return path;
   }
 
   private static void set(Map<String, String> attributes, String key, String value)
@@ -93,18 +145,27 @@ final class HostLine {
       set(attributes, "slots", pattern.substring(colon + 1));
       pattern = pattern.substring(0, colon);
     }
-    String user = attributes.get("user");
-    if (user != null && !USER.matcher(user).matches()) {
-      throw new BadEntry(quote(user) + " is not a user name");
-    }
+    String user = attributes.containsKey("user") ? user(attributes.get("user")) : null;
     String limit = attributes.get("max_slots");
     int maxSlots = limit == null ? Machine.UNLIMITED : count("max_slots", limit);
     int slots = count("slots", attributes.getOrDefault("slots", limit == null ? "1" : limit));
     String front = attributes.get("front");
+    Map<String, String> details = new HashMap<>(attributes);
+    details.keySet().removeAll(List.of("slots", "max_slots", "user", "front"));
+    if (front == null
+        && (details.containsKey(Machine.RELAY_PORT) || details.containsKey(Machine.RELAY_KEY))) {
+      throw new BadEntry("relay_port and relay_key need front= on the same line");
+    }
     List<Machine> machines = new ArrayList<>();
     for (String name : HostNames.expand(pattern)) {
       machines.add(
-          new Machine(name, user, slots, maxSlots, front == null ? null : HostNames.single(front)));
+          new Machine(
+              name,
+              user,
+              slots,
+              maxSlots,
+              front == null ? null : HostNames.single(front),
+              details));
     }
     return machines;
   }

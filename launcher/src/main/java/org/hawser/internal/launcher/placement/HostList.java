@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,12 +103,18 @@ public final class HostList {
   private static Machine merge(Machine earlier, Machine later) throws BadEntry {
     String name = earlier.name();
     String maxSlots = agree(name, "max_slots", statedLimit(earlier), statedLimit(later));
+    Map<String, String> details = new HashMap<>(earlier.details());
+    for (Map.Entry<String, String> detail : later.details().entrySet()) {
+      String known = details.put(detail.getKey(), detail.getValue());
+      var _ = agree(name, detail.getKey(), known, detail.getValue());
+    }
     return new Machine(
         name,
         agree(name, "user", earlier.user(), later.user()),
         Math.min(earlier.slots() + later.slots(), JobShape.MAX_PROCESSES),
         maxSlots == null ? Machine.UNLIMITED : Integer.parseInt(maxSlots),
-        earlier.front());
+        earlier.front() == null ? later.front() : earlier.front(),
+        details);
   }
 
   private static @Nullable String statedLimit(Machine machine) {

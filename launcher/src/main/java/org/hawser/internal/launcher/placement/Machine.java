@@ -1,5 +1,6 @@
 package org.hawser.internal.launcher.placement;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param slots the ranks that it takes before the next host gets any
  * @param maxSlots the most ranks that it ever takes, twins aside
  * @param front the front node that it is behind
+ * @param details the keys that only {@link Sites} reads, with values that have been checked
  */
 public record Machine(
-    String name, @Nullable String user, int slots, int maxSlots, @Nullable String front) {
+    String name,
+    @Nullable String user,
+    int slots,
+    int maxSlots,
+    @Nullable String front,
+    Map<String, String> details) {
   public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  static final String JDK = "jdk";
+  static final String DIRECTORY = "dir";
+  static final String LAUNCH = "launch";
+  static final String FRONT_USER = "the front node's user";
+  static final String RELAY_PORT = "relay_port";
+  static final String RELAY_KEY = "relay_key";
+
+  public Machine(
+      String name, @Nullable String user, int slots, int maxSlots, @Nullable String front) {
+    this(name, user, slots, maxSlots, front, Map.of());
+  }
 
   public static Machine of(String name, int slots) {
     return new Machine(name, null, slots, UNLIMITED, null);
@@ -29,7 +48,11 @@ public record Machine(
     return HostNames.identity(front == null ? name : front);
   }
 
+  boolean isPrivate() {
+    return !cluster().equals(HostNames.identity(name));
+  }
+
   Machine withSlots(int count) {
-    return new Machine(name, user, count, maxSlots, front);
+    return new Machine(name, user, count, maxSlots, front, details);
   }
 }

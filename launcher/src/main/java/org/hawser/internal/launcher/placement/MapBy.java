@@ -8,13 +8,16 @@ public enum MapBy {
   /** All of one host's, and then the next host's. */
   SLOT,
   /** One of each host in turn. */
-  NODE;
+  NODE,
+  /** As {@link #SLOT}, with the hosts behind front nodes before all others. */
+  PUBLIC_LAST;
 
   /** Reads the value of {@code --map-by}. Empty for one that means nothing here. */
   public static Optional<MapBy> named(String value) {
     return switch (value.toLowerCase(Locale.ROOT).replaceFirst(":oversubscribe$", "")) {
       case "slot", "" -> Optional.of(SLOT);
       case "node" -> Optional.of(NODE);
+      case "public-last" -> Optional.of(PUBLIC_LAST);
       default -> Optional.empty();
     };
   }

@@ -1,21 +1,29 @@
 package org.hawser.internal.launcher.placement;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.program.UsageException;
 
 /** Which host each process of a job runs on. */
 public final class Placement {
+  /** Distinct hosts, and the order in which ranks take their slots. */
+  public record Pool(List<Machine> machines, MapBy order) {}
+
   private final JobShape shape;
-  private final List<Machine> machines;
+  private final int[] programByRank;
+  private final List<Machine> machines = new ArrayList<>();
   private final int[] hostByProcess;
 
-  private Placement(JobShape shape, List<Machine> machines, int[] hostByProcess) {
+  private Placement(JobShape shape, int[] programByRank) {
     this.shape = shape;
-    this.machines = machines;
-    this.hostByProcess = hostByProcess;
+    this.programByRank = programByRank;
+    this.hostByProcess = new int[shape.processLimit()];
   }
 
   /** {@code -ppn}: the same hosts with that many slots each, or as many as their limit allows. */
@@ -28,24 +36,50 @@ public final class Placement {
     return Math.clamp(machines.stream().mapToLong(Machine::slots).sum(), 0, Integer.MAX_VALUE);
   }
 
-  /** Places a job on {@code machines}, which are distinct. */
+  /** Places a job of one program on {@code machines}, which are distinct. */
   public static Placement of(JobShape shape, List<Machine> machines, MapBy order)
       throws UsageException {
-    long room = machines.stream().mapToLong(Machine::maxSlots).sum();
-    if (shape.ranks() > room) {
-      throw new UsageException(
-          "the job has " + shape.ranks() + " ranks, but the hosts' max_slots allow " + room);
+    return of(shape, List.of(new Pool(machines, order)), new int[shape.ranks()]);
+  }
+
+  /** Programs that have the same pool take its slots one after another. */
+  public static Placement of(JobShape shape, List<Pool> poolByProgram, int[] programByRank)
+      throws UsageException {
+    Placement placement = new Placement(shape, programByRank);
+    List<Pool> pools = List.copyOf(new LinkedHashSet<>(poolByProgram));
+    int[] numberByProgram = poolByProgram.stream().mapToInt(pools::indexOf).toArray();
+    for (int number = 0; number < pools.size(); number++) {
+      int wanted = number;
+      int[] ranks =
+          IntStream.range(0, shape.ranks())
+              .filter(rank -> numberByProgram[programByRank[rank]] == wanted)
+              .toArray();
+      placement.place(ranks, pools.get(number), pools.size() == 1 ? "the job" : "a program");
     }
-    int[] homes = placeRanks(shape.ranks(), machines, order);
-    int[] hostByProcess = new int[shape.processLimit()];
-    Clusters clusters = new Clusters(machines);
-    for (int rank = 0; rank < shape.ranks(); rank++) {
-      int[] tour = clusters.tour(homes[rank], Math.min(shape.replicas(rank), machines.size()));
-      for (int replica = 0; replica < shape.replicas(rank); replica++) {
-        hostByProcess[shape.process(rank, replica)] = tour[replica % tour.length];
+    return placement;
+  }
+
+  private void place(int[] ranks, Pool pool, String owner) throws UsageException {
+    List<Machine> hosts = new ArrayList<>(pool.machines());
+    if (pool.order() == MapBy.PUBLIC_LAST) {
+      hosts.sort(Comparator.comparing(host -> !host.isPrivate()));
+    }
+    long room = hosts.stream().mapToLong(Machine::maxSlots).sum();
+    if (ranks.length > room) {
+      throw new UsageException(
+          owner + " has " + ranks.length + " ranks, but the hosts' max_slots allow " + room);
+    }
+    int[] homes = placeRanks(ranks.length, hosts, pool.order());
+    Clusters clusters = new Clusters(hosts);
+    for (int i = 0; i < ranks.length; i++) {
+      int replicas = shape.replicas(ranks[i]);
+      int[] tour = clusters.tour(homes[i], Math.min(replicas, hosts.size()));
+      for (int replica = 0; replica < replicas; replica++) {
+        hostByProcess[shape.process(ranks[i], replica)] =
+            machines.size() + tour[replica % tour.length];
       }
     }
-    return new Placement(shape, List.copyOf(machines), hostByProcess);
+    machines.addAll(hosts);
   }
 
   /** When all slots are taken, they are dealt again among the hosts that are below their limit. */
@@ -74,9 +108,13 @@ public final class Placement {
     return homes;
   }
 
-  /** All the hosts that were offered, of which some may have got no process. */
+  /** All the hosts that were offered, pool after pool. Some may have got no process. */
   public List<Machine> machines() {
-    return machines;
+    return List.copyOf(machines);
+  }
+
+  public int[] programByRank() {
+    return programByRank.clone();
   }
 
   public Machine machineOf(int process) {

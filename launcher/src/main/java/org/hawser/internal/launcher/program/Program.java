@@ -33,6 +33,10 @@ public record Program(
     return Arrays.stream(text.split(File.pathSeparator, -1)).map(Path::of).toList();
   }
 
+  public Program in(Path otherDirectory) {
+    return new Program(command, isJvm, environment, otherDirectory);
+  }
+
   public Program withClassPath(List<Path> entries) {
     List<String> words = new ArrayList<>(command);
     Map<String, String> variables = new LinkedHashMap<>(environment);

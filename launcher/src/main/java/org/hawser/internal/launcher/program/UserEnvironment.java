@@ -1,5 +1,6 @@
 package org.hawser.internal.launcher.program;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,6 +33,12 @@ public final class UserEnvironment {
     restore(environment);
     environment.keySet().removeIf(UserEnvironment::belongsToHost);
     return environment;
+  }
+
+  /** Reads a leading {@code ~} as a shell would. */
+  public static Path withHome(Path path) {
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return path.startsWith("~") ? Path.of(home + path.toString().substring(1)) : path;
   }
 
   static @Nullable String get(String name) {

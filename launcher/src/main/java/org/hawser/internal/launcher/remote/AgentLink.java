@@ -9,13 +9,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.hawser.internal.launcher.program.Seconds;
-import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
 import org.hawser.internal.launcher.wire.Carrier;
 import org.hawser.internal.launcher.wire.Session;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one agent: starts it, times its silence, and ends it. It has threads of its own. */
 final class AgentLink {
+  /** Tells a running agent its task, and returns what it says when it is ready. */
+  interface Briefer {
+    String brief(Carrier pipes, Runnable onProgress) throws IOException;
+  }
+
   /** What an agent gets beyond its own time-out, to end its processes before twins take over. */
   static final long FENCE_MILLIS = 1_000;
 
@@ -27,44 +31,54 @@ final class AgentLink {
   private static final long MIN_START_MILLIS = 10_000;
   private static final int START_TIMEOUTS = 3;
 
+  private final Cell cell;
   private final Login login;
   private final Session session;
   private final Duration timeout;
+  private final long silenceMillis;
   private final Runnable onEnd;
   private final AtomicLong stalledMillis = new AtomicLong();
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
   private final CountDownLatch dismissed = new CountDownLatch(1);
   private final Thread watcher = Thread.ofPlatform().daemon().name("watch").unstarted(this::watch);
-  private volatile @Nullable String sharedMemory;
+  private volatile @Nullable String answer;
   private volatile boolean isLeaving;
 
-  /** {@code onEnd} runs when the session has closed, for whatever reason. */
-  AgentLink(Site site, Session session, Duration timeout, Runnable onEnd) throws IOException {
+  /**
+   * Starts the launch command.
+   *
+   * @param silenceMillis how long the agent goes on without word from the launcher
+   * @param onEnd runs when the session has closed, for whatever reason
+   */
+  AgentLink(Site site, Session session, Duration timeout, long silenceMillis, Runnable onEnd)
+      throws IOException {
+    this.silenceMillis = silenceMillis;
+    this.cell = site.cell();
     this.login = new Login(site);
     this.session = session;
     this.timeout = timeout;
     this.onEnd = onEnd;
   }
 
-  void start(Briefing briefing, int[] processes, CallBack callBack, Runnable onReady) {
+  void start(Bootstrap bootstrap, Briefer briefer, Runnable onReady) {
     watcher.start();
     Thread.ofPlatform()
         .daemon()
         .name("briefing")
         .start(() -> {
-          brief(briefing, processes, callBack);
+          brief(bootstrap, briefer);
           onReady.run();
         });
   }
 
-  private void brief(Briefing briefing, int[] processes, CallBack callBack) {
+  private void brief(Bootstrap bootstrap, Briefer briefer) {
     Runnable onProgress = () -> stalledMillis.set(0);
     try {
       try {
-        Carrier pipes = briefing.bootstrap.run(login.output(), login.input(), onProgress);
-        String path = briefing.give(pipes, processes, callBack, onProgress);
+        Carrier pipes = bootstrap.run(cell, login.output(), login.input(), onProgress);
+        String said = briefer.brief(pipes, onProgress);
         session.attachFirst(pipes);
-        sharedMemory = path;
+        answer = said;
       } catch (ProtocolException e) {
         fail(String.valueOf(e.getMessage()));
       } catch (FileSystemException e) {
@@ -90,8 +104,8 @@ final class AgentLink {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastNanos);
         lastNanos += TimeUnit.MILLISECONDS.toNanos(millis);
         millis = Math.min(millis, MAX_TICK_MILLIS);
-        if (sharedMemory != null) {
-          session.countSilence(millis, timeout.toMillis() + FENCE_MILLIS);
+        if (answer != null) {
+          session.countSilence(millis, silenceMillis + FENCE_MILLIS);
           if (session.isClosed()) {
             fail("was silent for " + Seconds.of(timeout) + lastWords());
           } else if (isLeaving && !login.isAlive() && session.isBroken()) {
@@ -101,7 +115,7 @@ final class AgentLink {
           fail("no answer within " + Seconds.of(Duration.ofMillis(startMillis)) + lastWords());
         }
       }
-      boolean isWell = session.isAnswering() && sharedMemory != null;
+      boolean isWell = session.isAnswering() && answer != null;
       session.close();
       onEnd.run();
       login.end(isWell);
@@ -115,8 +129,8 @@ final class AgentLink {
   }
 
   /** Null until the agent is ready. */
-  @Nullable String sharedMemory() {
-    return sharedMemory;
+  @Nullable String answer() {
+    return answer;
   }
 
   /** Why the agent did not get ready or, continuing "the host ...", why it was given up. */

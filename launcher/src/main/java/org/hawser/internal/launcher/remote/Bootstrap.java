@@ -20,29 +20,38 @@ import org.hawser.internal.launcher.shipping.Contents;
 import org.hawser.internal.launcher.wire.Carrier;
 
 /** Talks a shell on another host into being an agent: it finds a JDK, and may need the jars. */
-final class Bootstrap {
+public final class Bootstrap {
   /** The bound on what a login may print before a prompt. */
   private static final int MAX_CHATTER_BYTES = 1 << 20;
 
   private static final String SEND = "send ";
 
   private final Map<String, Path> jars = new TreeMap<>();
-  private final byte[] script;
+  private final String functions;
+  private final String arguments;
+  private final Path jdk;
 
-  Bootstrap(Installation installation) throws IOException {
+  public Bootstrap(Installation installation) throws IOException {
     try (DirectoryStream<Path> found =
         Files.newDirectoryStream(installation.library(), "haw*.jar")) {
       found.forEach(jar -> jars.put(String.valueOf(jar.getFileName()), jar));
     }
-    // In braces, so that the shell has read all of it before it runs any.
-    StringBuilder text = new StringBuilder("{\nhawser_root=$PWD\n");
-    text.append(resource("common.sh")).append(resource("agent.sh")).append("start_agent");
-    text.append(quoted(installation.jdk())).append(quoted(installation.library()));
+    functions = resource("common.sh") + resource("agent.sh");
+    jdk = installation.jdk();
+    StringBuilder text = new StringBuilder(quoted(installation.library()));
     text.append(quoted(Contents.digestOfJoined(List.copyOf(jars.values()))));
     for (Map.Entry<String, Path> jar : jars.entrySet()) {
       text.append(quoted(jar.getKey() + ":" + Files.size(jar.getValue())));
     }
-    script = text.append("\n}\n").toString().getBytes(UTF_8);
+    arguments = text.toString();
+  }
+
+  /** In braces, so that the shell has read all of it before it runs any. */
+  private byte[] scriptFor(Cell cell) {
+    boolean isGiven = !cell.jdk().isEmpty();
+    String choice = quoted(isGiven ? cell.jdk() : jdk) + quoted(isGiven && cell.insistsOnJdk());
+    return ("{\nhawser_root=$PWD\n" + functions + "start_agent" + choice + arguments + "\n}\n")
+        .getBytes(UTF_8);
   }
 
   private static String resource(String name) throws IOException {
@@ -51,13 +60,13 @@ final class Bootstrap {
     }
   }
 
-  private static String quoted(Object word) {
+  static String quoted(Object word) {
     return " '" + word.toString().replace("'", "'\\''") + "'";
   }
 
   /** Returns once the agent runs. */
-  Carrier run(InputStream in, OutputStream out, Runnable onProgress) throws IOException {
-    out.write(script);
+  Carrier run(Cell cell, InputStream in, OutputStream out, Runnable onProgress) throws IOException {
+    out.write(scriptFor(cell));
     out.flush();
     for (String word = nextPrompt(in); !word.equals(Carrier.RUNNING); word = nextPrompt(in)) {
       onProgress.run();

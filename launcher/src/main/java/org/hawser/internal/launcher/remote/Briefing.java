@@ -2,10 +2,11 @@ package org.hawser.internal.launcher.remote;
 
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Shipment;
 import org.hawser.internal.launcher.wire.AgentMessage;
 import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
@@ -28,27 +29,29 @@ public final class Briefing {
   public Briefing(
       String jobId,
       JobShape shape,
-      Installation installation,
+      Bootstrap bootstrap,
       Shipment shipment,
       Map<String, String> variables,
-      Duration failureTimeout)
-      throws IOException {
+      Duration failureTimeout) {
     this.jobId = jobId;
     this.shape = shape;
-    this.bootstrap = new Bootstrap(installation);
+    this.bootstrap = bootstrap;
     this.shipment = shipment;
     this.variables = variables;
     this.failureTimeout = failureTimeout;
   }
 
   /** Returns the path of the host's shared memory. */
-  String give(Carrier pipes, int[] processes, CallBack callBack, Runnable onProgress)
+  String give(Cell cell, Carrier pipes, int[] processes, CallBack callBack, Runnable onProgress)
       throws IOException {
     // Hosts may share a folder for temporary files.
     String name = jobId + Integer.toHexString(callBack.number());
     long timeoutMillis = failureTimeout.toMillis();
-    pipes.send(
-        new Setup(name, shape, processes, shipment.cargo(), variables, timeoutMillis, callBack));
+    Cargo cargo =
+        cell.directory().isEmpty()
+            ? shipment.cargo()
+            : shipment.cargo().startingIn(Path.of(cell.directory()));
+    pipes.send(new Setup(name, shape, processes, cargo, variables, timeoutMillis, callBack));
     for (int parcel : pipes.expect(Wanted.class).parcels()) {
       if (parcel < 0 || parcel >= shipment.cargo().parcels().size()) {
         throw new ProtocolException("the host asked for parcel " + parcel);

@@ -16,7 +16,7 @@ public record Position(String frontName, @Nullable Front front) {
     return front != null;
   }
 
-  boolean isInClusterOf(Position other) {
+  public boolean isInClusterOf(Position other) {
     return frontName.equals(other.frontName);
   }
 }

@@ -1,5 +1,7 @@
 package org.hawser.internal.launcher.remote;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
@@ -9,10 +11,14 @@ import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
 import org.hawser.internal.launcher.wire.Carrier;
 import org.hawser.internal.launcher.wire.Session;
+import org.hawser.internal.link.tcp.Connection;
 import org.hawser.internal.link.tcp.Handshake.Greeting;
 import org.hawser.internal.link.tcp.Interfaces;
 import org.hawser.internal.link.tcp.Listener;
 import org.hawser.internal.link.tcp.PeerName;
+import org.hawser.internal.link.tcp.Registration;
+import org.hawser.internal.link.tcp.RelayPass;
+import org.hawser.internal.link.tcp.Way;
 import org.jspecify.annotations.Nullable;
 
 /** The port at which agents call their launcher. Each has a secret of its own. */
@@ -20,24 +26,27 @@ public final class Reception implements AutoCloseable {
   private static final class Line {
     final byte[] secret = UserKey.newSecret();
     final Session session;
+    final Way way;
     private long latestCall;
 
-    Line(Session session) {
+    Line(Session session, Way way) {
+      this.way = way;
       this.session = session;
     }
 
-    synchronized void take(SocketChannel channel, long call) throws IOException {
+    synchronized void take(Connection connection, long call) throws IOException {
       if (call <= latestCall) {
         throw new IOException("a later call has overtaken this one");
       }
       latestCall = call;
-      session.attach(Carrier.ofSocket(channel));
+      session.attach(Carrier.ofSocket(connection));
     }
   }
 
   private final PeerName name;
   private final @Nullable Listener listener;
   private final Map<Integer, Line> lines = new ConcurrentHashMap<>();
+  private @Nullable Registration registration;
 
   /** Without such an interface or a free port, as on some login nodes, nobody is asked to call. */
   public Reception(long job, String interfaces, int firstPort, int lastPort) {
@@ -52,12 +61,17 @@ public final class Reception implements AutoCloseable {
     listener = bound;
   }
 
+  /** Takes calls through the relay of the launcher's own cluster too. */
+  public void registerAt(RelayPass relay) {
+    registration = new Registration(relay, name.process(), this::secretFor, this::onCall);
+  }
+
   /** Calls of agent {@code number} will carry {@code session} on, until that is closed. */
-  CallBack invite(int number, Session session) {
-    Line line = new Line(session);
+  CallBack invite(int number, Session session, Way way) throws IOException {
+    Line line = new Line(session, way);
     lines.put(number, line);
     byte[] endpoint = listener == null ? new byte[0] : listener.endpoint(name).encode();
-    return new CallBack(endpoint, number, line.secret);
+    return new CallBack(endpoint, number, line.secret, way.encode());
   }
 
   private byte @Nullable [] secretFor(Greeting greeting) {
@@ -69,16 +83,20 @@ public final class Reception implements AutoCloseable {
 
   private void onCall(SocketChannel channel, Greeting greeting) throws IOException {
     Line line = lines.get(greeting.caller().process());
-    if (line == null || channel.socket().getInputStream().read() < 0) {
+    Connection connection = requireNonNull(line).way.accept(channel, greeting);
+    if (connection.input().read() < 0) {
       throw new EOFException();
     }
-    line.take(channel, greeting.purpose());
+    line.take(connection, greeting.purpose());
   }
 
   @Override
   public void close() {
     if (listener != null) {
       listener.close();
+    }
+    if (registration != null) {
+      registration.close();
     }
   }
 }

@@ -19,6 +19,7 @@ import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.stdio.Pipes;
 import org.hawser.internal.launcher.wire.AgentMessage;
 import org.hawser.internal.launcher.wire.AgentMessage.Bye;
+import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
 import org.hawser.internal.launcher.wire.AgentMessage.Control;
 import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
 import org.hawser.internal.launcher.wire.AgentMessage.Exited;
@@ -33,6 +34,7 @@ import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
 import org.hawser.internal.launcher.wire.Carrier;
 import org.hawser.internal.launcher.wire.Flows;
 import org.hawser.internal.launcher.wire.Session;
+import org.hawser.internal.link.tcp.Way;
 import org.jspecify.annotations.Nullable;
 
 /** One job's processes on another host. One thread drives it, and only the waits block. */
@@ -72,22 +74,30 @@ public final class RemoteHost implements Host {
     this.wake = wake;
     session = new Session(failureTimeout.toMillis(), this::receive);
     flows = new Flows(session);
-    link = new AgentLink(site, session, failureTimeout, this::onSessionEnd);
+    link =
+        new AgentLink(site, session, failureTimeout, failureTimeout.toMillis(), this::onSessionEnd);
   }
 
-  /** Sets about making the host ready. */
-  public void brief(Briefing briefing, Reception reception, int number) {
-    link.start(briefing, processes, reception.invite(number, session), wake);
+  /** Sets about making the host ready. Its agent calls the launcher in that way. */
+  public void brief(Briefing briefing, Reception reception, int number, Way way)
+      throws IOException {
+    CallBack callBack = reception.invite(number, session, way);
+    link.start(
+        briefing.bootstrap,
+        (pipes, onProgress) -> briefing.give(site.cell(), pipes, processes, callBack, onProgress),
+        wake);
   }
 
   public boolean isReady() {
-    return link.sharedMemory() != null;
+    return link.answer() != null;
   }
 
   /** Why the host will never be ready, in a sentence for the user. */
   public @Nullable String startFailure() {
     String cause = link.failure();
-    return cause == null || isReady() ? null : "cannot start on host " + site.name() + ": " + cause;
+    Front front = site.position().front();
+    String name = site.name() + (front == null ? "" : " behind " + front.site().name());
+    return cause == null || isReady() ? null : "cannot start on host " + name + ": " + cause;
   }
 
   private void receive(AgentMessage message) throws IOException, InterruptedException {
@@ -154,7 +164,7 @@ public final class RemoteHost implements Host {
 
   @Override
   public String sharedMemory(int process) {
-    return requireNonNull(link.sharedMemory());
+    return requireNonNull(link.answer());
   }
 
   @Override

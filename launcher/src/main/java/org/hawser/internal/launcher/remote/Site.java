@@ -1,20 +1,27 @@
 package org.hawser.internal.launcher.remote;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * A host of a job, and the way there.
  *
- * @param name what the user calls it
+ * @param name what the user calls it: its compute name
  * @param shell a command that runs {@code sh} there, reading its standard input; empty for this
  *     machine
  */
-public record Site(String name, List<String> shell, Position position) {
+public record Site(String name, List<String> shell, Cell cell, Position position) {
   /** Without a terminal or a prompt: hosts start together, and nobody could answer for all. */
   public static final String SSH = "ssh -T -x -o BatchMode=yes";
 
+  /** The launcher cannot end a front node's ssh, so that gives up a dead host by itself. */
+  public static final String SSH_FROM_FRONT =
+      SSH + " -o ConnectTimeout=60 -o ServerAliveInterval=20";
+
+  private static final String AGENT = "exec sh -s hawser-agent";
+
   public Site(String name, List<String> shell) {
-    this(name, shell, Position.NONE);
+    this(name, shell, Cell.ANY, Position.NONE);
   }
 
   public static Site local(String name) {
@@ -27,7 +34,12 @@ public record Site(String name, List<String> shell, Position position) {
    */
   public static Site through(String launchAgent, String name, String login) {
     String line = "trap '' INT; exec " + launchAgent + " \"$@\"";
-    return new Site(name, List.of("/bin/sh", "-c", line, "sh", login, "exec sh -s hawser-agent"));
+    return new Site(name, List.of("/bin/sh", "-c", line, "sh", login, AGENT));
+  }
+
+  /** This machine, when it needs an agent. */
+  public static Site agentHere(String name) {
+    return new Site(name, List.of("/bin/sh", "-c", "trap '' INT; " + AGENT));
   }
 
   /** A step for each node, since Slurm ends a step that loses one. */
@@ -38,6 +50,19 @@ public record Site(String name, List<String> shell, Position position) {
             + " --whole --cpu-bind=none --mpi=none --no-kill --export=ALL --job-name=hawser --quiet"
             + " /bin/sh -s hawser-agent";
     return new Site(node, List.of("/bin/sh", "-c", line, "sh", node));
+  }
+
+  /** The same command, run on a front node. That of {@code front} ends in what it runs there. */
+  public Site from(Site front) {
+    StringBuilder command = new StringBuilder("exec");
+    shell.forEach(word -> command.append(Bootstrap.quoted(word)));
+    List<String> words = new ArrayList<>(front.shell);
+    words.set(words.size() - 1, command.toString());
+    return new Site(name, words, cell, position);
+  }
+
+  public Site with(String newName, Cell newCell, Position newPosition) {
+    return new Site(newName, shell, newCell, newPosition);
   }
 
   public boolean isLocal() {

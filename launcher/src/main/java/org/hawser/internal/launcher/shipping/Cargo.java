@@ -1,6 +1,7 @@
 package org.hawser.internal.launcher.shipping;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.launcher.program.Program;
 
@@ -27,5 +28,15 @@ public record Cargo(
         throw new IllegalArgumentException("there is no program " + program);
       }
     }
+  }
+
+  /** For a host whose own directory, which must exist, takes the place of the launcher's. */
+  public Cargo startingIn(Path own) {
+    List<Program> moved = new ArrayList<>();
+    for (Program program : programs) {
+      Path start = program.directory().equals(directory) ? own : program.directory();
+      moved.add(program.in(start));
+    }
+    return new Cargo(moved, programByRank, parcels, library, jdk, Path.of(""));
   }
 }

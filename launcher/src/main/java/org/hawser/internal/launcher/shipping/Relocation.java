@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.program.UserEnvironment;
 
 /**
  * Puts the launcher's programs in this host's terms.
@@ -20,7 +21,7 @@ import org.hawser.internal.launcher.program.Program;
 public record Relocation(Cargo cargo, Installation here, Map<Path, Path> moves) {
   /** Throws, in words for the user, if the program cannot be started here. */
   public Program apply(Program program) throws IOException {
-    Path directory = directoryFor(program.directory());
+    Path directory = directoryFor(UserEnvironment.withHome(program.directory()));
     Map<String, String> environment = new LinkedHashMap<>(program.environment());
     List<String> searchPath = new ArrayList<>();
     for (String folder : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {

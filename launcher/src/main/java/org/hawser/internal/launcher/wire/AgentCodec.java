@@ -22,10 +22,12 @@ import org.hawser.internal.launcher.wire.AgentMessage.End;
 import org.hawser.internal.launcher.wire.AgentMessage.Exited;
 import org.hawser.internal.launcher.wire.AgentMessage.Fault;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
+import org.hawser.internal.launcher.wire.AgentMessage.OpenRelay;
 import org.hawser.internal.launcher.wire.AgentMessage.Paused;
 import org.hawser.internal.launcher.wire.AgentMessage.Piece;
 import org.hawser.internal.launcher.wire.AgentMessage.Ready;
 import org.hawser.internal.launcher.wire.AgentMessage.Refusal;
+import org.hawser.internal.launcher.wire.AgentMessage.RelayOpen;
 import org.hawser.internal.launcher.wire.AgentMessage.Resume;
 import org.hawser.internal.launcher.wire.AgentMessage.Setup;
 import org.hawser.internal.launcher.wire.AgentMessage.Start;
@@ -68,6 +70,8 @@ final class AgentCodec {
   private static final byte DATA = 18;
   private static final byte CREDIT = 19;
   private static final byte END = 20;
+  private static final byte OPEN_RELAY = 21;
+  private static final byte RELAY_OPEN = 22;
 
   private AgentCodec() {}
 
@@ -80,6 +84,13 @@ final class AgentCodec {
   private static FieldWriter write(AgentMessage message, FieldWriter out) {
     return switch (message) {
       case Setup m -> writeSetup(m, out.tag(SETUP));
+      case OpenRelay m ->
+          out.tag(OPEN_RELAY)
+              .bytes(m.key())
+              .number(m.firstPort())
+              .number(m.lastPort())
+              .wide(m.timeoutMillis());
+      case RelayOpen m -> out.tag(RELAY_OPEN).bytes(m.endpoint());
       case Wanted m -> out.tag(WANTED).numbers(m.parcels());
       case Piece m -> out.tag(PIECE).number(m.parcel()).text(m.name()).bytes(m.bytes());
       case Ready m -> out.tag(READY).text(m.sharedMemory());
@@ -126,7 +137,10 @@ final class AgentCodec {
     out.text(cargo.library()).text(cargo.jdk()).text(cargo.directory());
     out.pairs(setup.variables()).wide(setup.timeoutMillis());
     CallBack callBack = setup.callBack();
-    return out.bytes(callBack.endpoint()).number(callBack.number()).bytes(callBack.secret());
+    return out.bytes(callBack.endpoint())
+        .number(callBack.number())
+        .bytes(callBack.secret())
+        .bytes(callBack.way());
   }
 
   /** Checks a length prefix before a body of that size is allocated. */
@@ -161,6 +175,8 @@ final class AgentCodec {
     byte kind = in.tag();
     return switch (kind) {
       case SETUP -> readSetup(in);
+      case OPEN_RELAY -> new OpenRelay(in.bytes(), in.number(), in.number(), in.wide());
+      case RELAY_OPEN -> new RelayOpen(in.bytes());
       case WANTED -> new Wanted(in.numbers());
       case PIECE -> new Piece(in.number(), in.text(), in.bytes());
       case READY -> new Ready(in.text());
@@ -198,6 +214,6 @@ final class AgentCodec {
             in.path()),
         in.pairs(),
         in.wide(),
-        new CallBack(in.bytes(), in.number(), in.bytes()));
+        new CallBack(in.bytes(), in.number(), in.bytes(), in.bytes()));
   }
 }

@@ -52,8 +52,15 @@ public sealed interface AgentMessage {
    *
    * @param endpoint empty if the launcher does not listen
    * @param number what the agent calls itself
+   * @param way an encoded {@code Way}
    */
-  record CallBack(byte[] endpoint, int number, byte[] secret) {}
+  record CallBack(byte[] endpoint, int number, byte[] secret, byte[] way) {}
+
+  /** In place of {@link Setup}: be a relay with that key, for as long as the session lasts. */
+  record OpenRelay(byte[] key, int firstPort, int lastPort, long timeoutMillis)
+      implements AgentMessage {}
+
+  record RelayOpen(byte[] endpoint) implements AgentMessage {}
 
   /** The parcels that the host lacks. */
   record Wanted(int[] parcels) implements AgentMessage {}

@@ -10,7 +10,7 @@ import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import org.hawser.internal.link.tcp.Connection;
 
 /** One connection that carries messages. One thread may read while another writes. */
 public final class Carrier {
@@ -36,11 +36,11 @@ public final class Carrier {
     return new Carrier(in, out, () -> {});
   }
 
-  public static Carrier ofSocket(SocketChannel channel) throws IOException {
-    Socket socket = channel.socket();
+  public static Carrier ofSocket(Connection connection) throws IOException {
+    Socket socket = connection.socket().socket();
     socket.setSoTimeout(0);
     socket.setTcpNoDelay(true);
-    return new Carrier(socket.getInputStream(), socket.getOutputStream(), channel);
+    return new Carrier(connection.input(), connection.output(), connection);
   }
 
   public AgentMessage receive() throws IOException {

@@ -34,13 +34,20 @@ fetch_jars() (
   done
 )
 
-# start_agent JDK LIBRARY DIGEST NAME:BYTES...: the first two are the launcher's folders.
+# start_agent JDK INSISTS_ON_JDK LIBRARY DIGEST NAME:BYTES...: the library is the launcher's folder.
 start_agent() {
-  # An installation would outlast the launcher's patience.
-  try_jdk "$1" || find_installed_jdk ||
-    die "found no JDK 25 or newer; install one there, or set JAVA_HOME in its login shell"
-  hawser_lib=$2 hawser_digest=$3
-  shift 3
+  case $1 in
+    \~*) hawser_wanted=$HOME${1#\~} ;;
+    *) hawser_wanted=$1 ;;
+  esac
+  if ! try_jdk "$hawser_wanted"; then
+    [ "$2" = false ] || die "jdk=$1 is not the folder of a JDK 25 or newer"
+    # An installation would outlast the launcher's patience.
+    find_installed_jdk ||
+      die "found no JDK 25 or newer; install one there, or set JAVA_HOME in its login shell"
+  fi
+  hawser_lib=$3 hawser_digest=$4
+  shift 4
   if ! holds_jars "$hawser_lib" "$@"; then
     hawser_lib=$hawser_cache/sent/$hawser_digest
     holds_jars "$hawser_lib" "$@" || fetch_jars "$@" || exit

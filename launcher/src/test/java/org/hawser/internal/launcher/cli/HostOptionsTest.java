@@ -1,7 +1,6 @@
 package org.hawser.internal.launcher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,8 +19,8 @@ class HostOptionsTest {
 
   private Layout layOut(String line) throws UsageException {
     HostOptions hosts = new HostOptions(RunArguments.parse(List.of(line.split(" "))), environment);
-    JobShape shape = JobShape.uniform(Math.max(hosts.slots(), 1), 1);
-    return hosts.layOut(shape, hosts.place(shape));
+    JobShape shape = JobShape.uniform(Math.max(hosts.slots(0), 1), 1);
+    return hosts.layOut(shape, hosts.place(shape, new int[shape.ranks()]));
   }
 
   @ParameterizedTest
@@ -62,15 +61,26 @@ class HostOptionsTest {
     assertThat(layOut("app").sites()).containsExactly(Site.local("localhost"));
   }
 
-  @Test
-  void refusesAFrontNode() {
-    List<String> words = List.of("-H", "n1 front=gate", "app");
-    JobShape shape = JobShape.uniform(1, 1);
-    assertThatThrownBy(
-            () -> {
-              HostOptions hosts = new HostOptions(RunArguments.parse(words), environment);
-              hosts.layOut(shape, hosts.place(shape));
-            })
-        .hasMessageContaining("does not support front=");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -H n1:2,n2 -np 1 a : -np 2 b            | n1 n1 n2    | 0 1 1
+          -H n1:2 a : -H n2,n3 b                  | n1 n1 n2 n3 | 0 0 1 1
+          -H n1,n2 -np 1 a : -H n3 b : c          | n1 n3 n2    | 0 1 2
+          a : -H n2,n1 -ppn 2 -np 3 b             | localhost n2 n2 n1 | 0 1 1 1
+          -H n1 a : -H n2:2,n1 --map-by node b    | n1 n2 n1 n2 | 0 1 1 1
+          """)
+  void givesEachProgramItsHostsAndItsNumber(String line, String hosts, String programs)
+      throws UsageException {
+    RunPlan plan = RunPlan.of(RunArguments.parse(List.of(line.split(" "))));
+    Layout layout = plan.hosts().layOut(plan.shape(), plan.place());
+    assertThat(Arrays.stream(layout.siteByProcess()).mapToObj(layout.sites()::get))
+        .extracting(Site::name)
+        .containsExactly(hosts.split(" "));
+    assertThat(layout.sites()).doesNotHaveDuplicates();
+    assertThat(Arrays.stream(layout.programByRank()).mapToObj(Integer::toString))
+        .containsExactly(programs.split(" "));
   }
 }

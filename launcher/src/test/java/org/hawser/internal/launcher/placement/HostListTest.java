@@ -94,7 +94,14 @@ class HostListTest {
           a:99999999999           | slots must be a number from 1 to 65536, not '99999999999'
           a:2 slots=3             | slots is both '3' and '2'
           a slots=3 max_slots=2   | a has 3 slots, but max_slots=2
-          a slot=2                | unknown key 'slot'; the keys are slots, max_slots, user and front
+          a slot=2                | unknown key 'slot'; the keys are slots, max_slots, user, jdk, dir, launch, front, relay_port and relay_key
+          a jdk=jdk25             | jdk must start with / or ~/, not 'jdk25'
+          a dir=~ann              | dir must start with / or ~/, not '~ann'
+          a launch=rsh            | launch must be ssh or srun, not 'rsh'
+          a front=@f              | '' is not a user name
+          a front=f relay_port=0  | relay_port must be a number from 1 to 65535, not '0'
+          a front=f relay_key=    | relay_key needs the name of a file
+          a relay_port=7000       | relay_port and relay_key need front= on the same line
           a 2                     | a number stands alone; write slots=2
           a b                     | 'b' is not KEY=VALUE; put each host on a line of its own
           a port=22               | port= is not supported; set Port in ~/.ssh/config

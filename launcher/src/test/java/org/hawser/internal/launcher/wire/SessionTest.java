@@ -21,6 +21,7 @@ import org.hawser.internal.launcher.stdio.CutOffException;
 import org.hawser.internal.launcher.wire.AgentMessage.Data;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
+import org.hawser.internal.link.tcp.Connection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -50,8 +51,9 @@ class SessionTest {
   private void connect() throws IOException {
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
       server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-      agent.session.attach(Carrier.ofSocket(SocketChannel.open(server.getLocalAddress())));
-      launcher.session.attach(Carrier.ofSocket(server.accept()));
+      agent.session.attach(
+          Carrier.ofSocket(Connection.plain(SocketChannel.open(server.getLocalAddress()))));
+      launcher.session.attach(Carrier.ofSocket(Connection.plain(server.accept())));
     }
   }
 
