@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.comm.Items;
@@ -30,7 +29,7 @@ final class Allocations {
     }
     ByteBuffer buffer = ByteBuffer.allocateDirect(capacity * elementBytes);
     remember(buffer);
-    return buffer.order(ByteOrder.nativeOrder());
+    return buffer.order(Machine.ORDER);
   }
 
   /**
@@ -39,10 +38,11 @@ final class Allocations {
   static Items reachingBack(
       Buffer slice, MemorySegment view, long origin, long count, TypeMap type) {
     if (slice.hasArray()) {
-      return Items.of(slice.array(), origin + view.address(), count, type);
+      return Items.of(Machine.view(slice.array(), slice), origin + view.address(), count, type);
     }
     MemorySegment whole = view.isNative() ? containing(view) : view;
-    return Items.of(whole, origin + view.address() - whole.address(), count, type);
+    return Items.of(
+        Machine.view(whole, slice), origin + view.address() - whole.address(), count, type);
   }
 
   private static synchronized void remember(ByteBuffer buffer) {

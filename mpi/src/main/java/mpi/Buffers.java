@@ -11,7 +11,9 @@ import java.nio.ShortBuffer;
 import java.util.Locale;
 import org.hawser.internal.comm.Items;
 import org.hawser.internal.comm.Payload;
+import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.error.ErrorClass;
@@ -46,7 +48,7 @@ final class Buffers {
     if (element != type.primitive() && count != 0) {
       checkSuits(buffer, element, type);
     }
-    return memory;
+    return Machine.view(memory, buffer);
   }
 
   /** The bytes that {@code offset} elements of the buffer take. */
@@ -61,7 +63,8 @@ final class Buffers {
     Object memory = memory(buffer, count, map, isWritten);
     long origin = origin(buffer, offset);
     if (reachesBack(map) && buffer instanceof Buffer slice) {
-      return Allocations.reachingBack(slice, (MemorySegment) memory, origin, count, map);
+      return Allocations.reachingBack(
+          slice, (MemorySegment) Reversed.unwrap(memory), origin, count, map);
     }
     return Items.of(memory, origin, count, map);
   }
@@ -139,12 +142,16 @@ final class Buffers {
   /** Bytes can hold anything, and anything but booleans can be seen as bytes or as a struct. */
   private static void checkSuits(Object buffer, Primitive element, TypeMap type) {
     Primitive wanted = type.primitive();
-    boolean isRaw = wanted == null || wanted == Primitive.BYTE;
+    BasicType basic = type.basic();
+    boolean isWideFloat = wanted == Primitive.BYTE && basic != null && basic.isFloating();
+    boolean isRaw = wanted == null || (wanted == Primitive.BYTE && !isWideFloat);
     if (element != Primitive.BYTE && type.size() > 0 && (element == Primitive.BOOLEAN || !isRaw)) {
       throw new MpiError(
           ErrorClass.TYPE,
           ("the buffer is " + describe(buffer) + ", but the datatype holds ")
-              + (wanted == null ? "a mix of types" : wanted));
+              + (wanted == null
+                  ? "a mix of types"
+                  : isWideFloat ? basic + ", which needs bytes" : wanted));
     }
   }
 }

@@ -83,8 +83,7 @@ abstract class CommMessagesWithOffsets extends CommHandle {
     Messenger messenger = live().messenger();
     try {
       Payload both = Buffers.payload(buf, offset, count, type, true);
-      return new Status(
-          messenger.sendAndReceive(both.snapshot(), dest, sendtag, both, source, recvtag));
+      return new Status(messenger.sendAndReplace(both, dest, sendtag, source, recvtag));
     } catch (MpiError e) {
       throw errors.raise(e);
     }
@@ -193,7 +192,9 @@ abstract class CommMessagesWithOffsets extends CommHandle {
     try {
       TypeMap map = Datatype.committed(type);
       Object memory =
-          intsAreRaw && buf instanceof int[] ? buf : Buffers.memory(buf, count, map, false);
+          intsAreRaw && buf instanceof int[]
+              ? Machine.view(buf, buf)
+              : Buffers.memory(buf, count, map, false);
       long origin = Buffers.origin(buf, offset);
       long bytes = map.checkBounds(count, origin, Memory.sizeOf(memory));
       messenger.send(dest, tag, mode == SendMode.SYNCHRONOUS, memory, origin, map.layout(), bytes);
@@ -218,7 +219,9 @@ abstract class CommMessagesWithOffsets extends CommHandle {
     try {
       TypeMap map = Datatype.committed(type);
       Object memory =
-          intsAreRaw && buf instanceof int[] ? buf : Buffers.memory(buf, count, map, true);
+          intsAreRaw && buf instanceof int[]
+              ? Machine.view(buf, buf)
+              : Buffers.memory(buf, count, map, true);
       long origin = Buffers.origin(buf, offset);
       long capacity = map.checkBounds(count, origin, Memory.sizeOf(memory));
       Receive receive = messenger.receive(source, tag, memory, origin, map.layout(), capacity);

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import org.hawser.internal.comm.Communicator;
 import org.hawser.internal.comm.Items;
+import org.hawser.internal.comm.Packing;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -30,7 +31,7 @@ abstract class CommPacking extends CommMessages {
 
   /** The bytes that packing takes. For objects it cannot be known. */
   public int packSize(int incount, Datatype type) throws MPIException {
-    long bytes = errors.call(() -> Datatype.mapOf(type).packedSize(incount));
+    long bytes = errors.call(() -> live().packing().size(Datatype.mapOf(type), incount));
     if (Datatype.holdsObjects(type)) {
       throw errors.raise(ErrorClass.TYPE, "the packed size of objects is not known in advance");
     } else if (bytes > Integer.MAX_VALUE) {
@@ -47,10 +48,9 @@ abstract class CommPacking extends CommMessages {
           Datatype.holdsObjects(type)
               ? withLength(new ObjectItems(inbuf, offset, incount, type).serialize())
               : Buffers.items(inbuf, offset, incount, type, false);
-      int end = endOf(outbuf, position, items.bytes());
-      if (end > position) {
-        items.layout().pack(items.memory(), items.origin(), 0, outbuf, position, items.bytes());
-      }
+      Packing packing = live().packing();
+      int end = endOf(outbuf, position, packing.size(items));
+      packing.pack(items, outbuf, position);
       return end;
     } catch (MpiError e) {
       throw errors.raise(e);
@@ -65,10 +65,13 @@ abstract class CommPacking extends CommMessages {
         return unpackObjects(inbuf, position, new ObjectItems(outbuf, offset, outcount, type));
       }
       Items items = Buffers.items(outbuf, offset, outcount, type, true);
-      int end = endOf(inbuf, position, items.bytes());
-      if (end > position) {
-        items.layout().unpack(items.memory(), items.origin(), 0, inbuf, position, items.bytes());
-      }
+      Packing packing = live().packing();
+      int end =
+          endOf(
+              inbuf,
+              position,
+              packing.sizeAt(errors.present(inbuf, "packed buffer"), position, items));
+      packing.unpack(inbuf, position, items);
       return end;
     } catch (MpiError e) {
       throw errors.raise(e);

@@ -3,6 +3,7 @@ package mpi;
 import java.util.function.UnaryOperator;
 import org.hawser.internal.comm.Attributes;
 import org.hawser.internal.comm.Keyvals;
+import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
@@ -34,7 +35,7 @@ public final class Datatype implements Freeable, Cloneable {
   /** A predefined datatype. */
   Datatype(String name, @Nullable TypeMap map, Primitive base, boolean holdsObjects) {
     this.name = name;
-    this.map = map;
+    this.map = map == null ? null : map.as(Machine.REPRESENTATION);
     this.base = base;
     this.holdsObjects = holdsObjects;
     this.isPredefined = true;
@@ -47,6 +48,14 @@ public final class Datatype implements Freeable, Cloneable {
     this.base = base;
     this.holdsObjects = holdsObjects;
     this.isPredefined = false;
+  }
+
+  /** A predefined datatype of {@link org.hawser.CTypes}. */
+  static Datatype of(String name, BasicType basic) {
+    TypeMap map = Machine.REPRESENTATION.type(basic);
+    Primitive primitive = map.primitive();
+    return new Datatype(
+        name, map, primitive == null || map.elements() > 1 ? Primitive.BYTE : primitive, false);
   }
 
   public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {

@@ -1,7 +1,6 @@
 package mpi;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -397,7 +396,7 @@ public final class MPI {
 
   /** A view from {@code offset} to the capacity, whatever the position and the limit. */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+    return buf.duplicate().clear().position(offset).slice().order(Machine.ORDER);
   }
 
   public static ByteBuffer slice(byte[] buf, int offset) {

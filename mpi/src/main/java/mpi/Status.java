@@ -1,6 +1,7 @@
 package mpi;
 
 import org.hawser.internal.comm.Receipt;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -18,6 +19,9 @@ public final class Status {
   /** An object counts as one byte. */
   private long bytes;
 
+  /** The representation in which a probe has counted the bytes. */
+  private int machineWord = MachineWord.NONE;
+
   private boolean isCancelled;
 
   /** An empty status. */
@@ -34,6 +38,7 @@ public final class Status {
   Status(Receipt receipt) {
     this(receipt.source(), receipt.tag(), receipt.bytes());
     isCancelled = receipt.isCancelled();
+    machineWord = receipt.machineWord();
   }
 
   public int getSource() {
@@ -64,19 +69,20 @@ public final class Status {
   /** The items received, or {@link MPI#UNDEFINED} if the last is incomplete. */
   public int getCount(Datatype datatype) throws MPIException {
     long size = mapOf(datatype).size();
+    long own = bytesAs(datatype);
     if (size == 0) {
-      return bytes == 0 ? 0 : MPI.UNDEFINED;
+      return own == 0 ? 0 : MPI.UNDEFINED;
     }
-    return bytes % size == 0 ? narrow(bytes / size) : MPI.UNDEFINED;
+    return own % size == 0 ? narrow(own / size) : MPI.UNDEFINED;
   }
 
   /** The basic elements received, or {@link MPI#UNDEFINED} if the last is incomplete. */
   public int getElements(Datatype datatype) throws MPIException {
-    return narrow(mapOf(datatype).elementsIn(bytes));
+    return narrow(mapOf(datatype).elementsIn(bytesAs(datatype)));
   }
 
   public Count getElementsX(Datatype datatype) throws MPIException {
-    long elements = mapOf(datatype).elementsIn(bytes);
+    long elements = mapOf(datatype).elementsIn(bytesAs(datatype));
     return new Count(elements < 0 ? MPI.UNDEFINED : elements);
   }
 
@@ -90,6 +96,7 @@ public final class Status {
       throw ErrorPolicy.WORLD.raise(ErrorClass.COUNT, "the count " + elements + " is negative");
     }
     bytes = ErrorPolicy.WORLD.call(() -> Datatype.mapOf(datatype).bytesOfElements(elements));
+    machineWord = MachineWord.NONE;
   }
 
   public int Get_count(Datatype datatype) throws MPIException {
@@ -102,6 +109,14 @@ public final class Status {
 
   public boolean Test_cancelled() throws MPIException {
     return isCancelled;
+  }
+
+  private long bytesAs(Datatype datatype) {
+    try {
+      return Receipt.bytesAs(Datatype.mapOf(datatype), bytes, machineWord, source);
+    } catch (MpiError e) {
+      throw ErrorPolicy.WORLD.raise(e);
+    }
   }
 
   private static TypeMap mapOf(Datatype datatype) {

@@ -6,6 +6,7 @@ import java.util.function.BinaryOperator;
 import org.hawser.internal.collective.Parcel;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.UserOp;
 import org.hawser.internal.error.ErrorClass;
@@ -70,12 +71,17 @@ abstract class UserCall {
           throw new MpiError(
               ErrorClass.COUNT, bytes + " bytes are too many for a user's operation");
         }
-        return array;
+        return Machine.view(array, array);
       }
 
       @Override
       protected void apply(Object in, Object inOut, long origin, long count) {
-        call(in, inOut, (int) (origin / element.size()), (int) count, type);
+        call(
+            Reversed.unwrap(in),
+            Reversed.unwrap(inOut),
+            (int) (origin / element.size()),
+            (int) count,
+            type);
       }
     };
   }

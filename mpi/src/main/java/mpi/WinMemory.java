@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -53,7 +54,9 @@ record WinMemory(Flavor flavor, Object memory, long bytes, long unit) {
   }
 
   long address() {
-    return memory instanceof MemorySegment segment && segment.isNative() ? segment.address() : 0;
+    return Reversed.unwrap(memory) instanceof MemorySegment segment && segment.isNative()
+        ? segment.address()
+        : 0;
   }
 
   private static MemorySegment allocate(long bytes) {

@@ -22,13 +22,29 @@ class JavaApiTest {
   @ParameterizedTest(name = "{0} ranks, {1}")
   @CsvSource({"2, --replicas 1", "5, --replicas 1", "3, --replicas 2 --check-twins"})
   void everyCheckPasses(int ranks, String options) throws Exception {
-    Path assertj =
-        Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    Result result =
+    assertAllPass(
         Launch.run("-np " + ranks + " " + options)
-            .with("-cp", Launch.PROGRAMS + ":" + assertj, Checks.class.getName())
-            .finish();
-    assertThat(result.clean().lines())
+            .with("-cp", classPath(), Checks.class.getName()));
+  }
+
+  @ParameterizedTest(name = "{0}: {1}")
+  @CsvSource({
+    "--replicas 1, s390x i686 powerpc64 aarch64 x86_64",
+    "--replicas 2 --check-twins, i686 s390x"
+  })
+  void everyCheckPassesOnUnlikeMachines(String options, String machines) throws Exception {
+    assertAllPass(
+        Launch.run(options).onMachines(machines, "-cp", classPath(), Checks.class.getName()));
+  }
+
+  private static String classPath() throws Exception {
+    return Launch.PROGRAMS
+        + ":"
+        + Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  private static void assertAllPass(Launch launch) throws Exception {
+    assertThat(launch.finish().clean().lines())
         .isNotEmpty()
         .isEqualTo(Checks.Catalog.all().stream().map(Method::getName).toList());
   }

@@ -57,6 +57,15 @@ final class Launch {
     return with("-cp", PROGRAMS, main.getName()).with(arguments);
   }
 
+  /** Runs one rank of {@code program} with each {@code --repr} of those separated by blanks. */
+  Launch onMachines(String machines, Object... program) {
+    for (String machine : machines.split(" ", -1)) {
+      with("-np", 1, "--repr", machine).with(program).with(":");
+    }
+    command.removeLast();
+    return this;
+  }
+
   /** Makes a shell script the program. */
   Launch script(String text) {
     return with("sh", "-c", text);

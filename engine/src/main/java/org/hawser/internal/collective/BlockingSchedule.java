@@ -9,13 +9,12 @@ final class BlockingSchedule extends Schedule {
   }
 
   @Override
-  void send(int address, Piece piece) {
-    transfers.send(address, piece, pattern());
-  }
-
-  @Override
-  void receive(int address, Piece piece) {
-    transfers.receive(address, piece, pattern());
+  void start(boolean isSend, int address, Piece piece) {
+    if (isSend) {
+      transfers.send(address, piece, pattern());
+    } else {
+      transfers.receive(address, piece, pattern());
+    }
   }
 
   @Override

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  *       Team#PROC_NULL}.
  * </ul>
  */
-public final class Collectives {
-  private final Team team;
-  private final boolean blocks;
+public sealed class Collectives permits MixedCollectives {
+  final Team team;
+  final boolean blocks;
 
   Collectives(Team team, boolean blocks) {
     this.team = team;
@@ -33,6 +33,8 @@ public final class Collectives {
     Schedule s = team.open(blocks);
     if (team.isInter()) {
       BetweenGroups.barrier(s);
+    } else if (team.clusters != null) {
+      AcrossClusters.barrier(s, team.clusters);
     } else {
       DisseminationBarrier.write(s);
     }
@@ -267,12 +269,12 @@ public final class Collectives {
   }
 
   /** Checks the root, and says whether this rank has no part in the collective. */
-  private boolean isBystander(int root) {
+  final boolean isBystander(int root) {
     Checks.root(team, root);
     return root == Team.PROC_NULL;
   }
 
-  private boolean isRoot(int root) {
+  final boolean isRoot(int root) {
     return root == (team.isInter() ? Team.ROOT : team.rank);
   }
 

@@ -20,7 +20,11 @@ abstract class Combiner {
   /** A vector may be cut at multiples of this many bytes; 0 if it must stay whole. */
   final long unit;
 
-  private Combiner(Primitive kind, long unit) {
+  /** Whether no order of the operands could give another result. */
+  final boolean isExact;
+
+  private Combiner(Primitive kind, long unit, boolean isExact) {
+    this.isExact = isExact;
     this.kind = kind;
     this.unit = unit;
   }
@@ -54,7 +58,9 @@ abstract class Combiner {
     private final Reduction op;
 
     OfSpans(Workspace workspace, TypeMap type, Reduction op, Primitive kind, long unit) {
-      super(kind, unit);
+      BasicType basic = type.basic();
+      super(
+          kind, unit, op instanceof PredefinedOp known && basic != null && known.isExactOn(basic));
       this.workspace = workspace;
       this.type = type;
       this.op = op;
@@ -103,7 +109,7 @@ abstract class Combiner {
     private final BinaryOperator<Parcel> op;
 
     OfParcels(BinaryOperator<Parcel> op) {
-      super(Primitive.BYTE, 0);
+      super(Primitive.BYTE, 0, false);
       this.op = op;
     }
 

@@ -9,7 +9,10 @@ final class GroupMoves {
   private GroupMoves() {}
 
   static void bcast(Schedule s, Piece data, int root) {
-    if (data instanceof Span span
+    Clusters clusters = s.clusters();
+    if (clusters != null) {
+      AcrossClusters.bcast(s, clusters, data, root);
+    } else if (data instanceof Span span
         && s.tuning.bcast(s.size, span.bytes) == Algorithm.BCAST_SCATTER_RING) {
       ScatterRingBcast.write(s, span, root);
     } else {
@@ -46,12 +49,15 @@ final class GroupMoves {
     for (int i = 0; i < s.size; i++) {
       total += blocks[i].amount();
     }
+    Clusters clusters = s.clusters();
+    Piece[] ordered = clusters == null ? blocks : AcrossClusters.lineUp(s, clusters, blocks);
     if (blocks[0] instanceof Span
         && s.tuning.allgather(s.size, total) == Algorithm.ALLGATHER_BRUCK) {
-      BruckAllgather.write(s, blocks);
+      BruckAllgather.write(s, ordered);
     } else {
-      RingAllgather.write(s, blocks);
+      RingAllgather.write(s, ordered);
     }
+    s.widen();
   }
 
   static void alltoall(Schedule s, @Nullable Span send, Span receive) {

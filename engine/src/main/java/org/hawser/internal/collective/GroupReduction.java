@@ -43,6 +43,7 @@ enum GroupReduction {
   /** Leaves share {@code i} of the reduction of {@code in} in the {@code out} of rank {@code i}. */
   static void reduceScatter(Schedule s, Combiner combiner, Span in, long[] starts, Span out) {
     if (combiner.unit == 0
+        || (combiner.isExact && s.clusters() != null)
         || s.tuning.reduceScatter(s.size, in.bytes) == Algorithm.REDUCE_SCATTER_ALLREDUCE) {
       Span all = in.temporary(s, combiner.kind);
       ALLREDUCE.write(s, combiner, in, all, 0);
@@ -72,15 +73,21 @@ enum GroupReduction {
   }
 
   /** Every segment takes the algorithm that suits {@code typicalBytes}. */
-  private void writeSegment(
+  void writeSegment(
       Schedule s, Combiner combiner, Piece in, @Nullable Piece out, int root, long typicalBytes) {
-    if (this == ALLREDUCE) {
+    Clusters clusters = s.clusters();
+    if (this == ALLREDUCE && clusters != null && combiner.isExact) {
+      AcrossClusters.allreduce(s, clusters, combiner, (Span) in, (Span) requireNonNull(out));
+    } else if (this == REDUCE && clusters != null && combiner.isExact) {
+      AcrossClusters.reduce(s, clusters, combiner, in, out, root);
+    } else if (this == ALLREDUCE) {
       allreduce(s, combiner, in, requireNonNull(out), typicalBytes);
     } else if (this == SCAN) {
       DoublingScan.inclusive(s, combiner, in, requireNonNull(out));
     } else if (this == EXSCAN) {
       DoublingScan.exclusive(s, combiner, in, requireNonNull(out));
     } else if (combiner.unit == 0
+        || clusters != null
         || s.tuning.reduce(s.size, typicalBytes) == Algorithm.REDUCE_BINOMIAL) {
       BinomialReduce.write(s, combiner, in, out, root);
     } else {
@@ -90,10 +97,14 @@ enum GroupReduction {
 
   private static void allreduce(
       Schedule s, Combiner combiner, Piece in, Piece out, long typicalBytes) {
-    if (!(in instanceof Span vector && out instanceof Span result)) {
-      // One rank serializes the result, so that all get equal objects.
+    if (!(in instanceof Span vector && out instanceof Span result)
+        || (s.clusters() != null
+            && s.tuning.allreduce(s.size, typicalBytes) != Algorithm.ALLREDUCE_DOUBLING)) {
+      // One rank serializes the result, so that all get equal objects. Between clusters, this is
+      // the way with the fewest bytes that keeps the order of the ranks.
+
       BinomialReduce.write(s, combiner, in, s.rank == 0 ? out : null, 0);
-      BinomialBcast.write(s, out, 0);
+      GroupMoves.bcast(s, out, 0);
       return;
     }
     Algorithm algorithm =

@@ -30,6 +30,10 @@ public final class Neighbors {
     return destinations.length;
   }
 
+  int source(int index) {
+    return sources[index];
+  }
+
   /** One message along each edge, all at once. A missing neighbour's block is left alone. */
   void exchange(Schedule s, Piece[] send, Piece[] receive) {
     s.follow(Algorithm.NEIGHBOR_EXCHANGE, 0);

@@ -30,15 +30,10 @@ final class RecordedSchedule extends Schedule {
   }
 
   @Override
-  void send(int address, Piece piece) {
-    steps.add(new Message(true, address, piece, pattern()));
-    hasSends = true;
-  }
-
-  @Override
-  void receive(int address, Piece piece) {
-    steps.add(new Message(false, address, piece, pattern()));
-    hasReceives = true;
+  void start(boolean isSend, int address, Piece piece) {
+    steps.add(new Message(isSend, address, piece, pattern()));
+    hasSends |= isSend;
+    hasReceives |= !isSend;
   }
 
   @Override

@@ -1,11 +1,14 @@
 package org.hawser.internal.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.match.Operation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an algorithm writes its steps to. The steps may be done later, so an algorithm never looks
@@ -20,13 +23,20 @@ abstract class Schedule {
   private static final int WINDOW = 32;
 
   final Team team;
-  final int rank;
-  final int size;
+
+  /**
+   * This rank's address, and how many there are: in the team, unless {@link #narrowTo} says
+   * otherwise.
+   */
+  int rank;
+
+  int size;
   final Tuning tuning;
   final Transfers transfers;
 
   private final List<Object> temporaries = new ArrayList<>();
   private int temporariesInUse;
+  private int @Nullable [] members;
   private boolean isOpen;
   private long sequence;
   private long segments;
@@ -40,9 +50,8 @@ abstract class Schedule {
     this.transfers = new Transfers(team, context);
   }
 
-  abstract void send(int address, Piece piece);
-
-  abstract void receive(int address, Piece piece);
+  /** Starts a send or a receive, to or from an address in the whole team. */
+  abstract void start(boolean isSend, int address, Piece piece);
 
   /** Later steps wait for all sends and receives so far. */
   abstract void await();
@@ -62,10 +71,47 @@ abstract class Schedule {
       transfers.forget();
     }
     isOpen = true;
+    widen();
     this.sequence = sequence;
     segments = 1;
     temporariesInUse = 0;
     return this;
+  }
+
+  /** Lets an algorithm run among some members only, this rank included, in the order given. */
+  final void narrowTo(int[] some) {
+    members = some;
+    size = some.length;
+    rank = addressOf(team.rank);
+  }
+
+  final void widen() {
+    members = null;
+    size = team.size;
+    rank = team.rank;
+  }
+
+  /** The address that a member has among those of {@link #narrowTo}. */
+  final int addressOf(int member) {
+    int[] some = requireNonNull(members);
+    int address = 0;
+    while (some[address] != member) {
+      address++;
+    }
+    return address;
+  }
+
+  /** The clusters that an algorithm should respect: none once the schedule has been narrowed. */
+  final @Nullable Clusters clusters() {
+    return members == null ? team.clusters : null;
+  }
+
+  final void send(int address, Piece piece) {
+    start(true, members == null ? address : members[address], piece);
+  }
+
+  final void receive(int address, Piece piece) {
+    start(false, members == null ? address : members[address], piece);
   }
 
   /** Names the pattern of the messages that follow. Both ends must name the same. */

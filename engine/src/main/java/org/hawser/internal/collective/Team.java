@@ -1,6 +1,9 @@
 package org.hawser.internal.collective;
 
 import java.util.Arrays;
+import java.util.TreeMap;
+import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Representation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +24,16 @@ public final class Team {
   final int size;
   final int remoteSize;
 
+  /** Null unless the members are known to span several. */
+  final @Nullable Clusters clusters;
+
   /** The members' engine ranks, and then the remote group's. */
   private final int[] engineRanks;
 
   private final long context;
-  private final Collectives blocking = new Collectives(this, true);
-  private final Collectives nonBlocking = new Collectives(this, false);
+  private final Representation representation;
+  private final Collectives blocking;
+  private final Collectives nonBlocking;
   private @Nullable BlockingSchedule blockingSchedule;
   private long sequence;
 
@@ -49,6 +56,43 @@ public final class Team {
     if (remote != null) {
       System.arraycopy(remote, 0, engineRanks, size, remoteSize);
     }
+    this.clusters = Clusters.of(workspace.roster, members, index);
+    Representation common = commonTo(workspace.roster, engineRanks);
+    this.representation = common == null ? workspace.roster.representation() : common;
+    this.blocking =
+        common == null ? new Collectives(this, true) : new MixedCollectives(this, true, common);
+    this.nonBlocking =
+        common == null ? new Collectives(this, false) : new MixedCollectives(this, false, common);
+  }
+
+  /** Null if all are alike. Words are taken in order, so that both groups come to one result. */
+  private static @Nullable Representation commonTo(Roster roster, int[] engineRanks) {
+    int own = roster.representation().word();
+    TreeMap<Integer, Representation> unlike = new TreeMap<>();
+    for (int engineRank : engineRanks) {
+      int word = roster.wordOf(engineRank);
+      if (word != own && word != MachineWord.NONE) {
+        unlike.put(word, Representation.of(word, engineRank));
+      }
+    }
+    if (unlike.isEmpty()) {
+      return null;
+    }
+    unlike.put(own, roster.representation());
+    Representation common = unlike.firstEntry().getValue();
+    for (Representation next : unlike.values()) {
+      common = common.covering(next);
+    }
+    return common;
+  }
+
+  public boolean isMixed() {
+    return blocking instanceof MixedCollectives;
+  }
+
+  /** A representation that holds the values of every member, and of the remote group. */
+  public Representation representation() {
+    return representation;
   }
 
   /** Collectives that return when they are complete, and throw their errors. */

@@ -2,30 +2,37 @@ package org.hawser.internal.collective;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.datatype.ForeignPacks;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
 
-/** What all the teams of one engine share: a bounded stock of temporary arrays, and the tuning. */
+/**
+ * What all the teams of one engine share: a bounded stock of temporary arrays, the tuning, and what
+ * it knows of the other processes.
+ */
 public final class Workspace {
   private static final int MOST_ARRAYS = 16;
   private static final long MOST_BYTES = 64L << 20;
 
   final Engine engine;
   final Tuning tuning;
+  final Roster roster;
+  public final ForeignPacks foreignPacks = new ForeignPacks();
 
   /** Oldest first. */
   private final List<Object> spare = new ArrayList<>();
 
   private long spareBytes;
 
-  public Workspace(Engine engine) {
-    this(engine, Tuning.BY_SIZE);
+  public Workspace(Engine engine, Roster roster) {
+    this(engine, Tuning.BY_SIZE, roster);
   }
 
-  Workspace(Engine engine, Tuning tuning) {
+  Workspace(Engine engine, Tuning tuning, Roster roster) {
+    this.roster = roster;
     this.engine = engine;
     this.tuning = tuning;
   }
@@ -41,6 +48,10 @@ public final class Workspace {
         return remove(i);
       }
     }
+    return zeros(kind, bytes);
+  }
+
+  static Object zeros(Primitive kind, long bytes) {
     try {
       return kind.newArray(bytes);
     } catch (OutOfMemoryError e) {

@@ -35,7 +35,7 @@ public final class Communicator {
     this.group = group;
     this.remoteGroup = remoteGroup;
     this.rank = group.rankOf(world.engine().rank());
-    this.messenger = new Messenger(world, context, remoteGroup == null ? group : remoteGroup);
+    this.messenger = new Messenger(world, context, remoteGroup == null ? group : remoteGroup, this);
   }
 
   public World world() {
@@ -95,10 +95,19 @@ public final class Communicator {
   /** Runs the collectives. */
   public Team team() {
     Team known = team;
+    return known == null ? newTeam() : known;
+  }
+
+  public Packing packing() {
+    return new Packing(this);
+  }
+
+  private synchronized Team newTeam() {
+    Team known = team;
     if (known == null) {
       int[] remote = remoteGroup == null ? null : remoteGroup.engineRanks();
       known = new Team(world.workspace(), context, group.engineRanks(), rank, remote);
-      team = known; // Only one thread at a time may call a communicator's collectives.
+      team = known;
     }
     return known;
   }

@@ -2,12 +2,16 @@ package org.hawser.internal.comm;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.hawser.internal.collective.Span;
+import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Types;
+import org.hawser.internal.datatype.Primitive;
+import org.hawser.internal.datatype.Representation;
+import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * member of the result.
  */
 public final class Construction {
+  /** The ints of a {@link #portable} array. */
+  static final TypeMap INT = Representation.parse("x86_64").type(BasicType.INT);
+
   // Salts for the contexts of the messages that construction needs. Counts of creations are
   // positive.
   private static final long AMONG_MEMBERS = -1;
@@ -100,7 +107,14 @@ public final class Construction {
   public static Communicator merge(Communicator inter, boolean high) {
     int[] own = {high ? 1 : 0};
     int[] remote = new int[1];
-    inter.team().blocking().allreduce(spanOf(own), spanOf(remote), Types.INT, PredefinedOp.MAX);
+    inter
+        .team()
+        .blocking()
+        .allreduce(
+            Span.of(portable(own), 0, own.length, INT),
+            Span.of(portable(remote), 0, remote.length, INT),
+            INT,
+            PredefinedOp.MAX);
     RankGroup near = inter.group();
     RankGroup far = inter.peers();
     World world = inter.world();
@@ -111,7 +125,13 @@ public final class Construction {
   }
 
   static Span spanOf(Object array) {
-    return new Span(array, 0, Layout.CONTIGUOUS, Memory.sizeOf(array));
+    return new Span(portable(array), 0, Layout.CONTIGUOUS, Memory.sizeOf(array));
+  }
+
+  /** Shows an array of the engine's own as little-endian, whatever the host and {@code --repr}. */
+  static Object portable(Object array) {
+    return Memory.inOrder(
+        array, requireNonNull(Primitive.ofArray(array)).size(), ByteOrder.LITTLE_ENDIAN);
   }
 
   private static @Nullable Communicator split(
@@ -142,7 +162,7 @@ public final class Construction {
       throw Communicator.noSuchRank(ErrorClass.RANK, "remote leader", remoteLeader, bridge.peers());
     }
     long context = Contexts.mix(bridge.context(), BETWEEN_LEADERS);
-    return new Messenger(bridge.world(), context, bridge.peers());
+    return new Messenger(bridge.world(), context, bridge.peers(), null);
   }
 
   private static @Nullable Communicator member(Communicator parent, long context, RankGroup group) {

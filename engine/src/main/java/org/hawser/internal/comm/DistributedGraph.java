@@ -7,7 +7,6 @@ import java.util.List;
 import org.hawser.internal.collective.Collectives;
 import org.hawser.internal.collective.Neighbors;
 import org.hawser.internal.collective.Span;
-import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -117,7 +116,9 @@ public final class DistributedGraph implements Topology {
       starts[rank + 1] = starts[rank] + counts[rank];
     }
     int[] received = new int[starts[ranks]];
-    collectives.alltoallv(send, Span.blocks(received, 0, counts, starts, Types.INT, ranks));
+    collectives.alltoallv(
+        send,
+        Span.blocks(Construction.portable(received), 0, counts, starts, Construction.INT, ranks));
     return received;
   }
 

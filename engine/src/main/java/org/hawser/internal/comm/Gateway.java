@@ -1,5 +1,6 @@
 package org.hawser.internal.comm;
 
+import org.hawser.internal.collective.Roster;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
@@ -13,6 +14,11 @@ public interface Gateway {
 
   /** For a job that stays by itself. */
   Gateway NONE = new Gateway() {};
+
+  /** What is known of the processes of this job, and of those admitted. */
+  default Roster roster() {
+    return Roster.UNIFORM;
+  }
 
   default long jobOf(int engineRank) {
     return 0;

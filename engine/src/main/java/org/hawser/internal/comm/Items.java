@@ -1,5 +1,6 @@
 package org.hawser.internal.comm;
 
+import org.hawser.internal.datatype.LabelledLayout;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.Primitive;
@@ -32,7 +33,11 @@ public record Items(Object memory, long origin, Layout layout, long bytes) imple
     if (bytes > 0) {
       layout.pack(memory, origin, 0, copy, 0, bytes);
     }
-    return new Items(copy, 0, Layout.CONTIGUOUS, bytes);
+    Layout flat =
+        layout.isPacked()
+            ? layout.type().element().layout()
+            : new LabelledLayout(Layout.CONTIGUOUS, layout.machineWord());
+    return new Items(copy, 0, flat, bytes);
   }
 
   @Override

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.hawser.internal.comm.Construction.spanOf;
 
 import java.util.Arrays;
+import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
-import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public final class Meeting {
   public record Line(Messenger messenger, int peer, int tag) {
     /** A line to one engine rank on a context of its own. */
     public static Line to(World world, int engineRank, long context) {
-      return new Line(new Messenger(world, context, RankGroup.of(engineRank)), 0, 0);
+      return new Line(new Messenger(world, context, RankGroup.of(engineRank), null), 0, 0);
     }
   }
 
@@ -77,9 +77,16 @@ public final class Meeting {
     local.team().blocking().allgather(spanOf(gateway.address()), spanOf(own));
     byte[] theirs = new byte[remote.length * Gateway.ADDRESS_BYTES];
     swap(own, theirs);
+    int[] ownWords = new int[local.size()];
+    for (int member = 0; member < ownWords.length; member++) {
+      ownWords[member] = gateway.roster().wordOf(local.group().engineRank(member));
+    }
+    int[] words = new int[remote.length];
+    swap(ownWords, words);
     for (int member = 0; member < remote.length; member++) {
       int at = member * Gateway.ADDRESS_BYTES;
       remote[member] = gateway.admit(Arrays.copyOfRange(theirs, at, at + Gateway.ADDRESS_BYTES));
+      gateway.roster().learn(remote[member], words[member]);
     }
   }
 
@@ -93,6 +100,6 @@ public final class Meeting {
   }
 
   private static Items itemsOf(Object array) {
-    return Items.of(array, 0, Memory.sizeOf(array), Types.BYTE);
+    return new Items(Construction.portable(array), 0, Layout.CONTIGUOUS, Memory.sizeOf(array));
   }
 }

@@ -1,6 +1,10 @@
 package org.hawser.internal.comm;
 
+import static java.util.Objects.requireNonNull;
+
+import org.hawser.internal.datatype.Converter;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
@@ -20,7 +24,11 @@ public final class Messenger {
   private final long context;
   private final RankGroup peers;
 
-  Messenger(World world, long context, RankGroup peers) {
+  /** Null on a line between two leaders, which carries only bytes. */
+  private final @Nullable Communicator owner;
+
+  Messenger(World world, long context, RankGroup peers, @Nullable Communicator owner) {
+    this.owner = owner;
     this.world = world;
     this.engine = world.engine();
     this.context = context;
@@ -37,7 +45,8 @@ public final class Messenger {
       Layout layout,
       long bytes) {
     int to = checkSend(destination, tag);
-    Operation send = engine.startSend(context, to, tag, synchronous, memory, origin, layout, bytes);
+    Layout sent = layout.isPacked() ? packing().label(memory, origin, layout) : layout;
+    Operation send = engine.startSend(context, to, tag, synchronous, memory, origin, sent, bytes);
     engine.await(send);
     if (!send.equals(Operation.COMPLETE)) {
       engine.recycle(send);
@@ -50,6 +59,9 @@ public final class Messenger {
     int from = checkReceive(source, tag);
     Receive receive = engine.receive(context, from, tag, memory, origin, layout, capacity);
     checkWhole(receive);
+    if (layout.isPacked()) {
+      onPacked(receive, memory, origin);
+    }
     return receive;
   }
 
@@ -92,6 +104,12 @@ public final class Messenger {
     return receive.await(engine);
   }
 
+  public Receipt sendAndReplace(
+      Payload both, int destination, int sendTag, int source, int receiveTag) {
+    return sendAndReceive(
+        labelled(both).snapshot(), destination, sendTag, both, source, receiveTag);
+  }
+
   /** Finds a message, or returns null: there is none yet, or the source is nobody. */
   public @Nullable Probed probe(int source, int tag, boolean waits, boolean claims) {
     int from = checkReceive(source, tag);
@@ -105,7 +123,12 @@ public final class Messenger {
 
   public Receipt receiptOf(Envelope message) {
     long size = message.holdsObjects() ? message.elements() : message.bytes();
-    return new Receipt(sourceOf(message), message.tag(), size, false);
+    return new Receipt(
+        sourceOf(message),
+        message.tag(),
+        size,
+        false,
+        message instanceof Probed ? message.machineWord() : MachineWord.NONE);
   }
 
   static void checkTag(int tag) {
@@ -141,6 +164,28 @@ public final class Messenger {
     } else if (receive.isTruncated()) {
       throw truncation(receive);
     }
+    Converter converter = receive.converter();
+    if (converter != null) {
+      converter.check("rank " + sourceOf(receive), "rank " + requireNonNull(owner).rank());
+    }
+  }
+
+  private void onPacked(Receive receive, Object memory, long origin) {
+    packing().onReceived(memory, origin, receive.bytes(), sourceOf(receive), receive.machineWord());
+  }
+
+  private Payload labelled(Payload data) {
+    return data instanceof Items items && items.layout().isPacked()
+        ? new Items(
+            items.memory(),
+            items.origin(),
+            packing().label(items.memory(), items.origin(), items.layout()),
+            items.bytes())
+        : data;
+  }
+
+  private Packing packing() {
+    return requireNonNull(owner).packing();
   }
 
   private MpiError truncation(Receive receive) {
@@ -169,10 +214,10 @@ public final class Messenger {
       if (to == Ranks.PROC_NULL) {
         return Operation.COMPLETE;
       } else if (mode == SendMode.BUFFERED) {
-        world.detachedSends().sendBuffered(data, context, to, tag);
+        world.detachedSends().sendBuffered(labelled(data), context, to, tag);
         return Operation.COMPLETE;
       }
-      return data.startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
+      return labelled(data).startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
     }
 
     @Override
@@ -219,6 +264,9 @@ public final class Messenger {
       }
       checkWhole(receive);
       room.deliver(receive);
+      if (room instanceof Items items && items.layout().isPacked()) {
+        onPacked(receive, items.memory(), items.origin());
+      }
       return receiptOf(receive);
     }
 

@@ -16,6 +16,7 @@ public final class Party {
   private final int rank;
   private final long context;
   private final Collectives collectives;
+  private final boolean isMixed;
 
   /** Every member of {@code parent} makes one, in the order of its collective calls. */
   public Party(Communicator parent) {
@@ -26,8 +27,9 @@ public final class Party {
     this.group = parent.group();
     this.rank = parent.rank();
     this.context = parent.nextContext();
-    this.collectives =
-        new Team(world.workspace(), context, group.engineRanks(), rank, null).blocking();
+    Team team = new Team(world.workspace(), context, group.engineRanks(), rank, null);
+    this.collectives = team.blocking();
+    this.isMixed = team.isMixed();
   }
 
   public World world() {
@@ -57,6 +59,11 @@ public final class Party {
   /** For messages between members. The collectives do not use it. */
   public long context() {
     return context;
+  }
+
+  /** Whether the members run on unlike machines. */
+  public boolean isMixed() {
+    return isMixed;
   }
 
   public void barrier() {

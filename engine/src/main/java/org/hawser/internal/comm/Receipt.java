@@ -1,16 +1,35 @@
 package org.hawser.internal.comm;
 
+import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Representation;
+import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.match.Engine;
 
 /**
  * What a status says of a finished operation.
  *
  * @param bytes the size of the data, in which an object counts as one byte
+ * @param machineWord the representation in which a probe has counted; otherwise {@link
+ *     MachineWord#NONE}
  */
-public record Receipt(int source, int tag, long bytes, boolean isCancelled) {
+public record Receipt(int source, int tag, long bytes, boolean isCancelled, int machineWord) {
   public static final Receipt EMPTY = ofBytes(0);
   public static final Receipt CANCELLED = new Receipt(Engine.ANY_SOURCE, Engine.ANY_TAG, 0, true);
   public static final Receipt FROM_NOBODY = new Receipt(Ranks.PROC_NULL, Engine.ANY_TAG, 0, false);
+
+  public Receipt(int source, int tag, long bytes, boolean isCancelled) {
+    this(source, tag, bytes, isCancelled, MachineWord.NONE);
+  }
+
+  /**
+   * What {@code bytes} with that word, from {@code source}, come to once received as {@code type}.
+   */
+  public static long bytesAs(TypeMap type, long bytes, int machineWord, int source) {
+    if (machineWord == MachineWord.NONE) {
+      return bytes;
+    }
+    return type.as(Representation.of(machineWord, source)).bytesIn(type.representation(), bytes);
+  }
 
   /** For data that came in no message. */
   public static Receipt ofBytes(long bytes) {

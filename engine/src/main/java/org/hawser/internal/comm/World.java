@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import org.hawser.internal.collective.Workspace;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.match.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,11 @@ public final class World {
     return gateway;
   }
 
+  /** That of this process. */
+  public Representation representation() {
+    return gateway.roster().representation();
+  }
+
   /** A number for a process that is the same in every job that knows of it. */
   long identityOf(int engineRank) {
     return gateway.jobOf(engineRank) + gateway.rankInJob(engineRank);
@@ -66,7 +72,7 @@ public final class World {
 
   public synchronized Workspace workspace() {
     if (workspace == null) {
-      workspace = new Workspace(engine);
+      workspace = new Workspace(engine, gateway.roster());
     }
     return workspace;
   }

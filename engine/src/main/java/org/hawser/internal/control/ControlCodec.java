@@ -22,6 +22,8 @@ import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Listening;
 import org.hawser.internal.control.ControlMessage.Locate;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.Machine;
+import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
 import org.hawser.internal.control.ControlMessage.Release;
@@ -31,6 +33,7 @@ import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
+import org.hawser.internal.control.ControlMessage.WhichMachine;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
@@ -74,6 +77,9 @@ public final class ControlCodec {
   private static final byte CALL_ME = 18;
   private static final byte TRAFFIC = 19;
 
+  private static final byte MACHINE = 32;
+  private static final byte WHICH_MACHINE = 33;
+  private static final byte MACHINES = 34;
   private static final int LINK_COUNTS_BYTES = 21;
 
   private ControlCodec() {}
@@ -145,6 +151,17 @@ public final class ControlCodec {
       out.writeByte(LOCATED);
       out.writeInt(located.process());
       writeBytes(located.endpoint(), out);
+    } else if (message instanceof Machine machine) {
+      out.writeByte(MACHINE);
+      out.writeInt(machine.word());
+    } else if (message instanceof WhichMachine question) {
+      out.writeByte(WHICH_MACHINE);
+      out.writeInt(question.rank());
+    } else if (message instanceof Machines run) {
+      out.writeByte(MACHINES);
+      out.writeInt(run.first());
+      out.writeInt(run.end());
+      out.writeInt(run.word());
     } else if (message instanceof Unreachable unreachable) {
       out.writeByte(UNREACHABLE);
       out.writeInt(unreachable.process());
@@ -216,6 +233,9 @@ public final class ControlCodec {
       case LISTENING -> new Listening(readBytes(in));
       case LOCATE -> new Locate(in.getInt());
       case LOCATED -> new Located(in.getInt(), readBytes(in));
+      case MACHINE -> new Machine(in.getInt());
+      case WHICH_MACHINE -> new WhichMachine(in.getInt());
+      case MACHINES -> new Machines(in.getInt(), in.getInt(), in.getInt());
       case UNREACHABLE -> new Unreachable(in.getInt(), readText(in));
       case CALL_ME -> new CallMe(in.getInt(), in.getLong());
       case TRAFFIC -> new Traffic(readLinks(in));

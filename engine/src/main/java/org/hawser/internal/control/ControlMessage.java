@@ -32,6 +32,11 @@ public sealed interface ControlMessage {
   /** The variable that gives a process the user's key, where it cannot read the launcher's file. */
   String USER_KEY_VARIABLE = "HAWSER_USER_KEY";
 
+  /**
+   * The variable that gives a process its {@code --repr}. It is empty where only others have one.
+   */
+  String REPRESENTATION_VARIABLE = "HAWSER_REPR";
+
   /** The first message of a process, sent from {@code MPI.Init}. */
   record Hello(int rank, int replica) implements ControlMessage {}
 
@@ -104,6 +109,15 @@ public sealed interface ControlMessage {
 
   /** What the sender has sent over TCP. It follows its {@link Report}. */
   record Traffic(List<LinkCounts> links) implements ControlMessage {}
+
+  /** The sender's machine word. */
+  record Machine(int word) implements ControlMessage {}
+
+  /** Asks for a rank's machine word. The answer comes once that is known. */
+  record WhichMachine(int rank) implements ControlMessage {}
+
+  /** The ranks from {@code first} up to {@code end} have this word; 0 if they left without one. */
+  record Machines(int first, int end, int word) implements ControlMessage {}
 
   /** The sender could not connect to {@code process} within its patience, and goes on trying. */
   record Unreachable(int process, String cause) implements ControlMessage {}

@@ -43,6 +43,7 @@ public final class Coordinator {
   private final Membership membership;
   private final Effects effects;
   private final AddressDesk addresses;
+  private final MachineDesk machines;
   private final int[] processes;
   private final Stage[] stages;
   private final int[] verdictsApplied;
@@ -55,6 +56,7 @@ public final class Coordinator {
     this.membership = new Membership(shape);
     this.effects = effects;
     this.addresses = new AddressDesk(shape, effects);
+    this.machines = new MachineDesk(shape, effects);
     this.processes = shape.processes();
     this.stages = new Stage[shape.processLimit()];
     this.verdictsApplied = new int[shape.processLimit()];
@@ -106,6 +108,7 @@ public final class Coordinator {
       retire(process);
     } else {
       addresses.onMessage(process, message);
+      machines.onMessage(process, message);
       return;
     }
     advance();
@@ -134,6 +137,9 @@ public final class Coordinator {
 
   private Verdict issueVerdict(int victim, boolean isRetiring) {
     membership.remove(victim);
+    if (!hasLiveTwin(victim)) {
+      machines.onLeft(shape.rankOf(victim));
+    }
     Verdict verdict = new Verdict(verdicts.size() + 1, victim, isRetiring);
     verdicts.add(verdict);
     for (int process : processes) {

@@ -59,6 +59,13 @@ public final class Converter {
     return converter;
   }
 
+  /** Starts again at the first byte. */
+  public void rewind() {
+    position = 0;
+    waiting = 0;
+    produced = 0;
+  }
+
   /** Appends the next bytes to what {@code target} has got so far, as far as it has room. */
   public void feed(Place source, Place target) {
     for (long done = 0; done < source.bytes && produced < target.bytes; ) {

@@ -64,6 +64,11 @@ public interface Layout {
     return MachineWord.NONE;
   }
 
+  /** Whether the type is made of {@code PACKED}. */
+  default boolean isPacked() {
+    return false;
+  }
+
   /** The same places, for messages that are not converted. */
   default Layout verbatim() {
     return this;

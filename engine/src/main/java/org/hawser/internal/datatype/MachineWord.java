@@ -68,6 +68,10 @@ public final class MachineWord {
     return "0x".concat(Long.toHexString(Integer.toUnsignedLong(word) | 1L << 32).substring(1));
   }
 
+  public static String describeFlaw(int word, int rank, String flaw) {
+    return "the machine word " + format(word) + " of rank " + rank + " is malformed: " + flaw;
+  }
+
   /** Why no process can have this word, or null if one can. */
   public static @Nullable String flawOfProcess(int word) {
     return (word & LONG_DOUBLE_MASK) == DOUBLE_QUAD ? flaw(word | LONG_DOUBLE_MASK) : flaw(word);

@@ -38,6 +38,11 @@ public enum PredefinedOp implements Reduction {
     }
   }
 
+  /** Whether the result on {@code basic} is the same in whatever order operands are combined. */
+  public boolean isExactOn(BasicType basic) {
+    return !basic.isFloating() || (this != SUM && this != PROD);
+  }
+
   private boolean isDefinedOn(BasicType basic) {
     boolean isInteger = basic.family == Family.SIGNED || basic.family == Family.UNSIGNED;
     boolean isReal = isInteger || basic.family == Family.FLOATING;

@@ -5,7 +5,7 @@ package org.hawser.internal.datatype;
  * ranks, and the right is its {@code inout}. Collectives never swap the two, so it does not matter
  * whether an operation commutes.
  */
-public sealed interface Reduction permits PredefinedOp, UserOp {
+public sealed interface Reduction permits PredefinedOp, UserOp, ConvertingOp {
   /** Throws unless this operation is defined on {@code type}. */
   void check(TypeMap type);
 
@@ -22,6 +22,13 @@ public sealed interface Reduction permits PredefinedOp, UserOp {
       long rightAt,
       Object out,
       long outAt);
+
+  /**
+   * The same for operands in any representation, on a {@code rank} that knows them as {@code own}.
+   */
+  default Reduction convertingTo(TypeMap own, String rank) {
+    return this;
+  }
 
   /** Sets {@code count} items laid out in {@code buffer} to {@code packed op buffer}. */
   default void accumulate(

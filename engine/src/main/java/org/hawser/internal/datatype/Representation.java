@@ -46,10 +46,7 @@ public final class Representation {
       }
       String flaw = MachineWord.flaw(word);
       if (flaw != null) {
-        throw new MpiError(
-            ErrorClass.CONVERSION,
-            ("the machine word " + MachineWord.format(word) + " of rank " + rank)
-                + (" is malformed: " + flaw));
+        throw new MpiError(ErrorClass.CONVERSION, MachineWord.describeFlaw(word, rank, flaw));
       }
       KNOWN.add(new Representation(word, false));
       return KNOWN.getLast();

@@ -4,11 +4,16 @@ package org.hawser.internal.datatype;
 abstract sealed class TypeLayout implements Layout permits DenseLayout, ScatteredLayout {
   final TypeMap type;
   private final int machineWord;
+  private final boolean isPacked;
   private final Layout verbatim;
 
   TypeLayout(TypeMap type, boolean isVerbatim) {
     this.type = type;
-    this.machineWord = isVerbatim ? MachineWord.NONE : type.representation().word();
+    this.machineWord =
+        isVerbatim || type.basic() == BasicType.BYTE
+            ? MachineWord.NONE
+            : type.representation().word();
+    this.isPacked = type.basic() == BasicType.PACKED;
     this.verbatim = isVerbatim ? this : of(type, true);
   }
 
@@ -26,6 +31,11 @@ abstract sealed class TypeLayout implements Layout permits DenseLayout, Scattere
   @Override
   public final int machineWord() {
     return machineWord;
+  }
+
+  @Override
+  public final boolean isPacked() {
+    return isPacked;
   }
 
   @Override

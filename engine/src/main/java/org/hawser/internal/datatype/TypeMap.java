@@ -160,6 +160,9 @@ public abstract sealed class TypeMap permits Scalar, Pair, Repeat, Sequence, Res
 
   /** Whether another machine packs the same values into other bytes. */
   public final boolean differsIn(Representation other) {
+    if (other.equals(representation)) {
+      return false;
+    }
     for (long rest = leaves; rest != 0; rest &= rest - 1) {
       BasicType kind = BASICS[Long.numberOfTrailingZeros(rest)];
       if (!representation().scalar(kind).hasBytesOf(other.scalar(kind))) {

@@ -32,6 +32,11 @@ public abstract non-sealed class UserOp implements Reduction {
   }
 
   @Override
+  public final Reduction convertingTo(TypeMap own, String rank) {
+    return new ConvertingOp(this, own, rank);
+  }
+
+  @Override
   public final void check(TypeMap type) {
     // The user's function decides what a type means.
   }

@@ -147,12 +147,15 @@ public final class ParallelFile {
 
   /** Collective. It puts both pointers at 0. */
   public void setView(long displacement, TypeMap etype, TypeMap filetype, String representation) {
+    // What unlike machines write for each other must be in one representation.
+    String format =
+        representation.equals("internal") && party.isMixed() ? "external32" : representation;
     View[] next = new View[1];
     agreement.checkSame(
         "the etype's size or the data representation",
         () -> {
           boolean writes = !mode.has(AccessMode.READ_ONLY);
-          next[0] = new View(displacement, etype, filetype, representation, writes);
+          next[0] = new View(displacement, etype, filetype, format, writes);
           return 2 * next[0].etypeBytes + (next[0].isExternal32 ? 1 : 0);
         });
     view = next[0];

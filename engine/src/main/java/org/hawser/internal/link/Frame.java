@@ -8,8 +8,9 @@ import org.hawser.internal.datatype.Primitive;
 
 /**
  * A view of one frame in a link's own memory: a kind, four words, and a payload of at most {@link
- * Link#maxPayloadBytes}. The layer above gives them meaning. A link moves its views from frame to
- * frame, so one is valid only until that frame is published or consumed.
+ * Link#maxPayloadBytes}. The layer above gives them meaning. Words are little-endian on every host.
+ * A link moves its views from frame to frame, so one is valid only until that frame is published or
+ * consumed.
  */
 public final class Frame {
   /** The bytes that the four words take. */
@@ -29,7 +30,7 @@ public final class Frame {
 
   public Frame(MemorySegment memory) {
     this.memory = memory;
-    this.words = memory.asByteBuffer().order(ByteOrder.nativeOrder());
+    this.words = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /** For links: points this view at a frame. */

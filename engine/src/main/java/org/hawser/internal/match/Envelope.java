@@ -9,6 +9,9 @@ public interface Envelope {
   /** The bytes received, or probed; 0 for objects, whose length twins do not agree on. */
   long bytes();
 
+  /** The representation in which {@link #bytes} counts. A receive has converted what it had to. */
+  int machineWord();
+
   boolean holdsObjects();
 
   /** How many objects the message holds. */

@@ -8,6 +8,7 @@ public final class Probed implements Envelope {
   private final int source;
   private final int tag;
   private final long bytes;
+  private final int machineWord;
   private final boolean holdsObjects;
   private final int elements;
 
@@ -19,6 +20,7 @@ public final class Probed implements Envelope {
     this.tag = message.tag();
     this.holdsObjects = message.holdsObjects();
     this.bytes = holdsObjects ? 0 : message.bytes();
+    this.machineWord = message.machineWord();
     this.elements = message.elements();
   }
 
@@ -35,6 +37,11 @@ public final class Probed implements Envelope {
   @Override
   public long bytes() {
     return bytes;
+  }
+
+  @Override
+  public int machineWord() {
+    return machineWord;
   }
 
   @Override

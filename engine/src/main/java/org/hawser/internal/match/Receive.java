@@ -1,13 +1,18 @@
 package org.hawser.internal.match;
 
+import org.hawser.internal.datatype.Converter;
+import org.hawser.internal.datatype.Converter.Place;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.stream.Incoming;
+import org.jspecify.annotations.Nullable;
 
 /** A receive. Its results hold once it is complete. */
-public final class Receive extends Operation implements Envelope, Incoming.Sink {
+public final class Receive extends Operation implements Envelope, Incoming.Receiver {
   private static final byte[] NOTHING = {};
   private static final long OBJECTS = -1;
 
@@ -17,6 +22,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
   private long origin;
   private Layout layout = Layout.CONTIGUOUS;
   private long capacity;
+  private int machineWord;
 
   private int source;
   private int tag;
@@ -24,6 +30,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
   private int elements;
   private byte[] serialized = NOTHING;
   private boolean isCancelled;
+  private @Nullable Converter converter;
 
   Receive() {
     super(false);
@@ -34,6 +41,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
     this.origin = origin;
     this.layout = layout;
     this.capacity = capacity;
+    this.machineWord = layout.machineWord();
     return this;
   }
 
@@ -55,6 +63,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
     buffer = NOTHING;
     serialized = NOTHING;
     error = null;
+    converter = null;
     isCancelled = false;
     isComplete = false;
   }
@@ -65,6 +74,50 @@ public final class Receive extends Operation implements Envelope, Incoming.Sink 
     boolean mayMatch =
         mailbox != null && mailbox.firstWaiting(posting.source, posting.tag()) != null;
     return isComplete || mayMatch ? Membership.NOBODY : departures.missing(posting.source);
+  }
+
+  @Override
+  public boolean takesAsItIs(int sentWord) {
+    return sentWord == machineWord || machineWord == MachineWord.NONE;
+  }
+
+  @Override
+  public Incoming.Sink sinkFor(Incoming message) {
+    machineWord = message.machineWord();
+    if (machineWord == MachineWord.NONE) {
+      return this;
+    }
+    try {
+      Representation theirs = Representation.of(machineWord, message.source());
+      return layout.type().differsIn(theirs)
+          ? new ConvertingSink(
+              this, new Place(buffer, origin, layout, capacity), theirs, message.bytes())
+          : this;
+    } catch (MpiError e) {
+      error =
+          new MpiError(
+              e.errorClass(), "cannot receive " + layout.type() + ": " + e.getMessage(), e);
+      capacity = 0;
+      return this;
+    }
+  }
+
+  /** The payload has gone through {@code used}, and comes to {@code bytes} here. */
+  void onConverted(Incoming message, long bytes, Converter used) {
+    onReceived(message);
+    sentBytes = bytes;
+    converter = used;
+    machineWord = layout.machineWord();
+  }
+
+  /** The converter that the payload went through, which knows whether a value overflowed. */
+  public @Nullable Converter converter() {
+    return converter;
+  }
+
+  @Override
+  public int machineWord() {
+    return machineWord;
   }
 
   @Override

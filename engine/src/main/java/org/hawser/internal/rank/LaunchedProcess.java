@@ -16,6 +16,8 @@ import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.Machine;
+import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.error.ErrorClass;
@@ -60,6 +62,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     if (!(launcher.receive() instanceof Welcome job)) {
       throw new ProtocolException("the launcher sent no welcome");
     }
+    launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
     LaunchedProcess process =
         new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
     process.startThreads();
@@ -212,6 +215,8 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
         ControlMessage message = launcher.receive();
         if (message instanceof Located located) {
           registry.onLocated(located);
+        } else if (message instanceof Machines run) {
+          registry.onMachines(run);
         } else if (message instanceof CallMe request) {
           node.tcp().callBack(request.process(), request.purpose());
         } else {

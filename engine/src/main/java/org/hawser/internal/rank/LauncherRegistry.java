@@ -2,18 +2,25 @@ package org.hawser.internal.rank;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Listening;
 import org.hawser.internal.control.ControlMessage.Locate;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Unreachable;
+import org.hawser.internal.control.ControlMessage.WhichMachine;
+import org.jspecify.annotations.Nullable;
 
-/** Asks the launcher for each address when it is first needed. */
+/** Asks the launcher for each address and machine word when it is first needed. */
 final class LauncherRegistry implements Registry {
   private final Consumer<ControlMessage> launcher;
   private final Map<Integer, byte[]> endpoints = new HashMap<>();
+
+  /** The runs of ranks with one word, by their first. */
+  private final TreeMap<Integer, Machines> machines = new TreeMap<>();
 
   LauncherRegistry(Consumer<ControlMessage> launcher) {
     this.launcher = launcher;
@@ -22,6 +29,41 @@ final class LauncherRegistry implements Registry {
   synchronized void onLocated(Located located) {
     endpoints.put(located.process(), located.endpoint());
     notifyAll();
+  }
+
+  synchronized void onMachines(Machines run) {
+    machines.put(run.first(), run);
+    notifyAll();
+  }
+
+  @Override
+  public synchronized int machineWordOf(int rank) {
+    boolean isInterrupted = false;
+    Machines run = runOf(rank);
+    if (run == null) {
+      launcher.accept(new WhichMachine(rank));
+    }
+    for (; run == null; run = runOf(rank)) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        isInterrupted = true;
+      }
+    }
+    if (isInterrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return run.word();
+  }
+
+  @Override
+  public boolean knowsAllMachines() {
+    return false;
+  }
+
+  private @Nullable Machines runOf(int rank) {
+    Map.Entry<Integer, Machines> below = machines.floorEntry(rank);
+    return below != null && rank < below.getValue().end() ? below.getValue() : null;
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import org.hawser.internal.collective.Roster;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.job.JobShape;
@@ -43,6 +44,7 @@ final class Node implements Supplier<Network> {
   final Engine engine;
   final ProcessHost host;
   final boolean isOnOneHost;
+  final Roster roster;
 
   private final Plan plan;
   private final Registry registry;
@@ -62,6 +64,7 @@ final class Node implements Supplier<Network> {
     this.plan = plan;
     this.registry = registry;
     this.isOnOneHost = onHost.length == all.length;
+    this.roster = new NodeRoster(plan, registry, isOnOneHost);
     this.needsTcp = sharers.length < all.length;
     this.host = new ProcessHost(onHost.length, failures);
     this.network =

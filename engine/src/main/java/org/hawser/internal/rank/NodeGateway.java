@@ -3,6 +3,7 @@ package org.hawser.internal.rank;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.hawser.internal.collective.Roster;
 import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -17,6 +18,11 @@ final class NodeGateway implements Gateway {
 
   NodeGateway(Node node) {
     this.node = node;
+  }
+
+  @Override
+  public Roster roster() {
+    return node.roster;
   }
 
   @Override

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public interface RankProcess {
   /** Joins the job that the environment names. Without one, the process is a job of one rank. */
   static RankProcess start() {
+    OwnMachine.read();
     String socket = System.getenv(ControlMessage.SOCKET_VARIABLE);
     try {
       String ranks = System.getProperty(SelfLaunch.RANKS_PROPERTY, "1");

@@ -15,6 +15,12 @@ interface Registry {
   /** Has a private process told to call this one. */
   void askToCall(int process, long purpose);
 
+  /** Waits until that rank has given its machine word, or has left. */
+  int machineWordOf(int rank);
+
+  /** Whether {@link #machineWordOf} costs nothing. */
+  boolean knowsAllMachines();
+
   /** No connection to that process of this job could be made in time. */
   void reportUnreachable(int process, String cause);
 }

@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import org.hawser.internal.control.Wiring;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.link.Descriptors;
@@ -39,6 +40,7 @@ final class Rendezvous implements Registry, Closeable {
   /** A host's number is its lowest rank. */
   private final int[] hostByRank;
 
+  private final int[] wordByRank;
   private final byte[][] endpoints;
   private final CountDownLatch haveEndpoints = new CountDownLatch(1);
   private @Nullable RandomAccessFile memory;
@@ -54,6 +56,7 @@ final class Rendezvous implements Registry, Closeable {
     this.exchange = exchange;
     this.failures = failures;
     this.hostByRank = new int[size];
+    this.wordByRank = new int[size];
     this.endpoints = new byte[size][];
   }
 
@@ -99,7 +102,13 @@ final class Rendezvous implements Registry, Closeable {
   }
 
   private void findHosts() throws IOException {
-    exchange.post(HOST, hostIdentity().getBytes(UTF_8));
+    byte[] identity = hostIdentity().getBytes(UTF_8);
+    exchange.post(
+        HOST,
+        ByteBuffer.allocate(Integer.BYTES + identity.length)
+            .putInt(OwnMachine.REPRESENTATION.word())
+            .put(identity)
+            .array());
     if (self == 0) {
       byte[] numbers = new byte[2 * Long.BYTES];
       ThreadLocalRandom.current().nextBytes(numbers);
@@ -108,7 +117,13 @@ final class Rendezvous implements Registry, Closeable {
     exchange.fence();
     Map<String, Integer> firstRanks = new HashMap<>();
     for (int rank = 0; rank < hostByRank.length; rank++) {
-      Integer first = firstRanks.putIfAbsent(new String(exchange.read(rank, HOST), UTF_8), rank);
+      ByteBuffer host = ByteBuffer.wrap(exchange.read(rank, HOST));
+      wordByRank[rank] = host.remaining() < Integer.BYTES ? MachineWord.NONE : host.getInt();
+      String flaw = MachineWord.flawOfProcess(wordByRank[rank]);
+      if (flaw != null) {
+        throw new IOException(MachineWord.describeFlaw(wordByRank[rank], rank, flaw));
+      }
+      Integer first = firstRanks.putIfAbsent(UTF_8.decode(host).toString(), rank);
       hostByRank[rank] = first == null ? rank : first;
     }
   }
@@ -188,6 +203,16 @@ final class Rendezvous implements Registry, Closeable {
   @Override
   public void askToCall(int process, long purpose) {
     throw new IllegalStateException("only hawser run makes jobs that have private processes");
+  }
+
+  @Override
+  public int machineWordOf(int rank) {
+    return wordByRank[rank];
+  }
+
+  @Override
+  public boolean knowsAllMachines() {
+    return true;
   }
 
   @Override

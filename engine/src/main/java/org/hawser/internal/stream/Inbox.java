@@ -60,7 +60,7 @@ final class Inbox {
     }
   }
 
-  Attempt tryReceiveNow(long context, int tag, Incoming.Sink sink) {
+  Attempt tryReceiveNow(long context, int tag, Incoming.Receiver sink) {
     // Until its first message, the link may not be read.
     if (acknowledges || arrived == 0) {
       return Attempt.UNSUITABLE;
@@ -70,10 +70,12 @@ final class Inbox {
       return Attempt.NOTHING_YET;
     }
     int bytes = frame.payloadBytes();
-    int sentTag = Wire.tagOf(frame.word(2));
+    long label = frame.word(2);
+    int sentTag = Wire.tagOf(label);
     if (frame.kind() != (Wire.MESSAGE | Wire.PUSHED)
         || frame.word(0) != context
         || frame.word(1) != bytes
+        || !sink.takesAsItIs(Wire.contentsOf(label))
         || (tag >= 0 && tag != sentTag)) {
       return Attempt.UNSUITABLE;
     }

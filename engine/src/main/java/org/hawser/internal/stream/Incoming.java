@@ -3,6 +3,7 @@ package org.hawser.internal.stream;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.collection.TagQueue;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.link.Frame;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,18 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
     /** The payload is whole. {@code message} is reused once this returns. */
     void onReceived(Incoming message);
+  }
 
-    /** The same for primitives that {@link Streams#tryReceiveNow} took. */
+  /** A sink that knows which machine's bytes it wants. */
+  public interface Receiver extends Sink {
+    boolean takesAsItIs(int machineWord);
+
+    /** Where a message goes that it does not take as it is. */
+    Sink sinkFor(Incoming message);
+
+    /**
+     * Like {@link #onReceived(Incoming)}, for primitives that {@link Streams#tryReceiveNow} took.
+     */
     void onReceived(int source, int tag, long bytes);
   }
 
@@ -34,7 +45,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   private int source;
   private long context;
   private long bytes;
-  private int elements;
+  private int contents;
   private long arrival;
   private long received;
   private boolean isWhole;
@@ -55,7 +66,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     this.context = envelope.word(0);
     this.bytes = envelope.word(1);
     this.tag = Wire.tagOf(label);
-    this.elements = Wire.elementsOf(label);
+    this.contents = Wire.contentsOf(label);
     this.expectsPush = (flags & Wire.PUSHED) != 0;
     this.received = 0;
     this.isWhole = false;
@@ -83,7 +94,12 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   }
 
   public int elements() {
-    return elements;
+    return holdsObjects() ? contents : 0;
+  }
+
+  /** The representation of the payload. */
+  public int machineWord() {
+    return holdsObjects() ? MachineWord.NONE : contents;
   }
 
   /** The payload of an object message, in {@link Sink#onReceived}. */
@@ -100,7 +116,8 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   }
 
   /** Matches this message. The sink may be complete when this returns. */
-  public void deliverTo(Sink destination) {
+  public void deliverTo(Receiver receiver) {
+    Sink destination = receiver.takesAsItIs(contents) ? receiver : receiver.sinkFor(this);
     Inbox owner = requireNonNull(inbox);
     sink = destination;
     owner.onMatched(this);

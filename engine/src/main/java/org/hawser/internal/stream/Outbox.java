@@ -89,7 +89,7 @@ final class Outbox {
     frame.fill(buffer, origin, layout, 0);
     frame.setWord(0, context);
     frame.setWord(1, bytes);
-    frame.setWord(2, Wire.label(0, tag));
+    frame.setWord(2, Wire.label(layout.machineWord(), tag));
     feed.peer.publish();
     weightSent = weightEnd;
     feed.skipTo(++nextNumber);

@@ -41,7 +41,7 @@ public final class Outgoing {
     this.layout = layout;
     this.bytes = bytes;
     this.flags = 0;
-    this.label = 0;
+    this.label = Wire.label(layout.machineWord(), 0);
     return this;
   }
 

@@ -126,7 +126,7 @@ public final class Streams {
   /**
    * Receives the source's next frame, if that is a whole message that fits. Any fits a tag below 0.
    */
-  public Attempt tryReceiveNow(int source, long context, int tag, Incoming.Sink sink) {
+  public Attempt tryReceiveNow(int source, long context, int tag, Incoming.Receiver sink) {
     Inbox inbox = source < inboxes.length ? inboxes[source] : null;
     return inbox == null ? Attempt.UNSUITABLE : inbox.tryReceiveNow(context, tag, sink);
   }

@@ -7,7 +7,7 @@ package org.hawser.internal.stream;
  * kind        word 0         word 1     word 2          word 3       payload
  *
  * from a sender to the replicas that it feeds
- * MESSAGE     context        bytes      elements, tag   checkpoint   first piece, if pushed
+ * MESSAGE     context        bytes      contents, tag   checkpoint   first piece, if pushed
  * PIECE       number         bytes      position                     a piece
  *
  * from a receiver to its feeder
@@ -53,11 +53,12 @@ final class Wire {
 
   private Wire() {}
 
-  static long label(int elements, int tag) {
-    return (long) elements << 32 | Integer.toUnsignedLong(tag);
+  /** The contents are the number of objects, or the machine word of primitives. */
+  static long label(int contents, int tag) {
+    return (long) contents << 32 | Integer.toUnsignedLong(tag);
   }
 
-  static int elementsOf(long label) {
+  static int contentsOf(long label) {
     return (int) (label >>> 32);
   }
 

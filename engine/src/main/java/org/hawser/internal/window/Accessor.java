@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.comm.Party;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
@@ -14,6 +16,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Operation;
+import org.hawser.internal.match.Sequel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +31,28 @@ public final class Accessor {
   private final Origin origin;
   private final Directory directory;
 
-  Accessor(Engine engine, Origin origin, Directory directory) {
-    this.engine = engine;
+  private final Server server;
+  private final int rank;
+
+  private final Representation own;
+
+  Accessor(Party party, Origin origin, Directory directory, Server server) {
+    this.engine = party.engine();
+    this.server = server;
+    this.rank = party.rank();
+    this.own = party.world().representation();
     this.origin = origin;
     this.directory = directory;
   }
 
   public Operation put(TypedItems data, Target target, boolean asRequest) {
+    Translation to = translationFor(target);
+    return to == null
+        ? putAlike(data, target, asRequest)
+        : putAlike(to.outgoing(data), to.of(target), asRequest);
+  }
+
+  private Operation putAlike(TypedItems data, Target target, boolean asRequest) {
     long bytes = fit(data.bytes(), "origin", bytesOf(target), "target");
     return access(
         target,
@@ -51,6 +69,15 @@ public final class Accessor {
   }
 
   public Operation get(TypedItems into, Target target, boolean asRequest) {
+    Translation to = translationFor(target);
+    if (to == null || !into.type().differsIn(to.theirs())) {
+      return getAlike(into, to == null ? target : to.of(target), asRequest);
+    }
+    TypedItems room = to.roomFor(into);
+    return convertAfter(getAlike(room, to.of(target), true), target, room, into, asRequest);
+  }
+
+  private Operation getAlike(TypedItems into, Target target, boolean asRequest) {
     long bytes = fit(bytesOf(target), "target", into.bytes(), "origin");
     return access(
         target,
@@ -74,6 +101,14 @@ public final class Accessor {
       throw new MpiError(ErrorClass.OP, "NO_OP is only for the calls that also fetch");
     }
     checkSameElements(data, "origin", target);
+    Translation to = translationFor(target);
+    return to == null
+        ? accumulateAlike(data, target, operation, asRequest)
+        : accumulateAlike(to.outgoing(data), to.of(target), operation, asRequest);
+  }
+
+  private Operation accumulateAlike(
+      TypedItems data, Target target, PredefinedOp operation, boolean asRequest) {
     long bytes = fit(data.bytes(), "origin", bytesOf(target), "target");
     return access(
         target,
@@ -89,11 +124,28 @@ public final class Accessor {
   public Operation getAccumulate(
       TypedItems data, TypedItems result, Target target, Reduction reduction, boolean asRequest) {
     PredefinedOp operation = predefined(reduction, target.type());
-    long bytes = fit(bytesOf(target), "target", result.bytes(), "result");
     checkSameElements(result, "result", target);
     if (operation != PredefinedOp.NO_OP) {
       checkSameElements(data, "origin", target);
     }
+    Translation to = translationFor(target);
+    if (to == null || !result.type().differsIn(to.theirs())) {
+      return getAccumulateAlike(
+          data, result, to == null ? target : to.of(target), operation, asRequest);
+    }
+    TypedItems operand = operation == PredefinedOp.NO_OP ? data : to.outgoing(data);
+    TypedItems room = to.roomFor(result);
+    Operation fetch = getAccumulateAlike(operand, room, to.of(target), operation, true);
+    return convertAfter(fetch, target, room, result, asRequest);
+  }
+
+  private Operation getAccumulateAlike(
+      TypedItems data,
+      TypedItems result,
+      Target target,
+      PredefinedOp operation,
+      boolean asRequest) {
+    long bytes = fit(bytesOf(target), "target", result.bytes(), "result");
     long combined =
         operation == PredefinedOp.NO_OP ? 0 : fit(data.bytes(), "origin", bytes, "target");
     return access(
@@ -117,17 +169,33 @@ public final class Accessor {
           ErrorClass.TYPE,
           "only integers, bytes and booleans can be compared and swapped, not " + type);
     }
-    int size = (int) type.size();
+    Translation to = translationFor(target);
+    if (to == null || !type.differsIn(to.theirs())) {
+      return swapAlike(replacement, expected, result, target, false);
+    }
+    TypedItems room = to.roomFor(result);
+    Operation fetch =
+        swapAlike(to.outgoing(replacement), to.outgoing(expected), room, to.of(target), true);
+    return convertAfter(fetch, target, room, result, false);
+  }
+
+  private Operation swapAlike(
+      TypedItems replacement,
+      TypedItems expected,
+      TypedItems result,
+      Target target,
+      boolean asRequest) {
+    int size = (int) target.type().size();
     return access(
         target,
         size,
-        false,
+        asRequest,
         (channel, access) -> {
           Batch batch = channel.add(Protocol.COMPARE_AND_SWAP, access, 0, size, 2 * size, size);
           batch.putData(replacement, 0, size);
           batch.putData(expected, 0, size);
           batch.results.add(result, 0, size);
-          return Operation.COMPLETE;
+          return asRequest ? channel.send() : Operation.COMPLETE;
         });
   }
 
@@ -136,6 +204,42 @@ public final class Accessor {
       TypedItems data, TypedItems result, Target target, Reduction reduction) {
     checkPredefined(target.type());
     return getAccumulate(data, result, target, reduction, false);
+  }
+
+  /** Null if the target's machine is like this one. */
+  private @Nullable Translation translationFor(Target target) {
+    origin.checkRank(target.rank());
+    int word = directory.machineWordOf(target.rank());
+    return word == own.word()
+        ? null
+        : new Translation(Representation.of(word, target.rank()), rank, target.rank());
+  }
+
+  /**
+   * Converts {@code room} once it is fetched. Without a request, the next synchronization throws an
+   * overflow.
+   */
+  private Operation convertAfter(
+      Operation fetch, Target target, TypedItems room, TypedItems result, boolean asRequest) {
+    Translation to = requireNonNull(translationFor(target));
+    Sequel conversion =
+        new Sequel(
+            new Operation[] {fetch},
+            () -> {
+              try {
+                to.deliver(room, bytesOf(to.of(target)), result);
+              } catch (MpiError e) {
+                if (asRequest) {
+                  throw e;
+                }
+                server.noteFault(e);
+              }
+            });
+    engine.exclusively(() -> {
+      engine.start(conversion);
+      origin.channel(target.rank()).track(conversion);
+    });
+    return conversion;
   }
 
   private interface Issue {

@@ -203,7 +203,8 @@ final class Channel {
     return open;
   }
 
-  private Operation track(Operation operation) {
+  /** Makes the end of the epoch wait for {@code operation}. */
+  Operation track(Operation operation) {
     if (!operation.equals(Operation.COMPLETE)) {
       outstanding.add(operation);
     }

@@ -10,6 +10,7 @@ final class Directory {
   private static final int UNIT = 1;
   private static final int NO_LOCKS = 2;
   private static final int HAS_TWINS = 3;
+  private static final int MACHINE_WORD = 4;
 
   private final long[][] entries;
   private final boolean isDynamic;
@@ -17,7 +18,9 @@ final class Directory {
   /** Collective. If one rank's arguments are wrong, all throw. */
   Directory(Party party, Flavor flavor, long bytes, long unit, boolean noLocks) {
     boolean hasTwins = party.engine().hasTwins();
-    this.entries = party.gather(bytes, unit, noLocks ? 1 : 0, hasTwins ? 1 : 0);
+    this.entries =
+        party.gather(
+            bytes, unit, noLocks ? 1 : 0, hasTwins ? 1 : 0, party.world().representation().word());
     this.isDynamic = flavor == Flavor.DYNAMIC;
     for (int rank = 0; rank < entries.length; rank++) {
       check(rank, entries[rank], flavor);
@@ -37,6 +40,10 @@ final class Directory {
               + (" windows do not work with replicas, and rank " + rank + " is replicated:")
               + " use an ordinary window, or run without replicas");
     }
+  }
+
+  int machineWordOf(int rank) {
+    return (int) entries[rank][MACHINE_WORD];
   }
 
   void checkLockable(int rank) {

@@ -17,6 +17,7 @@ import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Latch;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.match.Receive;
+import org.hawser.internal.match.Sequel;
 import org.hawser.internal.match.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ final class Server extends Task {
 
   private final Port port;
   private final LockTable locks;
-  private final Representation representation = Representation.HOST;
+  private final Representation representation;
   private final ByteBuffer in = ByteBuffer.allocate(Protocol.BATCH_BYTES);
   private final LongMap<TypeMap> types = new LongMap<>();
   private final LongMap<byte[]> partialTypes = new LongMap<>();
@@ -52,6 +53,7 @@ final class Server extends Task {
 
   Server(Port port) {
     this.port = port;
+    this.representation = port.party().world().representation();
     this.locks = new LockTable(port);
   }
 
@@ -62,7 +64,12 @@ final class Server extends Task {
     return origins == 0 ? Operation.COMPLETE : exposureEnd;
   }
 
-  /** Throws, once, if an access has found its memory gone. */
+  /** Keeps an error that no call is there to throw. */
+  void noteFault(MpiError error) {
+    fault = error;
+  }
+
+  /** Throws, once, if an access has found its memory gone, or a fetched value has overflowed. */
   void reportFault() {
     MpiError found = fault;
     fault = null;

@@ -34,7 +34,7 @@ public final class Window {
     this.directory = new Directory(party, flavor, bytes, unit, noLocks);
     this.server = new Server(port);
     this.origin = new Origin(port);
-    this.accessor = new Accessor(engine, origin, directory);
+    this.accessor = new Accessor(party, origin, directory, server);
     if (flavor != Flavor.DYNAMIC) {
       server.regions.attach(0, memory, bytes);
     }
@@ -92,7 +92,10 @@ public final class Window {
   }
 
   public void complete() {
-    engine.exclusively(origin::complete);
+    engine.exclusively(() -> {
+      origin.complete();
+      server.reportFault();
+    });
   }
 
   /** Waits for the end of the exposure epoch. */

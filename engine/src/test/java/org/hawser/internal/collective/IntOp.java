@@ -1,9 +1,11 @@
 package org.hawser.internal.collective;
 
 import java.util.Arrays;
+import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.UserOp;
 
@@ -27,14 +29,17 @@ enum IntOp {
         : new UserOp() {
           @Override
           protected Object allocate(long bytes) {
-            return Primitive.INT.newArray(bytes);
+            return Memory.inOrder(
+                Primitive.INT.newArray(bytes), Integer.BYTES, type.representation().order());
           }
 
           @Override
           protected void apply(Object in, Object inOut, long origin, long count) {
+            int[] left = (int[]) Reversed.unwrap(in);
+            int[] right = (int[]) Reversed.unwrap(inOut);
             int step = (int) type.extent() / 4;
             for (int i = 0; i < count * step; i += step) {
-              ((int[]) inOut)[i] = IntOp.this.apply(((int[]) in)[i], ((int[]) inOut)[i]);
+              right[i] = IntOp.this.apply(left[i], right[i]);
             }
           }
         };

@@ -21,20 +21,23 @@ class IntercommunicatorTest {
   /** Runs the contract, which is told whether this rank's group has the root. */
   private static void forAll(Algorithm algorithm, BiConsumer<Trial, Boolean> contract) {
     for (int[] sizes : SIZES) {
-      int[] low = IntStream.range(0, sizes[0]).toArray();
-      int[] high = IntStream.range(sizes[0], sizes[0] + sizes[1]).toArray();
-      LocalJob.run(
-          low.length + high.length,
-          engine -> {
-            boolean isLow = engine.rank() < low.length;
-            Workspace workspace = new Workspace(engine, new Forced(algorithm));
-            Team team =
-                isLow
-                    ? new Team(workspace, 3, low, engine.rank(), high)
-                    : new Team(workspace, 3, high, engine.rank() - low.length, low);
-            // There is no in-place form, so that flag picks the root's group.
-            Trial.forAll(team, t -> contract.accept(t, t.inPlace() == isLow));
-          });
+      for (Setting setting : Setting.values()) {
+        int[] low = IntStream.range(0, sizes[0]).toArray();
+        int[] high = IntStream.range(sizes[0], sizes[0] + sizes[1]).toArray();
+        LocalJob.run(
+            low.length + high.length,
+            engine -> {
+              boolean isLow = engine.rank() < low.length;
+              Workspace workspace =
+                  new Workspace(engine, new Forced(algorithm), setting.rosterOf(engine));
+              Team team =
+                  isLow
+                      ? new Team(workspace, 3, low, engine.rank(), high)
+                      : new Team(workspace, 3, high, engine.rank() - low.length, low);
+              // There is no in-place form, so that flag picks the root's group.
+              Trial.forAll(team, t -> contract.accept(t, t.inPlace() == isLow));
+            });
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
 
@@ -32,11 +33,17 @@ final class Ints {
   private final int count;
 
   Ints(Shape shape, int... values) {
-    type = shape.type();
+    this(Representation.HOST, shape, values);
+  }
+
+  Ints(Representation machine, Shape shape, int... values) {
+    type = shape.type().as(machine);
     count = values.length;
     long bytes = 2 * ORIGIN + count * type.extent();
-    memory = shape == Shape.SEGMENT ? Arena.ofAuto().allocate(bytes, 4) : new int[(int) bytes / 4];
-    view = Memory.segmentOf(memory).fill((byte) GUARD);
+    Object store =
+        shape == Shape.SEGMENT ? Arena.ofAuto().allocate(bytes, 4) : new int[(int) bytes / 4];
+    memory = Memory.inOrder(store, Integer.BYTES, machine.order());
+    view = Memory.segmentOf(store).fill((byte) GUARD);
     for (int i = 0; i < count; i++) {
       view.set(ValueLayout.JAVA_INT, ORIGIN + i * type.extent(), values[i]);
     }

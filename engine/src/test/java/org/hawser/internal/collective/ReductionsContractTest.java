@@ -196,7 +196,7 @@ class ReductionsContractTest {
 
   @ParameterizedTest
   @ValueSource(ints = {3, 4, 6, 7, 9})
-  void everyAlgorithmAndRootGivesTheSameBits(int ranks) {
+  void everyAlgorithmRootAndLayoutGivesTheSameBits(int ranks) {
     int count = 6 * ranks;
     double[] expected = IntStream.range(0, count).mapToDouble(i -> treeSum(ranks, i)).toArray();
     LocalJob.run(
@@ -205,7 +205,10 @@ class ReductionsContractTest {
           int root = 0;
           for (Algorithm algorithm : Algorithm.values()) {
             if (algorithm.name().contains("REDUCE")) {
-              assertSums(Trial.world(engine, new Forced(algorithm)), root++ % ranks, expected);
+              for (Setting setting : Setting.values()) {
+                assertSums(
+                    Trial.world(engine, new Forced(algorithm), setting), root++ % ranks, expected);
+              }
             }
           }
         });

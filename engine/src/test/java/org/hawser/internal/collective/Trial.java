@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Operation;
@@ -14,10 +15,19 @@ record Trial(Team team, boolean blocks, boolean inPlace, int count, int variant)
   private static final int[] COUNTS = {0, 1, 5, 41};
   private static final List<Ints.Shape> SHAPES = List.of(Ints.Shape.values());
 
-  /** Runs the contract on 1 to 9 ranks, with {@code algorithm} forced. */
+  /**
+   * Runs the contract on 1 to 9 ranks, with {@code algorithm} forced, and in the other settings.
+   */
   static void forAll(Algorithm algorithm, Consumer<Trial> contract) {
     for (int ranks = 1; ranks <= 9; ranks++) {
       LocalJob.run(ranks, engine -> forAll(world(engine, new Forced(algorithm)), contract));
+    }
+    for (int ranks : new int[] {2, 4, 8}) {
+      for (Setting setting : List.of(Setting.CLUSTERS, Setting.MIXED)) {
+        LocalJob.run(
+            ranks + (setting == Setting.CLUSTERS ? 1 : 0),
+            engine -> forAll(world(engine, new Forced(algorithm), setting), contract));
+      }
     }
   }
 
@@ -35,9 +45,18 @@ record Trial(Team team, boolean blocks, boolean inPlace, int count, int variant)
 
   /** All ranks, in reverse, so that a team's ranks are not the engine's. */
   static Team world(Engine engine, Tuning tuning) {
+    return world(engine, tuning, Setting.ALIKE);
+  }
+
+  static Team world(Engine engine, Tuning tuning, Setting setting) {
     int last = engine.size() - 1;
     int[] members = IntStream.rangeClosed(0, last).map(i -> last - i).toArray();
-    return new Team(new Workspace(engine, tuning), 7, members, last - engine.rank(), null);
+    return new Team(
+        new Workspace(engine, tuning, setting.rosterOf(engine)),
+        7,
+        members,
+        last - engine.rank(),
+        null);
   }
 
   /** What rank {@code from} has for rank {@code to}. */
@@ -77,11 +96,11 @@ record Trial(Team team, boolean blocks, boolean inPlace, int count, int variant)
 
   /** Ranks differ in their types, as do a rank's two buffers. */
   Ints sending(int... values) {
-    return new Ints(shape(variant + rank()), values);
+    return new Ints(machine(), shape(variant + rank()), values);
   }
 
   Ints receiving(int... values) {
-    return new Ints(shape(variant / 3 + 2 * rank()), values);
+    return new Ints(machine(), shape(variant / 3 + 2 * rank()), values);
   }
 
   Ints room(int length) {
@@ -90,7 +109,11 @@ record Trial(Team team, boolean blocks, boolean inPlace, int count, int variant)
 
   /** A reduction has one type. */
   Ints operand(int... values) {
-    return new Ints(shape(variant), values);
+    return new Ints(machine(), shape(variant), values);
+  }
+
+  private Representation machine() {
+    return team.workspace.roster.representation();
   }
 
   private static Ints.Shape shape(int number) {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.link.Network;
 import org.hawser.internal.link.SharedMemory;
 import org.hawser.internal.link.SharedMemoryNetwork;
 import org.hawser.internal.match.Engine;
@@ -22,6 +23,9 @@ public final class LocalJob implements Host {
   private final long deadlineNanos = System.nanoTime() + DEADLINE.toNanos();
   private final Backoff backoff = new Backoff(Integer.MAX_VALUE);
 
+  /** Null unless payloads are counted. Each row has one writer. */
+  private long[][] bytesSent;
+
   private LocalJob() {}
 
   /** Returns when every rank has. The first failure of any rank stops all and is thrown. */
@@ -33,6 +37,14 @@ public final class LocalJob implements Host {
     new LocalJob().execute(JobShape.uniform(ranks, 1), limits, program);
   }
 
+  /** Runs the job, and returns the bytes of payload that each rank sent to each. */
+  public static long[][] countBytes(int ranks, Consumer<Engine> program) {
+    LocalJob job = new LocalJob();
+    job.bytesSent = new long[ranks][ranks];
+    job.execute(JobShape.uniform(ranks, 1), Limits.forRanks(ranks), program);
+    return job.bytesSent;
+  }
+
   private void execute(JobShape shape, Limits limits, Consumer<Engine> program) {
     SharedMemory memory = SharedMemory.inProcess(SharedMemoryNetwork.bytesFor(shape.ranks()));
     AtomicInteger running = new AtomicInteger(shape.ranks());
@@ -40,7 +52,9 @@ public final class LocalJob implements Host {
     for (int rank : shape.processes()) {
       Runnable body =
           () -> {
-            var network = new SharedMemoryNetwork(memory, shape.processes(), rank, this);
+            Network rings = new SharedMemoryNetwork(memory, shape.processes(), rank, this);
+            Network network =
+                bytesSent == null ? rings : new CountingNetwork(rings, bytesSent[rank]);
             Engine engine = new Engine(shape, rank, network, limits, false, this);
             program.accept(engine);
             running.decrementAndGet();

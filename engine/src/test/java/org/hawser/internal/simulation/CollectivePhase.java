@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.hawser.internal.collective.Collectives;
 import org.hawser.internal.collective.Parcel;
+import org.hawser.internal.collective.Roster;
 import org.hawser.internal.collective.Span;
 import org.hawser.internal.collective.Team;
 import org.hawser.internal.collective.Workspace;
@@ -37,7 +38,8 @@ final class CollectivePhase implements Phase {
   @Override
   public void run(Player player, long context) {
     int[] members = IntStream.range(0, ranks).toArray();
-    Team team = new Team(new Workspace(player.engine), context, members, player.rank, null);
+    Team team =
+        new Team(new Workspace(player.engine, Roster.UNIFORM), context, members, player.rank, null);
     List<Started> started = new ArrayList<>();
     for (Call call : calls) {
       started.add(start(player, call.blocks ? team.blocking() : team.nonBlocking(), call));

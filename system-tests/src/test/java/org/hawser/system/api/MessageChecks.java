@@ -24,6 +24,7 @@ import mpi.MPI;
 import mpi.Message;
 import mpi.Request;
 import mpi.Status;
+import org.hawser.CTypes;
 
 /** Blocking point-to-point calls, probes, and the kinds of buffer. */
 public final class MessageChecks {
@@ -66,7 +67,8 @@ public final class MessageChecks {
   }
 
   public static void segmentsAndBytesHoldAnyType() {
-    MemorySegment segment = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, 11, 12);
+    MemorySegment segment =
+        Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG.withOrder(CTypes.byteOrder()), 11, 12);
     ByteBuffer bytes = MPI.newByteBuffer(16);
     WORLD.sendRecv(segment, 2, MPI.LONG, NEXT, 0, bytes, 2, MPI.LONG, PREVIOUS, 0);
     assertThat(bytes.getLong(8)).isEqualTo(12);

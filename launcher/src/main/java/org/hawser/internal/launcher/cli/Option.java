@@ -13,6 +13,7 @@ enum Option {
   FAILURE_TIMEOUT(1, "--failure-timeout"),
   CLASS_PATH(1, "-cp", "-classpath", "--class-path"),
   EXPORT(1, "-x"),
+  REPRESENTATION(1, "--repr"),
   DIRECTORY(1, "-wdir", "-wd"),
   TIMEOUT(1, "--timeout"),
   TAG_OUTPUT(0, "--tag-output", "-prepend-rank", "-l"),
@@ -84,7 +85,6 @@ enum Option {
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
-      "--repr",
       "--mpi",
       "--pmi",
       "--trace",

@@ -149,6 +149,7 @@ record RunPlan(
         }
       }
     }
+    RepresentationOption.apply(section, arguments, environment);
     Path directory = Path.of("").toAbsolutePath();
     Use given = section.last(Option.DIRECTORY);
     if (given != null) {

@@ -1,15 +1,12 @@
-package org.hawser.internal.window;
-
-import org.hawser.internal.match.Operation;
-import org.hawser.internal.match.Task;
+package org.hawser.internal.match;
 
 /** Waits for some operations, then runs an action and completes. */
-final class Sequel extends Task {
+public final class Sequel extends Task {
   private final Operation[] operations;
   private final Runnable action;
   private boolean hasWaited;
 
-  Sequel(Operation[] operations, Runnable action) {
+  public Sequel(Operation[] operations, Runnable action) {
     this.operations = operations;
     this.action = action;
   }
