@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.hawser.system.cluster.SshServers;
 import org.hawser.system.cluster.TestHosts;
 import org.hawser.system.programs.Appender;
+import org.hawser.system.programs.OtherJobs;
 import org.hawser.system.programs.Processes;
 import org.hawser.system.programs.Spreader;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +64,15 @@ class AcrossHostsTest {
     assertThat(hosts.home("h1").resolve(".cache")).doesNotExist();
     assertThat(hosts.home("h2").resolve(".cache/hawser/sent"))
         .isDirectoryRecursivelyContaining("glob:**/hawser-engine.jar");
+  }
+
+  @Test
+  void hostsMayBeUnlikeMachines() throws Exception {
+    Launch job =
+        run("--host h1,h2")
+            .onMachines("s390x i686", "-cp", Launch.PROGRAMS, OtherJobs.class.getName(), "any");
+    assertThat(job.finish().clean().lines())
+        .containsExactlyInAnyOrder("[any] is 0, sum 1", "[any] is 1, sum 1");
   }
 
   @Test

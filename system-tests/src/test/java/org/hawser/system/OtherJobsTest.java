@@ -22,9 +22,9 @@ class OtherJobsTest {
   }
 
   @Test
-  void twoJobsMeetThroughAPublishedName() throws Exception {
+  void twoJobsOfUnlikeMachinesMeetThroughAPublishedName() throws Exception {
     String service = "a/b " + UUID.randomUUID();
-    try (RunningJob server = run("-np 2", "server", service).start()) {
+    try (RunningJob server = run("-np 2 --repr s390x", "server", service).start()) {
       server.awaitLines(1);
       assertThat(run("-np 2", "client", service).finish().clean().lines())
           .containsExactlyInAnyOrder("client is 2, sum 6", "client is 3, sum 6");

@@ -24,7 +24,7 @@ public interface Roster {
 
   /**
    * A process's machine word, or {@link MachineWord#NONE} if it ended without giving one. It may
-   * wait until that process has called {@code Init}.
+   * wait until all ranks have called {@code Init}.
    */
   default int wordOf(int engineRank) {
     return representation().word();

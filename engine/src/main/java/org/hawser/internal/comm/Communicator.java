@@ -20,6 +20,7 @@ public final class Communicator {
   private @Nullable Topology topology;
   private @Nullable Neighbors neighbors;
   private volatile @Nullable Team team;
+  private @Nullable Packing packing;
   private volatile String name = "";
   private @Nullable Attributes attributes;
   private @Nullable Hints hints;
@@ -99,7 +100,12 @@ public final class Communicator {
   }
 
   public Packing packing() {
-    return new Packing(this);
+    Packing known = packing;
+    if (known == null) {
+      known = new Packing(this);
+      packing = known; // immutable, so a race is harmless
+    }
+    return known;
   }
 
   private synchronized Team newTeam() {

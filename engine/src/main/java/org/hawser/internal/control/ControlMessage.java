@@ -113,7 +113,7 @@ public sealed interface ControlMessage {
   /** The sender's machine word. */
   record Machine(int word) implements ControlMessage {}
 
-  /** Asks for a rank's machine word. The answer comes once that is known. */
+  /** Asks for a rank's machine word. The answer comes once all ranks have given theirs. */
   record WhichMachine(int rank) implements ControlMessage {}
 
   /** The ranks from {@code first} up to {@code end} have this word; 0 if they left without one. */

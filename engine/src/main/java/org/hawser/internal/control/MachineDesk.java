@@ -11,18 +11,21 @@ import org.hawser.internal.job.JobShape;
 
 /**
  * The job's register of machine words. A process gets only those that it asks for, each with the
- * run of ranks that are known to share it, so like machines cost few messages.
+ * run of ranks that share it. Answers wait until every rank has a word, which makes the runs whole:
+ * like machines then cost one question, in whatever order they start.
  */
 final class MachineDesk {
   private final JobShape shape;
   private final Coordinator.Effects effects;
   private final int[] wordByRank;
   private final BitSet settled = new BitSet();
+  private int unsettled;
   private final Map<Integer, BitSet> askersByRank = new HashMap<>();
 
   MachineDesk(JobShape shape, Coordinator.Effects effects) {
     this.shape = shape;
     this.effects = effects;
+    this.unsettled = shape.ranks();
     this.wordByRank = new int[shape.ranks()];
   }
 
@@ -33,14 +36,13 @@ final class MachineDesk {
         && question.rank() >= 0
         && question.rank() < shape.ranks()) {
       askersByRank.computeIfAbsent(question.rank(), _ -> new BitSet()).set(sender);
-      answer(question.rank());
+      answerIfAllAreKnown();
     }
   }
 
   /** The rank's last process has ended, so nobody may wait for its word. */
   void onLeft(int rank) {
-    settled.set(rank);
-    answer(rank);
+    settle(rank);
   }
 
   private void publish(int rank, int word) {
@@ -53,20 +55,33 @@ final class MachineDesk {
               .formatted(rank, MachineWord.format(wordByRank[rank]), MachineWord.format(word)));
     } else {
       wordByRank[rank] = word;
-      settled.set(rank);
-      answer(rank);
+      settle(rank);
     }
   }
 
-  private void answer(int rank) {
-    BitSet askers = settled.get(rank) ? askersByRank.remove(rank) : null;
-    if (askers != null) {
-      int end = rank + 1;
-      while (settled.get(end) && wordByRank[end] == wordByRank[rank]) {
-        end++;
-      }
-      Machines run = new Machines(rank, end, wordByRank[rank]);
-      askers.stream().forEach(asker -> effects.send(asker, run));
+  private void settle(int rank) {
+    unsettled -= settled.get(rank) ? 0 : 1;
+    settled.set(rank);
+    answerIfAllAreKnown();
+  }
+
+  private void answerIfAllAreKnown() {
+    if (unsettled == 0) {
+      askersByRank.forEach(this::answer);
+      askersByRank.clear();
     }
+  }
+
+  private void answer(int rank, BitSet askers) {
+    int first = rank;
+    int end = rank + 1;
+    while (first > 0 && wordByRank[first - 1] == wordByRank[rank]) {
+      first--;
+    }
+    while (end < wordByRank.length && wordByRank[end] == wordByRank[rank]) {
+      end++;
+    }
+    Machines run = new Machines(first, end, wordByRank[rank]);
+    askers.stream().forEach(asker -> effects.send(asker, run));
   }
 }

@@ -45,6 +45,9 @@ public final class ForeignPacks {
   }
 
   public synchronized @Nullable Sender find(Object memory, long at) {
+    if (packs.isEmpty()) {
+      return null;
+    }
     for (Pack pack : packs) {
       if (pack.overlaps(memory, at, 1)) {
         return pack.sender;

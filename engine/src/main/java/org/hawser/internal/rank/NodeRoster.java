@@ -14,9 +14,7 @@ final class NodeRoster implements Roster {
   NodeRoster(Node.Plan plan, Registry registry, boolean isOnOneHost) {
     this.plan = plan;
     this.registry = registry;
-    this.isAlike =
-        plan.shape().ranks() == 1
-            || (isOnOneHost && !OwnMachine.isChosen() && !registry.knowsAllMachines());
+    this.isAlike = isOnOneHost && !OwnMachine.isChosen() && !registry.knowsAllMachines();
   }
 
   /** Twins lie in different clusters, and must all take the same steps. */
@@ -40,7 +38,9 @@ final class NodeRoster implements Roster {
         return word == null ? representation().word() : word;
       }
     }
-    return isAlike ? representation().word() : registry.machineWordOf(engineRank);
+    return isAlike || engineRank == plan.shape().rankOf(plan.self())
+        ? representation().word()
+        : registry.machineWordOf(engineRank);
   }
 
   @Override

@@ -15,7 +15,7 @@ interface Registry {
   /** Has a private process told to call this one. */
   void askToCall(int process, long purpose);
 
-  /** Waits until that rank has given its machine word, or has left. */
+  /** May wait until every rank has given its machine word, or has left. */
   int machineWordOf(int rank);
 
   /** Whether {@link #machineWordOf} costs nothing. */

@@ -36,7 +36,8 @@ class MachineDeskTest implements Coordinator.Effects {
   void onlyThoseWhoAskHearAWordAndWithItItsRun() {
     coordinator.onMessage(1, new Machine(X86));
     coordinator.onMessage(2, new Machine(S390));
-    coordinator.onMessage(2, new WhichMachine(0));
+    coordinator.onMessage(2, new WhichMachine(1));
+    coordinator.onMessage(3, new Machine(X86));
     assertThat(events).isEmpty();
     coordinator.onMessage(4, new Machine(X86));
     assertThat(events).containsExactly("2 " + new Machines(0, 2, X86));
@@ -44,6 +45,9 @@ class MachineDeskTest implements Coordinator.Effects {
 
   @Test
   void nobodyWaitsForARankThatLeftWithoutAWord() {
+    for (int process = 0; process < 3; process++) {
+      coordinator.onMessage(process, new Machine(X86));
+    }
     coordinator.onMessage(0, new WhichMachine(3));
     coordinator.remove(3);
     assertThat(events).isEmpty();
