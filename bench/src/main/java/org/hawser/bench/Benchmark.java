@@ -51,6 +51,7 @@ public final class Benchmark {
   private List<Row> rows() {
     List<Row> rows = new ArrayList<>(rowsOnOneHost());
     rows.addAll(new SlowNetworkRows(work).rows());
+    rows.addAll(new RelayRows(work).rows());
     return rows;
   }
 

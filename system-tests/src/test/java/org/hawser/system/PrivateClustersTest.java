@@ -51,6 +51,7 @@ class PrivateClustersTest {
   @AfterEach
   void repair() throws Exception {
     hosts.reconnect("fb");
+    bed.clearFilter("fa");
     bed.clearFilter("fb");
     bed.awaitNothingLeft();
   }
@@ -223,6 +224,21 @@ class PrivateClustersTest {
             "rank 1 on a1 cannot reach rank 0 on b1 (through the relay on fb: ",
             "198.51.100.2 port 7001: no answer",
             "10.0.0.1 port 7001: ");
+  }
+
+  @Test
+  void relaysThatTheirOwnClustersCannotReachAreNotWaitedForLikePausedProcesses() throws Exception {
+    Launch launch =
+        run("pub", hosts.launchAgent(), TWO)
+            .with("--failure-timeout", 3)
+            .program(Workload.class, 100 * ROUNDS, true, 10);
+    try (RunningJob job = launch.start()) {
+      job.awaitLines(10);
+      bed.filter("fa", "ip saddr 10.0.0.11 drop");
+      bed.filter("fb", "ip saddr 10.0.0.11 drop");
+
+      assertThat(job.finish().complaint(1)).contains("cannot reach", "on a1", "on b1", "relay");
+    }
   }
 
   @Test

@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class JobCertificate {
   private static final String ALGORITHM = "Ed25519";
   private static final String PROTOCOL = "TLSv1.3";
-  private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
+
+  /** Until the optimizing compiler has got to it, the JDK's AES takes 2 to 3 times as long. */
+  private static final String CIPHER = "TLS_CHACHA20_POLY1305_SHA256";
 
   // Tags of DER.
   private static final int INTEGER = 0x02;

@@ -32,7 +32,7 @@ class BetweenClustersTest {
 
   static {
     // TLS changes its keys after 128 GiB otherwise. No other test has started it.
-    Security.setProperty("jdk.tls.keyLimits", "AES/GCM/NoPadding KeyUpdate 2^17");
+    Security.setProperty("jdk.tls.keyLimits", "ChaCha20-Poly1305 KeyUpdate 2^17");
   }
 
   private final List<Closeable> opened = new ArrayList<>();

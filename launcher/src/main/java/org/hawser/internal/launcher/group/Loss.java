@@ -58,8 +58,9 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
     return new Loss(process, Kind.KILL, 1, "was lost: host " + host + " " + cause, "");
   }
 
-  static Loss partition(int process, String other) {
-    return new Loss(process, Kind.KILL, 1, "had no route to " + other + " and was given up", "");
+  static Loss partition(int process, String other, String routesTried) {
+    String cause = "had no route to " + other + " and was given up (" + routesTried + ")";
+    return new Loss(process, Kind.KILL, 1, cause, "");
   }
 
   /** The cause on one line, with the exception's own first line. */

@@ -112,7 +112,8 @@ final class PartitionWatch {
     }
     losingSites.set(siteOf(victim));
     Member other = victim.equals(complaint.caller) ? complaint.callee : complaint.caller;
-    effects.giveUp(victim, Loss.partition(victim.process, layout.describe(other.process)));
+    effects.giveUp(
+        victim, Loss.partition(victim.process, layout.describe(other.process), complaint.cause));
   }
 
   /** Whether the job could do without every process of that host. */

@@ -67,7 +67,7 @@ class SupervisorAcrossHostsTest {
     assertThat(surroundings.notices)
         .containsExactly(
             "lost a replica: rank 1 replica 0 on b had no route to rank 0 replica 0 on a and was"
-                + " given up; the job goes on");
+                + " given up (no answer); the job goes on");
   }
 
   @Test
