@@ -26,12 +26,11 @@
       <artifactId>hawser-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- For spawn, and for -Dhawser.np. -->
+    <!-- For process groups, spawn, and -Dhawser.np. -->
     <dependency>
       <groupId>org.hawser</groupId>
       <artifactId>hawser-launcher</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

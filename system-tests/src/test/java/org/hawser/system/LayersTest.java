@@ -7,6 +7,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -25,6 +27,18 @@ class LayersTest {
           .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("org.hawser", "mpi", "mpjbuf");
 
+  private static final DescribedPredicate<JavaClass> GROUP_API =
+      DescribedPredicate.describe(
+          "are for process groups",
+          type ->
+              type.getName().matches("org\\.hawser\\.(HawserRuntime|Process|PlacementPolicy).*"));
+
+  private static String[] packages(String names) {
+    return Arrays.stream(names.split(" "))
+        .map(name -> INTERNAL + name + "..")
+        .toArray(String[]::new);
+  }
+
   @ParameterizedTest(name = "{0} uses only {1}")
   @CsvSource({
     "error, error",
@@ -38,18 +52,15 @@ class LayersTest {
     "collective, collective match error job collection datatype",
     "window, window comm match error collection datatype",
     "file, file comm match error datatype",
-    "launcher, launcher datatype control job error link",
-    "launcher.program, launcher.program",
+    "launcher.program, launcher.program job",
+    "launcher.pmi, launcher.pmi launcher.program",
     "launcher.stdio, launcher.stdio job",
     "launcher.shipping, launcher.shipping launcher.program",
     "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job link",
-    "launcher.host, launcher.host launcher.program control job link",
+    "launcher.host, launcher.host launcher.pmi launcher.program control job link",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {
-    String[] packages =
-        Arrays.stream(allowed.split(" "))
-            .map(name -> INTERNAL + name + "..")
-            .toArray(String[]::new);
+    String[] packages = packages(allowed);
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + layer + "..")
@@ -76,6 +87,25 @@ class LayersTest {
   }
 
   @Test
+  void theLauncherUsesLittleOfTheEngineAndOnlyItsCommandsUseThePublicApi() {
+    String[] allowed = packages("launcher datatype control job error link");
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + "launcher..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(INTERNAL + ".", "mpi..").and(not(resideInAnyPackage(allowed))))
+        .check(PRODUCT);
+    noClasses()
+        .that(not(GROUP_API))
+        .and()
+        .resideOutsideOfPackage(INTERNAL + "launcher.cli")
+        .should()
+        .dependOnClassesThat(GROUP_API)
+        .check(PRODUCT);
+  }
+
+  @Test
   void noPackagesFormACycle() {
     slices().matching(INTERNAL + "(**)").should().beFreeOfCycles().check(PRODUCT);
   }
@@ -83,7 +113,7 @@ class LayersTest {
   @Test
   void aRankNeedsNothingButHawserAndTheJdk() {
     classes()
-        .that(not(resideInAPackage(INTERNAL + "launcher..")))
+        .that(not(resideInAPackage(INTERNAL + "launcher..").or(GROUP_API)))
         .should()
         .onlyDependOnClassesThat(
             resideInAnyPackage(

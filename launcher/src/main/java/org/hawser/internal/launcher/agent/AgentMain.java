@@ -10,7 +10,11 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.hawser.internal.launcher.host.Affinity;
+import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.host.Station;
+import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.shipping.Cargo;
@@ -35,6 +39,7 @@ public final class AgentMain {
     Carrier pipes = Carrier.ofPipes(new FileInputStream(FileDescriptor.in), out);
     Setup setup;
     Map<Integer, Program> programs;
+    Station station = new Station(Installation.fromProperties());
     LocalHost host;
     try {
       AgentMessage task = pipes.receive();
@@ -47,14 +52,16 @@ public final class AgentMain {
       }
       setup = given;
       programs = unpack(setup, pipes);
-      host = new LocalHost(setup.jobId(), setup.shape(), setup.variables());
+      Charter charter = new Charter(Roster.ofHawser(setup.jobId()), Affinity.NONE);
+      host = new LocalHost(station, setup.shape(), setup.variables(), charter, 0);
     } catch (IOException e) {
       // The message of a subclass is often no more than a file's name.
       pipes.send(new Refusal(e.getClass() == IOException.class ? "" + e.getMessage() : "" + e));
       return;
     }
     Agent agent = new Agent(setup, programs, host);
-    try (host) {
+    try (station;
+        host) {
       agent.serve(pipes);
     }
     agent.takeLeave();

@@ -27,6 +27,11 @@ final class HostOptions {
   private static final Set<String> AGENT_PARAMETERS =
       Set.of("plm_rsh_agent", "orte_rsh_agent", "plm_ssh_agent");
 
+  /** What holds where the options are silent. Without machines, those of the surroundings do. */
+  record Defaults(List<Machine> machines, MapBy order, @Nullable String launchAgent) {
+    static final Defaults NONE = new Defaults(List.of(), MapBy.SLOT, null);
+  }
+
   /** What some of the options say of hosts. */
   private static final class Choice {
     final HostList list = new HostList();
@@ -40,9 +45,15 @@ final class HostOptions {
   private final int[] slotsByProgram;
   private @Nullable String launchAgent;
 
-  /** Once a later program names hosts, those that name none share the first program's. */
   HostOptions(RunArguments arguments, Map<String, String> environment) throws UsageException {
+    this(arguments, environment, Defaults.NONE);
+  }
+
+  /** Once a later program names hosts, those that name none share the first program's. */
+  HostOptions(RunArguments arguments, Map<String, String> environment, Defaults defaults)
+      throws UsageException {
     this.environment = environment;
+    launchAgent = defaults.launchAgent();
     // A job that a program starts stays on that program's host, and does not take every node.
     boolean isNested =
         environment.containsKey(ControlMessage.SOCKET_VARIABLE) || ParentWatch.isAsked();
@@ -50,7 +61,10 @@ final class HostOptions {
     List<RunArguments.Section> sections = arguments.sections();
     slotsByProgram = new int[sections.size()];
     boolean hasOwnHosts = sections.stream().skip(1).anyMatch(HostOptions::namesHosts);
+    List<Machine> given = defaults.machines().isEmpty() ? allocation : defaults.machines();
+    int cores = Runtime.getRuntime().availableProcessors();
     Choice common = new Choice();
+    common.order = defaults.order();
     List<Choice> choices = new ArrayList<>();
     for (RunArguments.Section section : sections) {
       Choice choice = choices.isEmpty() || !namesHosts(section) ? common : new Choice();
@@ -63,8 +77,8 @@ final class HostOptions {
     }
     for (int program = 0; program < sections.size(); program++) {
       Choice choice = choices.get(program);
-      List<Machine> named = choice.list.machines().isEmpty() ? allocation : choice.list.machines();
-      List<Machine> all = named.isEmpty() ? List.of(Machine.of(ThisMachine.NAME, 1)) : named;
+      List<Machine> named = choice.list.machines().isEmpty() ? given : choice.list.machines();
+      List<Machine> all = named.isEmpty() ? List.of(Machine.of(ThisMachine.NAME, cores)) : named;
       List<Machine> machines =
           choice.ranksPerHost > 0 ? Placement.withRanksPerHost(all, choice.ranksPerHost) : all;
       poolByProgram.add(new Placement.Pool(machines, choice.order));
@@ -120,6 +134,15 @@ final class HostOptions {
   /** The ranks that a program's hosts ask for; 0 if nothing says. */
   int slots(int program) {
     return slotsByProgram[program];
+  }
+
+  /** By program. */
+  List<Placement.Pool> pools() {
+    return poolByProgram;
+  }
+
+  @Nullable String launchAgent() {
+    return launchAgent;
   }
 
   Placement place(JobShape shape, int[] programByRank) throws UsageException {

@@ -48,8 +48,14 @@ public final class Main {
         } else if (arguments.has(Option.VERSION)) {
           printVersion();
         } else {
-          return RunCommand.run(arguments, Installation.fromProperties());
+          return RunCommand.run(arguments, rest);
         }
+      }
+      case "batch" -> {
+        if (!rest.contains("--help") && !rest.contains("-h")) {
+          return BatchCommand.run(rest);
+        }
+        printHelp();
       }
       case "relay" -> RelayCommand.run(rest);
       case "classpath" -> {
@@ -63,11 +69,9 @@ public final class Main {
       }
       case "--help", "-help", "-h", "help" -> printHelp();
       case "--version", "-version", "-V", "version" -> printVersion();
-      case "cc", "batch", "status" ->
+      case "cc", "status" ->
           throw new UsageException("this version of Hawser does not support hawser " + command);
-      default ->
-          throw new UsageException(
-              "unknown command " + command + "; the commands are run and classpath");
+      default -> throw new UsageException("unknown command " + command + "; see hawser --help");
     }
     return 0;
   }

@@ -13,7 +13,6 @@ import org.hawser.internal.link.tcp.Interfaces;
  * Reads the options that choose links, interfaces, ports and compression, in any MPI's spelling.
  */
 final class NetworkOptions {
-  private static final int MAX_PORT = 65_535;
 
   /** Hydra's variables, and the one that ranks read under other launchers. */
   private static final List<String> PORT_VARIABLES =
@@ -28,7 +27,7 @@ final class NetworkOptions {
   private String interfaces = "";
   private Compression compression = Compression.AUTO;
   private int firstPort;
-  private int portCount = MAX_PORT;
+  private int portCount = Values.MAX_PORT;
 
   private NetworkOptions() {}
 
@@ -49,7 +48,9 @@ final class NetworkOptions {
       options.apply(use);
     }
     int lastPort =
-        options.firstPort == 0 ? 0 : Math.min(options.firstPort + options.portCount - 1, MAX_PORT);
+        options.firstPort == 0
+            ? 0
+            : Math.min(options.firstPort + options.portCount - 1, Values.MAX_PORT);
     return new NetworkSpec(
         options.tcpOnly, options.interfaces, options.firstPort, lastPort, options.compression);
   }
@@ -86,7 +87,7 @@ final class NetworkOptions {
       switch (use.value()) {
         case INCLUDE -> setInterfaces(value, INCLUDE);
         case EXCLUDE -> setInterfaces("^" + value, EXCLUDE);
-        case FIRST_PORT -> firstPort = port(value, FIRST_PORT);
+        case FIRST_PORT -> firstPort = Values.port(value, FIRST_PORT);
         case PORT_COUNT -> portCount = Values.count(value, PORT_COUNT);
         default -> tcpOnly = true;
       }
@@ -103,20 +104,8 @@ final class NetworkOptions {
   }
 
   private void setPorts(String range, String owner) throws UsageException {
-    String[] ends = range.split("[-:]", 2);
-    firstPort = port(ends[0], owner);
-    portCount = port(ends[ends.length - 1], owner) - firstPort + 1;
-    if (portCount < 1) {
-      throw new UsageException(owner + ": the range " + range + " runs backwards");
-    }
-  }
-
-  private static int port(String text, String owner) throws UsageException {
-    int port = Values.naturalOrMinusOne(text);
-    if (port < 1 || port > MAX_PORT) {
-      throw new UsageException(
-          owner + " needs ports from 1 to " + MAX_PORT + ", not '" + text + "'");
-    }
-    return port;
+    int[] ends = Values.ports(range, owner);
+    firstPort = ends[0];
+    portCount = ends[1] - firstPort + 1;
   }
 }

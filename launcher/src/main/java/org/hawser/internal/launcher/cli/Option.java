@@ -33,6 +33,7 @@ enum Option {
   LINK(1, "--link"),
   INTERFACES(1, "--interfaces", "-iface"),
   PORTS(1, "--ports"),
+  PMI(1, "--pmi"),
   MCA(2, "--mca", "--gmca", "--omca", "--prtemca", "--pmixmca"),
   GLOBAL_VARIABLE(2, "-genv"),
   PROGRAM_VARIABLE(2, "-env"),
@@ -86,7 +87,6 @@ enum Option {
   UNSUPPORTED(
       0,
       "--mpi",
-      "--pmi",
       "--trace",
       "--events",
       "--stdin",

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ record RunPlan(
     List<Part> parts,
     HostOptions hosts,
     NetworkSpec network,
+    PmiOptions pmi,
     Duration failureTimeout,
     @Nullable Duration timeout,
     List<String> passedOver) {
@@ -40,17 +42,18 @@ record RunPlan(
   private static final Duration DEFAULT_FAILURE_TIMEOUT = Duration.ofSeconds(10);
 
   static RunPlan of(RunArguments arguments) throws UsageException {
-    HostOptions hosts = new HostOptions(arguments, System.getenv());
-    List<Part> parts = new ArrayList<>();
+    return of(arguments, HostOptions.Defaults.NONE, List.of());
+  }
+
+  /** {@code templates}, if there are any, take the place of programs among the arguments. */
+  static RunPlan of(RunArguments arguments, HostOptions.Defaults defaults, List<Part> templates)
+      throws UsageException {
+    HostOptions hosts = new HostOptions(arguments, System.getenv(), defaults);
+    List<Part> parts =
+        templates.isEmpty() ? partsOf(arguments, hosts) : beside(arguments, templates);
     long ranks = 0;
-    for (Section section : arguments.sections()) {
-      if (section.words().isEmpty() || section.words().getFirst().isEmpty()) {
-        throw new UsageException("no program to run; see hawser --help");
-      }
-      parts.add(
-          new Part(
-              request(section, arguments), ranksOf(section, arguments, hosts.slots(parts.size()))));
-      ranks += parts.getLast().ranks();
+    for (Part part : parts) {
+      ranks += part.ranks();
     }
     Map<String, String> variables = new LinkedHashMap<>(System.getenv());
     variables.putAll(parts.getFirst().request().environment());
@@ -61,18 +64,64 @@ record RunPlan(
         parts,
         hosts,
         NetworkOptions.read(arguments, variables),
+        PmiOptions.read(arguments, variables),
         failureTimeout == null ? DEFAULT_FAILURE_TIMEOUT : Values.seconds(failureTimeout),
         timeout == null ? null : Values.seconds(timeout),
         passedOver(arguments));
   }
 
+  private static List<Part> partsOf(RunArguments arguments, HostOptions hosts)
+      throws UsageException {
+    List<Part> parts = new ArrayList<>();
+    for (Section section : arguments.sections()) {
+      if (section.words().isEmpty() || section.words().getFirst().isEmpty()) {
+        throw new UsageException("no program to run; see hawser --help");
+      }
+      parts.add(
+          new Part(
+              request(section, arguments), ranksOf(section, arguments, hosts.slots(parts.size()))));
+    }
+    return parts;
+  }
+
+  private static List<Part> beside(RunArguments arguments, List<Part> templates)
+      throws UsageException {
+    Section section = arguments.sections().getFirst();
+    ProgramRequest own = request(section, arguments);
+    if (arguments.sections().size() > 1
+        || !own.words().isEmpty()
+        || !own.jvmOptions().isEmpty()
+        || !own.environment().isEmpty()
+        || !arguments.all(Option.RANKS, Option.CLASS_PATH, Option.DIRECTORY).isEmpty()) {
+      throw new UsageException(
+          "a group has templates or else programs among its arguments, so beside templates these"
+              + " can name no program, and no option of one such as -np, -x or -cp");
+    }
+    return List.copyOf(templates);
+  }
+
+  List<Placement.Pool> pools() {
+    List<Placement.Pool> pools = hosts.pools();
+    return pools.size() == parts.size()
+        ? pools
+        : Collections.nCopies(parts.size(), pools.getFirst());
+  }
+
+  String passedOverNotice() {
+    return "passing over what means nothing here: " + String.join(", ", passedOver);
+  }
+
   Placement place() throws UsageException {
+    return hosts.place(shape, programByRank());
+  }
+
+  int[] programByRank() {
     int[] programByRank = new int[shape.ranks()];
     for (int program = 0, rank = 0; program < parts.size(); program++) {
       Arrays.fill(programByRank, rank, rank + parts.get(program).ranks(), program);
       rank += parts.get(program).ranks();
     }
-    return hosts.place(shape, programByRank);
+    return programByRank;
   }
 
   private static int ranksOf(Section section, RunArguments arguments, int slots)

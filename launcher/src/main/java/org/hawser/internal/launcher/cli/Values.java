@@ -9,6 +9,8 @@ import org.hawser.internal.launcher.program.UsageException;
 
 /** Reads the values of options. */
 final class Values {
+  static final int MAX_PORT = 65_535;
+
   private static final double MAX_SECONDS = 1e9;
 
   private Values() {}
@@ -47,6 +49,25 @@ final class Values {
           use.flag() + " needs a positive number of seconds, not '" + use.value() + "'");
     }
     return Duration.ofMillis(Math.round(seconds * 1000));
+  }
+
+  /** The first and the last of a range such as {@code 5000-5009}. */
+  static int[] ports(String range, String owner) throws UsageException {
+    String[] ends = range.split("[-:]", 2);
+    int[] ports = {port(ends[0], owner), port(ends[ends.length - 1], owner)};
+    if (ports[1] < ports[0]) {
+      throw new UsageException(owner + ": the range " + range + " runs backwards");
+    }
+    return ports;
+  }
+
+  static int port(String text, String owner) throws UsageException {
+    int port = naturalOrMinusOne(text);
+    if (port < 1 || port > MAX_PORT) {
+      throw new UsageException(
+          owner + " needs ports from 1 to " + MAX_PORT + ", not '" + text + "'");
+    }
+    return port;
   }
 
   /** A list such as {@code 0,4-7}, of a job with {@code ranks} ranks. */

@@ -6,6 +6,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -14,8 +15,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.UserKey;
+import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.host.Station;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.remote.Bootstrap;
 import org.hawser.internal.launcher.remote.Briefing;
@@ -46,7 +50,8 @@ final class Cluster implements Host, Closeable {
   private final Map<Integer, RemoteHost> remotesBySite = new TreeMap<>();
   private @Nullable Agents agents;
 
-  Cluster(String jobId, byte[] secret, JobSpec spec) throws IOException {
+  Cluster(String jobId, byte[] secret, JobSpec spec, Charter charter, Station station)
+      throws IOException {
     this.jobId = jobId;
     this.spec = spec;
     this.layout = spec.layout();
@@ -58,7 +63,7 @@ final class Cluster implements Host, Closeable {
       String interfaces = spec.network().interfaces();
       variables.put(NetworkSpec.INTERFACES_VARIABLE, interfaces.isEmpty() ? "^" : interfaces);
     }
-    local = new LocalHost(jobId, spec.shape(), variables);
+    local = new LocalHost(station, spec.shape(), variables, charter, layout.localSite());
   }
 
   /** Starts the relays that the job needs, and then an agent on each other host. */
@@ -198,6 +203,11 @@ final class Cluster implements Host, Closeable {
     }
   }
 
+  /** Ends the current or the next {@link #poll}. Any thread may call it. */
+  void wake() {
+    local.wake();
+  }
+
   private Host hostOf(int process) {
     RemoteHost remote = remotesBySite.get(layout.siteByProcess()[process]);
     return remote == null ? local : remote;
@@ -219,6 +229,16 @@ final class Cluster implements Host, Closeable {
   }
 
   @Override
+  public void signal(int process, String signal) {
+    hostOf(process).signal(process, signal);
+  }
+
+  @Override
+  public void release(int process, PmiEvent.Fence fence) {
+    hostOf(process).release(process, fence);
+  }
+
+  @Override
   public boolean isStopped(int process) {
     return hostOf(process).isStopped(process);
   }
@@ -226,6 +246,17 @@ final class Cluster implements Host, Closeable {
   @Override
   public boolean isAnswering(int process) {
     return hostOf(process).isAnswering(process);
+  }
+
+  int[] processesOnLostHosts() {
+    int[] lost = spec.shape().processes();
+    int count = 0;
+    for (int process : spec.shape().processes()) {
+      if (hostOf(process) instanceof RemoteHost remote && remote.isLost()) {
+        lost[count++] = process;
+      }
+    }
+    return Arrays.copyOf(lost, count);
   }
 
   boolean hasWholeOutput(int process) {

@@ -2,20 +2,24 @@ package org.hawser.internal.launcher.group;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.DataInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.hawser.internal.job.UserKey;
+import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.host.LocalHost;
-import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.host.Station;
+import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.pmi.Roster;
+import org.hawser.internal.launcher.stdio.GroupStreams;
 import org.hawser.internal.launcher.stdio.JobStreams;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.hawser.internal.launcher.stdio.Pipes;
-import org.hawser.internal.launcher.stdio.StreamOptions;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a job: starts its processes, drives its supervisor, and leaves nothing behind. */
@@ -25,8 +29,8 @@ public final class Job {
   /** A longer gap between ticks means that the launcher itself was suspended or starved. */
   private static final long MAX_TICK_MILLIS = 4 * TICK_MILLIS;
 
-  /** Between SIGTERM and SIGKILL, when the job is cancelled. */
-  private static final Duration TERMINATION_GRACE = Duration.ofSeconds(1);
+  /** More signals than this that wait to be sent are dropped. */
+  private static final int MAX_SIGNALS = 1 << 16;
 
   /** For the launcher's share of a signal that has reached its processes first. */
   private static final long INTERRUPT_RACE_MILLIS = 250;
@@ -34,60 +38,88 @@ public final class Job {
   /** How long a cancelled job waits for a reader that takes no output. */
   private static final Duration CANCELLED_OUTPUT_PATIENCE = Duration.ofSeconds(3);
 
+  /** For {@link #signal}. */
+  public static final int EVERY_RANK = -1;
+
+  private record Signal(int rank, String name) {}
+
   private final JobSpec spec;
-  private final Installation installation;
-  private final StreamOptions streamOptions;
-  private final boolean printsStatistics;
-  private final long startNanos = System.nanoTime();
+  private final Charter charter;
+  private final Station station;
+  private final GroupStreams groupStreams;
+  private final long startNanos;
   private final CountDownLatch interrupted = new CountDownLatch(1);
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
+  private final Queue<Signal> signals = new LinkedBlockingQueue<>(MAX_SIGNALS);
+  private volatile Escalation escalation = Escalation.PROMPT;
+  private volatile Runnable wake = () -> {};
+  private int[] exitCodes = {};
+  private int[] onLostHosts = {};
 
+  /** The job's time-out counts from {@code startNanos}. */
   public Job(
-      JobSpec spec,
-      Installation installation,
-      StreamOptions streamOptions,
-      boolean printsStatistics) {
+      JobSpec spec, Charter charter, Station station, GroupStreams streams, long startNanos) {
     this.spec = spec;
-    this.installation = installation;
-    this.streamOptions = streamOptions;
-    this.printsStatistics = printsStatistics;
+    this.charter = charter;
+    this.station = station;
+    this.groupStreams = streams;
+    this.startNanos = startNanos;
   }
 
-  /** Makes {@link #run} end the job soon. Any thread may call it. */
-  public void interrupt() {
+  /** Makes {@link #run} end the job. Any thread may call it, and again to end it another way. */
+  public void interrupt(Escalation way) {
+    escalation = way;
     interrupted.countDown();
+    wake.run();
   }
 
-  /** Runs the job to its end, which it has also reported on standard error when it returns. */
+  /** Sends a signal to a rank's processes, once they have started. Any thread may call it. */
+  public void signal(int rank, String name) {
+    var _ = signals.offer(new Signal(rank, name));
+    wake.run();
+  }
+
+  /** By rank, after {@link #run}. Empty if that has thrown. */
+  public int[] exitCodes() {
+    return exitCodes;
+  }
+
+  /** After {@link #run}. */
+  public int[] processesOnLostHosts() {
+    return onLostHosts;
+  }
+
+  /** Runs the job to its end, which it has also reported, unless it is a plain process. */
   public Outcome run() throws IOException, InterruptedException {
-    String jobId;
-    long seed;
-    byte[] secret = new byte[UserKey.BYTES];
-    // SecureRandom reads the same device, after loading its providers.
-    try (DataInputStream random = new DataInputStream(new FileInputStream("/dev/urandom"))) {
-      jobId = Long.toHexString(random.readLong() | Long.MIN_VALUE);
-      seed = random.readLong();
-      random.readFully(secret);
+    ByteBuffer secret = ByteBuffer.allocate(UserKey.BYTES);
+    while (secret.hasRemaining()) {
+      secret.putLong(station.randomLong());
     }
-    try (Cluster host = new Cluster(jobId, secret, spec);
+    Roster roster = charter.roster();
+    try (Cluster host = new Cluster(roster.name(), secret.array(), spec, charter, station);
         JobStreams streams =
             new JobStreams(
                 spec.shape(),
-                streamOptions,
+                groupStreams,
+                roster.firstRank(),
                 spec.layout().siteOf(0).isLocal(),
                 host.privateDirectory(),
                 new StreamFailures())) {
-      Supervisor supervisor = new Supervisor(spec, seed, host, new SupervisorOutput(streams));
+      wake = host::wake;
+      Supervisor supervisor =
+          new Supervisor(spec, roster, station.randomLong(), host, new SupervisorOutput(streams));
       startAgents(host, supervisor);
       startProcesses(host, streams, supervisor);
-      Outcome outcome = stop(host, streams, supervise(host, supervisor));
+      Outcome outcome = stop(host, streams, supervisor, supervise(host, supervisor));
+      exitCodes = supervisor.exitCodes();
+      onLostHosts = host.processesOnLostHosts();
       if (outcome.kind() == Outcome.Kind.FINISHED && !spec.layout().isAllLocal()) {
         outcome = requireNonNullElse(supervisor.checkOutput(host::hasWholeOutput), outcome);
       }
-      if (!outcome.report().isEmpty()) {
+      if (!outcome.report().isEmpty() && roster.protocol() != Protocol.NONE) {
         streams.notice(outcome.report());
       }
-      if (printsStatistics) {
+      if (groupStreams.options().statistics()) {
         supervisor.statistics().forEach(streams::notice);
       }
       while (!streams.awaitNotices(CANCELLED_OUTPUT_PATIENCE)) {
@@ -101,7 +133,7 @@ public final class Job {
 
   /** No process starts before every host is ready. */
   private void startAgents(Cluster host, Supervisor supervisor) throws IOException {
-    host.startAgents(installation);
+    host.startAgents(station.installation());
     while (!host.isReady() && supervisor.outcome() == null && cancellation() == null) {
       String failure = host.awaitAgents(TICK_MILLIS, supervisor);
       if (failure != null) {
@@ -134,6 +166,7 @@ public final class Job {
     long lastTickNanos = System.nanoTime();
     Outcome outcome = supervisor.outcome();
     while (outcome == null) {
+      sendSignals(host);
       host.poll(TICK_MILLIS, supervisor);
       long elapsedMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       Outcome outside = cancellation();
@@ -149,6 +182,43 @@ public final class Job {
     return outcome;
   }
 
+  private void sendSignals(Cluster host) {
+    for (Signal signal = signals.poll(); signal != null; signal = signals.poll()) {
+      for (int process : spec.shape().processes()) {
+        if (signal.rank() == EVERY_RANK || signal.rank() == spec.shape().rankOf(process)) {
+          host.signal(process, signal.name());
+        }
+      }
+    }
+  }
+
+  /** Gives the processes each signal in turn, and time to end by themselves. */
+  private void escalate(Cluster host, Supervisor supervisor) throws IOException {
+    Escalation way = escalation;
+    for (String name : way.signals()) {
+      signal(EVERY_RANK, name);
+      long sentNanos = System.nanoTime();
+      while (isAnyRunning(supervisor)
+          && Duration.ofNanos(System.nanoTime() - sentNanos).compareTo(way.patience()) < 0) {
+        sendSignals(host);
+        host.poll(TICK_MILLIS, supervisor);
+        if (!escalation.equals(way)) {
+          escalate(host, supervisor);
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean isAnyRunning(Supervisor supervisor) {
+    for (int process : spec.shape().processes()) {
+      if (supervisor.isRunning(process)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private @Nullable Outcome cancellation() {
     Duration timeout = spec.timeout();
     if (interrupted.getCount() == 0) {
@@ -160,14 +230,19 @@ public final class Job {
   }
 
   /** Ends every process and delivers the rest of the output, which may change the outcome. */
-  private Outcome stop(Cluster host, JobStreams streams, Outcome first)
-      throws InterruptedException {
+  private Outcome stop(Cluster host, JobStreams streams, Supervisor supervisor, Outcome first)
+      throws IOException, InterruptedException {
     boolean mayBeInterrupt = Loss.isInterrupt(first.exitCode());
     Outcome outcome =
         interrupted.await(mayBeInterrupt ? INTERRUPT_RACE_MILLIS : 0, TimeUnit.MILLISECONDS)
             ? Outcome.INTERRUPTED
             : first;
-    host.stopAll(outcome.kind() == Outcome.Kind.CANCELLED ? TERMINATION_GRACE : Duration.ZERO);
+    boolean isGentle = outcome.kind() == Outcome.Kind.CANCELLED;
+    if (isGentle && spec.layout().isAllLocal()) {
+      escalate(host, supervisor);
+    }
+    host.stopAll(
+        isGentle && !spec.layout().isAllLocal() ? Escalation.PROMPT.patience() : Duration.ZERO);
     streams.endAll();
     Outcome undelivered = null;
     if (!streams.awaitOutput(LocalHost.DESCENDANT_GRACE)) {

@@ -66,7 +66,16 @@ public record Layout(
     return Arrays.stream(shape.processes()).filter(p -> siteByProcess[p] == site).toArray();
   }
 
-  boolean isAllLocal() {
+  /** -1 if this machine has no process. */
+  int localSite() {
+    int site = sites.size() - 1;
+    while (site >= 0 && !sites.get(site).isLocal()) {
+      site--;
+    }
+    return site;
+  }
+
+  public boolean isAllLocal() {
     return sites.size() == 1 && sites.getFirst().isLocal();
   }
 

@@ -20,6 +20,7 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
   }
 
   private static final int SIGNALLED = 128;
+  static final int KILLED = SIGNALLED + 9;
   private static final int LAST_SIGNAL = 31;
   private static final int MAX_HEADLINE_CHARS = 200;
 
@@ -50,7 +51,7 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
 
   static Loss silence(int process, Duration silence) {
     String cause = "was silent for " + Seconds.of(silence) + " and was given up";
-    return new Loss(process, Kind.KILL, SIGNALLED + 9, cause, "");
+    return new Loss(process, Kind.KILL, KILLED, cause, "");
   }
 
   /** {@code cause} continues "the host ...". */

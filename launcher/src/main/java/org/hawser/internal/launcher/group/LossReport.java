@@ -14,6 +14,8 @@ final class LossReport {
   static final long FAULT_DELAY_MILLIS = 10_000;
   static final long INTERRUPT_DELAY_MILLIS = 1_000;
 
+  static final String ENDING = "; the job ends";
+
   private record Pending(Loss loss, long dueMillis) {}
 
   private final Layout layout;
@@ -84,7 +86,7 @@ final class LossReport {
     } else {
       what = "rank " + rank + " has no replica left: " + String.join(", then ", causes);
     }
-    String report = what + "; the job ends" + (stackTrace.isEmpty() ? "" : "\n" + stackTrace);
+    String report = what + ENDING + (stackTrace.isEmpty() ? "" : "\n" + stackTrace);
     return new Outcome(Outcome.Kind.FAILED, last.exitCode(), report);
   }
 }

@@ -31,6 +31,9 @@ final class Member {
   /** The cause of an end that is on its way. */
   @Nullable Loss doom;
 
+  /** Known once it has ended, even after its job has. */
+  int exitCode = Outcome.NO_CODE;
+
   long lastHeardMillis;
 
   /** For how long it has been silent while a twin was not. */

@@ -1,5 +1,6 @@
 package org.hawser.internal.launcher.group;
 
+import java.io.IOException;
 import java.time.Duration;
 import org.hawser.internal.launcher.program.Seconds;
 
@@ -17,14 +18,29 @@ public record Outcome(Kind kind, int exitCode, String report) {
     CANCELLED
   }
 
-  static final Outcome SUCCESS = new Outcome(Kind.FINISHED, 0, "");
-  static final Outcome INTERRUPTED = new Outcome(Kind.CANCELLED, 130, "");
+  /** In place of the exit code of a process that has none. */
+  public static final int NO_CODE = -1;
+
+  private static final int TIMED_OUT = 124;
+
+  public static final Outcome SUCCESS = new Outcome(Kind.FINISHED, 0, "");
+  public static final Outcome INTERRUPTED = new Outcome(Kind.CANCELLED, 130, "");
 
   /** The code of a program that SIGPIPE has ended, which shells pass over in silence. */
   static final Outcome READER_GONE = new Outcome(Kind.FAILED, 141, "");
 
-  static Outcome failure(String report) {
+  /** Nothing was started. */
+  public static Outcome refusal(String report) {
+    return new Outcome(Kind.FAILED, 2, report);
+  }
+
+  public static Outcome failure(String report) {
     return new Outcome(Kind.FAILED, 1, report);
+  }
+
+  /** The message of a subclass of {@link IOException} is often no more than a file's name. */
+  public static Outcome of(Throwable cause) {
+    return failure(cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause);
   }
 
   /** A code whose low byte is 0, such as 256, must not read as success. */
@@ -33,6 +49,16 @@ public record Outcome(Kind kind, int exitCode, String report) {
   }
 
   static Outcome timedOut(Duration timeout) {
-    return new Outcome(Kind.CANCELLED, 124, "the job ran out of time after " + Seconds.of(timeout));
+    return new Outcome(
+        Kind.CANCELLED, TIMED_OUT, "the job ran out of time after " + Seconds.of(timeout));
+  }
+
+  public boolean isTimeOut() {
+    return kind == Kind.CANCELLED && exitCode == TIMED_OUT;
+  }
+
+  /** The report of a job of one process, for the plain group in which that is {@code rank}. */
+  public String reportOf(int rank) {
+    return report.replaceFirst("rank 0", "rank " + rank).replace(LossReport.ENDING, "");
   }
 }

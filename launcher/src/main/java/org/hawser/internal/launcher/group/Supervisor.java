@@ -2,6 +2,7 @@ package org.hawser.internal.launcher.group;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntPredicate;
@@ -16,6 +17,8 @@ import org.hawser.internal.control.Coordinator;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.pmi.PmiEvent;
+import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Seconds;
 import org.hawser.internal.launcher.remote.RemoteHost;
 import org.hawser.internal.launcher.stdio.OutputEnd;
@@ -47,6 +50,7 @@ final class Supervisor implements RemoteHost.Listener {
   private final PartitionWatch partitions;
   private final LossReport losses;
   private final FrameCounts frames;
+  private final PmiHub pmi;
   private final HostTraffic hostTraffic;
   private final List<List<Member>> membersByRank = new ArrayList<>();
   private int unended;
@@ -55,7 +59,7 @@ final class Supervisor implements RemoteHost.Listener {
   private int rankWithoutInit = -1;
   private @Nullable Outcome outcome;
 
-  Supervisor(JobSpec spec, long seed, Host host, Output output) {
+  Supervisor(JobSpec spec, Roster roster, long seed, Host host, Output output) {
     this.spec = spec;
     this.shape = spec.shape();
     this.seed = seed;
@@ -81,6 +85,7 @@ final class Supervisor implements RemoteHost.Listener {
             spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
     losses = new LossReport(spec.layout(), output::notice);
     frames = new FrameCounts(shape);
+    pmi = new PmiHub(spec.layout(), roster, host, this::end);
     hostTraffic = new HostTraffic(spec.layout());
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Member> twins = new ArrayList<>();
@@ -154,12 +159,10 @@ final class Supervisor implements RemoteHost.Listener {
     if (member.state != Member.State.RUNNING) {
       return false;
     }
-    member.joined = true;
+    noteInit(member);
     member.connected = true;
     hear(member);
-    if (firstHelloMillis < 0) {
-      firstHelloMillis = nowMillis;
-    }
+    pmi.onHello(process);
     int heartbeatMillis = shape.isReplicated() ? silence.heartbeatMillis() : 0;
     host.send(
         process,
@@ -175,6 +178,32 @@ final class Supervisor implements RemoteHost.Listener {
     coordinator.join(process);
     failIfRankCannotJoin();
     return true;
+  }
+
+  private void noteInit(Member member) {
+    member.joined = true;
+    if (firstHelloMillis < 0) {
+      firstHelloMillis = nowMillis;
+    }
+  }
+
+  @Override
+  public void onPmi(int process, PmiEvent event) {
+    if (event instanceof PmiEvent.Joined) {
+      noteInit(member(process));
+      failIfRankCannotJoin();
+    } else if (event instanceof PmiEvent.Aborted(int code)) {
+      abort(
+          process,
+          Outcome.aborted(
+              code, spec.layout().describe(process) + " called MPI_Abort with code " + code));
+    }
+    pmi.onEvent(process, event);
+  }
+
+  private void abort(int process, Outcome ending) {
+    member(process).exitCode = ending.exitCode();
+    end(ending);
   }
 
   @Override
@@ -204,7 +233,7 @@ final class Supervisor implements RemoteHost.Listener {
 
   private void onAbort(int process, Abort abort) {
     if (coordinator.isLive(process)) {
-      end(Outcome.aborted(abort.exitCode(), abort.reason()));
+      abort(process, Outcome.aborted(abort.exitCode(), abort.reason()));
     } else {
       host.kill(process); // It has no say any more, and waits for this.
     }
@@ -222,10 +251,14 @@ final class Supervisor implements RemoteHost.Listener {
 
   @Override
   public void onExit(int process, int exitCode) {
+    Member member = member(process);
+    member.exitCode = member.exitCode == Outcome.NO_CODE ? exitCode : member.exitCode;
+    if (exitCode == 0) {
+      pmi.onCleanExit(process);
+    }
     if (outcome != null) {
       return;
     }
-    Member member = member(process);
     member.connected = false;
     if (member.retired && exitCode == 0) {
       member.state = Member.State.GONE;
@@ -281,6 +314,29 @@ final class Supervisor implements RemoteHost.Listener {
       }
     }
     return null;
+  }
+
+  /** Whether the process was started, and has not been seen to end. */
+  boolean isRunning(int process) {
+    Member member = member(process);
+    return member.state == Member.State.RUNNING && member.exitCode == Outcome.NO_CODE;
+  }
+
+  /** For each rank the lowest code of its replicas, once those that still ran have been killed. */
+  int[] exitCodes() {
+    int[] codes = new int[shape.ranks()];
+    Arrays.fill(codes, Outcome.NO_CODE);
+    for (int process : shape.processes()) {
+      Member member = member(process);
+      int code = isRunning(process) ? Loss.KILLED : member.exitCode;
+      int rank = shape.rankOf(process);
+      if (!member.retired
+          && code != Outcome.NO_CODE
+          && (codes[rank] == Outcome.NO_CODE || code < codes[rank])) {
+        codes[rank] = code;
+      }
+    }
+    return codes;
   }
 
   boolean hasEnded(int process) {

@@ -49,6 +49,8 @@ final class ControlServer implements Closeable {
       if (key.attachment() instanceof ControlConnection connection) {
         connection.flush();
         read(connection, listener);
+      } else if (key.attachment() instanceof Runnable guest) {
+        guest.run();
       } else {
         for (SocketChannel channel = server.accept(); channel != null; channel = server.accept()) {
           read(new ControlConnection(channel, selector), listener);
@@ -56,6 +58,11 @@ final class ControlServer implements Closeable {
       }
     }
     selector.selectedKeys().clear();
+  }
+
+  /** For other sockets of the job: a key's attachment is run when it is ready. */
+  Selector selector() {
+    return selector;
   }
 
   /** Ends the current or the next {@link #poll}. Any thread may call it. */

@@ -1,6 +1,7 @@
 package org.hawser.internal.launcher.host;
 
 import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 
 /** What a job's supervisor may do to running processes, wherever they are. No call blocks. */
 public interface Host {
@@ -16,6 +17,9 @@ public interface Host {
 
     void onDisconnect(int process);
 
+    /** From a rank on another MPI library. */
+    default void onPmi(int process, PmiEvent event) {}
+
     /** The process is reaped, and all its messages were delivered. A signal gives 128 + itself. */
     void onExit(int process, int exitCode);
   }
@@ -28,6 +32,12 @@ public interface Host {
 
   /** Sends SIGKILL to the process, if it still runs, and to its descendants. */
   void kill(int process);
+
+  /** Sends a signal, named as in {@code INT}, to the process alone, if it still runs. */
+  default void signal(int process, String signal) {}
+
+  /** Lets the ranks on the process's host out of a fence. */
+  default void release(int process, PmiEvent.Fence fence) {}
 
   /** Whether the process is known to be stopped by a signal. */
   boolean isStopped(int process);

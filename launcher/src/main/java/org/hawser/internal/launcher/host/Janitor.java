@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A small shell process that kills what is left of a job and removes its files when the launcher
- * closes its pipe, or dies.
+ * A small shell process that kills what is left of a station's jobs and removes their files when
+ * the launcher closes its pipe, or dies. Thread-safe.
  */
 final class Janitor implements AutoCloseable {
   /** Descendants inherit this variable, which is how orphans are found. */
@@ -24,17 +24,16 @@ final class Janitor implements AutoCloseable {
 
   private static final long PATIENCE_SECONDS = 10;
 
-  private final String jobId;
   private final Process shell;
 
-  Janitor(String jobId, List<Path> files) throws IOException {
-    this.jobId = jobId;
+  /** Every job's name starts with {@code id}, and each of its files with one of {@code files}. */
+  Janitor(String id, List<Path> files) throws IOException {
     List<String> command = new ArrayList<>();
     // In a session of its own it outlives a kill of the launcher's whole process group.
     if (Files.isExecutable(Path.of("/usr/bin/setsid"))) {
       command.add("/usr/bin/setsid");
     }
-    command.addAll(List.of("/bin/sh", "-c", script(), "janitor", MARK_VARIABLE + "=" + jobId));
+    command.addAll(List.of("/bin/sh", "-c", script(), "janitor", markOf(id)));
     for (Path file : files) {
       command.add(file.toString());
     }
@@ -51,13 +50,22 @@ final class Janitor implements AutoCloseable {
     }
   }
 
-  void mark(int process, Map<String, String> environment) {
-    environment.put(MARK_VARIABLE, markOf(process));
+  static void mark(String job, int process, Map<String, String> environment) {
+    environment.put(MARK_VARIABLE, nameOf(job, process));
   }
 
-  /** No mark is the start of another. */
-  private String markOf(int process) {
-    return jobId + "/" + process + "/";
+  /** No name is the start of another. */
+  private static String nameOf(String job, int process) {
+    return job + "/" + process + "/";
+  }
+
+  /** What the environment holds of each process whose name starts so. */
+  static String markOf(String name) {
+    return MARK_VARIABLE + "=" + name;
+  }
+
+  boolean isAlive() {
+    return shell.isAlive();
   }
 
   void started(long pid) {
@@ -70,15 +78,20 @@ final class Janitor implements AutoCloseable {
   }
 
   /** Kills the descendants that {@code process} has left behind. */
-  void sweep(int process) {
-    tell("sweep " + MARK_VARIABLE + "=" + markOf(process));
+  void sweep(String job, int process) {
+    tell("sweep " + markOf(nameOf(job, process)));
   }
 
-  void sweepAll() {
-    tell("sweep " + MARK_VARIABLE + "=" + jobId);
+  void sweep(String job) {
+    tell("sweep " + markOf(job));
   }
 
-  private void tell(String line) {
+  /** Java itself can send only SIGTERM and SIGKILL. {@code signal} is a name such as INT. */
+  void signal(long pid, String signal) {
+    tell("signal " + pid + " " + signal);
+  }
+
+  private synchronized void tell(String line) {
     try {
       OutputStream pipe = shell.getOutputStream();
       pipe.write((line + "\n").getBytes(UTF_8));

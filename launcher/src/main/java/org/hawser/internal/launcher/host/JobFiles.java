@@ -1,50 +1,32 @@
 package org.hawser.internal.launcher.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import org.hawser.internal.link.Descriptors;
 import org.jspecify.annotations.Nullable;
 
 /** A job's private directory and its shared memory. No other user can open either. */
 final class JobFiles implements Closeable {
-  /** macOS allows a socket's path 104 bytes and Linux 108, with the closing zero. */
-  private static final int MAX_SOCKET_PATH_BYTES = 100;
-
-  private static final String SOCKET = "control";
-
   private final Path directory;
   private final Path inMemory;
   private @Nullable FileChannel memory;
 
-  /** Only chooses the names, so that a janitor can know them before they exist. */
-  JobFiles(String jobId) {
-    String name = "hawser-" + jobId;
-    String preferred = System.getenv("TMPDIR");
-    boolean usable =
-        preferred != null
-            && preferred.startsWith("/")
-            && Files.isDirectory(Path.of(preferred))
-            && Files.isWritable(Path.of(preferred))
-            && Path.of(preferred, name, SOCKET).toString().getBytes(UTF_8).length
-                <= MAX_SOCKET_PATH_BYTES;
-    directory = Path.of(usable ? preferred : "/tmp", name);
-    inMemory = Path.of("/dev/shm", name + ".memory");
-  }
-
-  List<Path> names() {
-    return List.of(directory, inMemory);
+  /** Only chooses the names, which the station's janitor already knows by their start. */
+  JobFiles(Station station, String name) {
+    directory = Station.pathOf(station.temporary(), name);
+    inMemory = Station.pathOf(Station.MEMORY, name + ".memory");
   }
 
   Path directory() {
@@ -52,14 +34,25 @@ final class JobFiles implements Closeable {
   }
 
   Path socket() {
-    return directory.resolve(SOCKET);
+    return directory.resolve("control");
   }
 
-  /** Creates the files, and returns the path by which a process opens the shared memory. */
-  Path create() throws IOException {
-    Files.createDirectory(directory, asFileAttribute(fromString("rwx------")));
-    Path onDisk = directory.resolve("memory");
-    Path file = Files.isWritable(Path.of("/dev/shm")) ? inMemory : onDisk;
+  void createDirectory() throws IOException {
+    Station.createPrivate(directory);
+  }
+
+  /** A folder for another MPI's shared memory, in place of {@link #createMemory}. */
+  Path createMemoryDirectory() throws IOException {
+    return Station.createPrivate(memoryPath());
+  }
+
+  private Path memoryPath() {
+    return Files.isWritable(Station.MEMORY) ? inMemory : directory.resolve("memory");
+  }
+
+  /** Returns the path by which a process opens the shared memory. */
+  Path createMemory() throws IOException {
+    Path file = memoryPath();
     memory =
         FileChannel.open(
             file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------")));
@@ -77,8 +70,17 @@ final class JobFiles implements Closeable {
     if (memory != null) {
       memory.close();
     }
-    for (Path file : List.of(inMemory, socket(), directory.resolve("memory"), directory)) {
-      Files.deleteIfExists(file);
+    remove(inMemory.toFile());
+    remove(directory.toFile());
+  }
+
+  /** A link is removed by the first attempt, so none is followed. */
+  private static void remove(File file) {
+    if (!file.delete() && !Files.isSymbolicLink(file.toPath())) {
+      for (File inner : requireNonNullElse(file.listFiles(), new File[0])) {
+        remove(inner);
+      }
+      var _ = file.delete();
     }
   }
 }

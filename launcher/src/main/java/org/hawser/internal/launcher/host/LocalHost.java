@@ -13,8 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntSupplier;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.pmi.Pals;
+import org.hawser.internal.launcher.pmi.Pmi1Server;
+import org.hawser.internal.launcher.pmi.PmiEvent;
+import org.hawser.internal.launcher.pmi.PmiService;
+import org.hawser.internal.launcher.pmi.PmixJob;
+import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.program.UserEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -29,34 +37,90 @@ public final class LocalHost implements Host, Closeable {
 
   private record Exit(int process, Process child) {}
 
+  private record News(int process, PmiEvent event) {}
+
+  private static final String GROUP_VARIABLE = "HAWSER_GROUP";
+
   private final JobShape shape;
   private final Map<String, String> variables;
+  private final Charter charter;
+  private final String name;
   private final JobFiles files;
   private final Janitor janitor;
-  private final Path sharedMemory;
-  private final ControlServer control;
+  private final Orphans orphans;
   private final @Nullable Process[] children;
   private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
 
+  /** A rank waits for the answer to each, so there are about as many as ranks at most. */
+  private final Queue<News> news = new ConcurrentLinkedQueue<>();
+
+  private final ControlServer control;
+  private String sharedMemory = "";
+  private PmiService pmi = PmiService.NONE;
+
   /**
-   * Prepares for the job {@code jobId}, a name that other users cannot guess.
+   * Prepares for a job.
    *
    * @param variables for every process; they include secrets
+   * @param site this machine's number in the job, or -1 if it gets no process
    */
-  public LocalHost(String jobId, JobShape shape, Map<String, String> variables) throws IOException {
+  public LocalHost(
+      Station station, JobShape shape, Map<String, String> variables, Charter charter, int site)
+      throws IOException {
     this.shape = shape;
     this.variables = variables;
+    this.charter = charter;
     children = new Process[shape.processLimit()];
-    files = new JobFiles(jobId);
-    janitor = new Janitor(jobId, files.names());
+    name = station.newName();
+    files = new JobFiles(station, name);
+    janitor = station.janitor();
+    orphans = new Orphans(Janitor.markOf(name));
     try {
-      sharedMemory = files.create();
+      files.createDirectory();
+      if (servesHawser()) {
+        sharedMemory = files.createMemory().toString();
+      }
       control = new ControlServer(files.socket(), shape);
     } catch (IOException e) {
-      janitor.close();
       files.close();
       throw new IOException("cannot create the job's files in " + files.directory() + ": " + e, e);
     }
+    try {
+      pmi = site < 0 ? PmiService.NONE : openPmi(station, site);
+    } catch (IOException e) {
+      // A script that is merely offered PMI-1 may well do without a loopback interface.
+      if (charter.roster().isCertain() || charter.roster().protocol() != Protocol.PMI1) {
+        close();
+        throw e;
+      }
+    }
+  }
+
+  /** A script that is offered PMI may just as well start a JVM. */
+  private boolean servesHawser() {
+    Roster roster = charter.roster();
+    return roster.protocol() == Protocol.HAWSER
+        || (roster.protocol() != Protocol.NONE && !roster.isCertain())
+        || roster.protocol() == Protocol.CRAY;
+  }
+
+  private PmiService openPmi(Station station, int site) throws IOException {
+    Roster roster = charter.roster();
+    if (roster.protocol() == Protocol.PMI1) {
+      IntSupplier random = () -> (int) station.randomLong();
+      return new Pmi1Server(roster, site, control.selector(), random, this::post);
+    } else if (roster.protocol() == Protocol.PMIX) {
+      Path memory = files.createMemoryDirectory();
+      return PmixJob.register(station.pmix(), roster, site, files.directory(), memory, this::post);
+    }
+    return roster.protocol() == Protocol.CRAY
+        ? new Pals(roster, site, files.directory())
+        : PmiService.NONE;
+  }
+
+  private void post(int rank, PmiEvent event) {
+    news.add(new News(rank, event));
+    wake();
   }
 
   /** A directory that only this user can read, and that goes with the job. */
@@ -66,20 +130,29 @@ public final class LocalHost implements Host, Closeable {
 
   /** Starts a process, whose output the caller must read. */
   public Process start(int process, Program program, Redirect input) throws IOException {
-    int rank = shape.rankOf(process);
+    int rank = charter.roster().firstRank() + shape.rankOf(process);
     int replica = shape.replicaOf(process);
-    ProcessBuilder builder = new ProcessBuilder(program.commandFor(rank, replica));
+    List<String> command = new ArrayList<>(charter.affinity().prefix(process));
+    command.addAll(program.commandFor(rank, replica));
+    ProcessBuilder builder = new ProcessBuilder(command);
     Map<String, String> environment = builder.environment();
     UserEnvironment.restore(environment);
+    PmiService.scrub(environment);
     environment.putAll(program.environment());
-    environment.remove(ControlMessage.SECRET_VARIABLE); // That of an enclosing job.
+    environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
+    environment.remove(ControlMessage.SOCKET_VARIABLE);
     environment.putAll(variables);
+    environment.put(GROUP_VARIABLE, charter.roster().name());
     environment.put(ControlMessage.RANK_VARIABLE, Integer.toString(rank));
     environment.put(ControlMessage.REPLICA_VARIABLE, Integer.toString(replica));
-    environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
-    janitor.mark(process, environment);
+    if (servesHawser()) {
+      environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
+    }
+    pmi.addVariables(rank, environment);
+    Janitor.mark(name, process, environment);
     Process child = builder.directory(program.directory().toFile()).redirectInput(input).start();
     janitor.started(child.pid());
+    orphans.started(child.pid());
     children[process] = child;
     var _ =
         child
@@ -94,10 +167,19 @@ public final class LocalHost implements Host, Closeable {
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
   public void poll(long millis, Listener listener) throws IOException {
     control.poll(millis, listener);
+    passNews(listener);
     for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) {
       forget(exit.process(), exit.child());
       control.drain(exit.process(), listener);
+      pmi.drain(exit.process());
+      passNews(listener);
       listener.onExit(exit.process(), exit.child().exitValue());
+    }
+  }
+
+  private void passNews(Listener listener) {
+    for (News item = news.poll(); item != null; item = news.poll()) {
+      listener.onPmi(item.process(), item.event());
     }
   }
 
@@ -120,7 +202,7 @@ public final class LocalHost implements Host, Closeable {
 
   @Override
   public String sharedMemory(int process) {
-    return sharedMemory.toString();
+    return sharedMemory;
   }
 
   @Override
@@ -131,23 +213,27 @@ public final class LocalHost implements Host, Closeable {
   @Override
   public void kill(int process) {
     killTree(process);
-    janitor.sweep(process);
+    janitor.sweep(name, process);
   }
 
   private void killTree(int process) {
     Process child = children[process];
     if (child != null && child.isAlive()) {
-      // Through handles, because Process.destroy throws away output that is not read yet.
-      for (ProcessHandle member : tree(child)) {
-        member.destroyForcibly();
-      }
+      Orphans.killTree(child.toHandle());
     }
   }
 
-  private static List<ProcessHandle> tree(Process child) {
-    List<ProcessHandle> tree = new ArrayList<>(List.of(child.toHandle()));
-    tree.addAll(child.descendants().toList());
-    return tree;
+  @Override
+  public void signal(int process, String signal) {
+    Process child = children[process];
+    if (child != null && child.isAlive()) {
+      janitor.signal(child.pid(), signal);
+    }
+  }
+
+  @Override
+  public void release(int process, PmiEvent.Fence fence) {
+    pmi.release(fence);
   }
 
   @Override
@@ -202,7 +288,7 @@ public final class LocalHost implements Host, Closeable {
 
   /** Starts to kill what the job's processes have left running. */
   public void killDescendants() {
-    janitor.sweepAll();
+    janitor.sweep(name);
   }
 
   /** Kills whatever is left of the job's processes and their descendants. */
@@ -210,7 +296,11 @@ public final class LocalHost implements Host, Closeable {
   public void close() throws IOException {
     try (files;
         control) {
-      janitor.close();
+      for (int process = 0; process < children.length; process++) {
+        killTree(process);
+      }
+      orphans.kill();
+      pmi.close();
     }
   }
 }

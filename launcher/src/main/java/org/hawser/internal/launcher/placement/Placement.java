@@ -13,7 +13,15 @@ import org.hawser.internal.launcher.program.UsageException;
 /** Which host each process of a job runs on. */
 public final class Placement {
   /** Distinct hosts, and the order in which ranks take their slots. */
-  public record Pool(List<Machine> machines, MapBy order) {}
+  public record Pool(List<Machine> machines, MapBy order) {
+    public List<Machine> inOrder() {
+      List<Machine> hosts = new ArrayList<>(machines);
+      if (order == MapBy.PUBLIC_LAST) {
+        hosts.sort(Comparator.comparing(host -> !host.isPrivate()));
+      }
+      return hosts;
+    }
+  }
 
   private final JobShape shape;
   private final int[] programByRank;
@@ -24,6 +32,15 @@ public final class Placement {
     this.shape = shape;
     this.programByRank = programByRank;
     this.hostByProcess = new int[shape.processLimit()];
+  }
+
+  /** One that was decided elsewhere. {@code hostByProcess} indexes into {@code machines}. */
+  public static Placement given(
+      JobShape shape, int[] programByRank, List<Machine> machines, int[] hostByProcess) {
+    Placement placement = new Placement(shape, programByRank);
+    placement.machines.addAll(machines);
+    System.arraycopy(hostByProcess, 0, placement.hostByProcess, 0, shape.processLimit());
+    return placement;
   }
 
   /** {@code -ppn}: the same hosts with that many slots each, or as many as their limit allows. */
@@ -60,10 +77,7 @@ public final class Placement {
   }
 
   private void place(int[] ranks, Pool pool, String owner) throws UsageException {
-    List<Machine> hosts = new ArrayList<>(pool.machines());
-    if (pool.order() == MapBy.PUBLIC_LAST) {
-      hosts.sort(Comparator.comparing(host -> !host.isPrivate()));
-    }
+    List<Machine> hosts = pool.inOrder();
     long room = hosts.stream().mapToLong(Machine::maxSlots).sum();
     if (ranks.length > room) {
       throw new UsageException(

@@ -24,7 +24,7 @@ public final class ThisMachine {
         InetAddress address = InetAddress.ofLiteral(host);
         return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
       } catch (IllegalArgumentException notAnAddress) {
-        String own = ownName().toLowerCase(Locale.ROOT);
+        String own = hostName().toLowerCase(Locale.ROOT);
         return own.equals(name) || own.startsWith(name + ".") || name.startsWith(own + ".");
       }
     } catch (IOException e) {
@@ -32,7 +32,7 @@ public final class ThisMachine {
     }
   }
 
-  private static String ownName() throws IOException {
+  public static String hostName() throws IOException {
     Path kernel = Path.of("/proc/sys/kernel/hostname");
     return Files.isReadable(kernel)
         ? Files.readAllLines(kernel).getFirst()

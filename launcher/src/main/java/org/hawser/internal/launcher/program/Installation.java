@@ -2,8 +2,11 @@ package org.hawser.internal.launcher.program;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.job.UserKey;
 
 /**
  * Where this copy of Hawser keeps its things.
@@ -13,9 +16,27 @@ import java.util.List;
  * @param jdk the JDK that it runs on
  */
 public record Installation(Path library, Path cache, Path jdk) {
+  static final String API_JAR = "hawser.jar";
+  static final String MPJ_JAR = "hawser-mpj.jar";
+  static final String ENGINE_JAR = "hawser-engine.jar";
+  static final String LAUNCHER_JAR = "hawser-launcher.jar";
+
   /** The one that the starting script has described in system properties. */
   public static Installation fromProperties() {
     return new Installation(folder("hawser.lib"), folder("hawser.cache"), folder("java.home"));
+  }
+
+  /** The same, or else the one that holds the jars on this program's class path. */
+  public static Installation find() throws IOException {
+    if (isDescribed()) {
+      return fromProperties();
+    }
+    Path cache = UserKey.cacheDirectory().toAbsolutePath();
+    return new Installation(OwnJars.folder(cache), cache, folder("java.home"));
+  }
+
+  static boolean isDescribed() {
+    return System.getProperty("hawser.lib") != null;
   }
 
   private static Path folder(String property) {
@@ -24,14 +45,16 @@ public record Installation(Path library, Path cache, Path jdk) {
 
   /** What programs compile against and run with. */
   public List<Path> rankJars() {
-    return List.of(library.resolve("hawser.jar"), library.resolve("hawser-engine.jar"));
+    return List.of(
+        library.resolve(API_JAR), library.resolve(ENGINE_JAR), library.resolve(LAUNCHER_JAR));
   }
 
   /**
    * Only to compile against: it lacks {@code mpi.File}, which clashes with {@code java.io.File}.
    */
   List<Path> mpjJars() {
-    return List.of(library.resolve("hawser-mpj.jar"), library.resolve("hawser-engine.jar"));
+    return List.of(
+        library.resolve(MPJ_JAR), library.resolve(ENGINE_JAR), library.resolve(LAUNCHER_JAR));
   }
 
   public String mpjClassPath() {
@@ -45,6 +68,16 @@ public record Installation(Path library, Path cache, Path jdk) {
   /** The JDK's ahead-of-time cache for a JVM whose class path starts with the rank's jars. */
   Path rankCache() {
     return library.resolve("rank.aot");
+  }
+
+  /** The command of a small JVM that runs one of the launcher's own classes. */
+  public List<String> helperCommand(Class<?> main) {
+    List<String> command = new ArrayList<>(List.of(java().toString()));
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
+    command.addAll(
+        List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath(), main.getName()));
+    return command;
   }
 
   Path java() {

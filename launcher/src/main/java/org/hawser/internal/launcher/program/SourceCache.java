@@ -115,7 +115,7 @@ final class SourceCache {
   }
 
   /** Changes when a class on the path does, whose constants the compiler may have copied. */
-  private static String fingerprint(ClassPath classPath) throws IOException {
+  static String fingerprint(ClassPath classPath) throws IOException {
     StringBuilder text = new StringBuilder(classPath.toString());
     for (Path entry : classPath.entries()) {
       if (!Files.exists(entry)) {
@@ -139,7 +139,7 @@ final class SourceCache {
     return text.toString();
   }
 
-  private static String hash(String settings, Map<Path, byte[]> sources) {
+  static String hash(String settings, Map<Path, byte[]> sources) {
     MessageDigest digest;
     try {
       digest = MessageDigest.getInstance("SHA-256");

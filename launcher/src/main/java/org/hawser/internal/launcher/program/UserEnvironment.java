@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The user's environment, of which the {@code hawser} script hides a part from the launcher. */
 public final class UserEnvironment {
   /** The variables from which a JVM takes options. */
-  static final List<String> JVM_OPTIONS =
+  public static final List<String> JVM_OPTIONS =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private static final String LOCALE = "LC_ALL";
@@ -19,7 +19,10 @@ public final class UserEnvironment {
   private static final String OF_HOST =
       "HOME|USER|LOGNAME|SHELL|MAIL|HOST|HOSTNAME|PWD|OLDPWD|SHLVL|_|TMPDIR|DISPLAY|JAVA_HOME"
           + "|KRB5CCNAME|GPU_DEVICE_ORDINAL|.*_VISIBLE_DEVICES"
-          + "|(SSH_|XDG_|DBUS_|SLURM|PMI_|PMIX_|HAWSER_).*";
+          + "|(SSH_|XDG_|DBUS_|SLURM|PMI_|PMIX_(?!MCA_)|PALS_|OMPI_COMM_WORLD_|HAWSER_).*";
+
+  /** Nothing is hidden from a program that has a runtime of its own. */
+  private static final boolean IS_HIDDEN = Installation.isDescribed();
 
   private UserEnvironment() {}
 
@@ -42,14 +45,16 @@ public final class UserEnvironment {
   }
 
   static @Nullable String get(String name) {
-    return System.getenv(JVM_OPTIONS.contains(name) ? SAVED + name : name);
+    return System.getenv(IS_HIDDEN && JVM_OPTIONS.contains(name) ? SAVED + name : name);
   }
 
   /** Turns a copy of the launcher's environment into the user's. */
   public static void restore(Map<String, String> environment) {
-    restore(LOCALE, environment);
-    for (String name : JVM_OPTIONS) {
-      restore(name, environment);
+    if (IS_HIDDEN) {
+      restore(LOCALE, environment);
+      for (String name : JVM_OPTIONS) {
+        restore(name, environment);
+      }
     }
   }
 

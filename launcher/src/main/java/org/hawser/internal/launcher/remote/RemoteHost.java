@@ -88,6 +88,10 @@ public final class RemoteHost implements Host {
         wake);
   }
 
+  public boolean isLost() {
+    return isLost;
+  }
+
   public boolean isReady() {
     return link.answer() != null;
   }

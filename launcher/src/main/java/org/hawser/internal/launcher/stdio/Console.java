@@ -15,14 +15,31 @@ final class Console {
   private static final int PIPE = 0x1000;
   private static final int SOCKET = 0xC000;
 
+  private static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out);
+  private static final FileOutputStream ERR = new FileOutputStream(FileDescriptor.err);
+
   private Console() {}
 
+  /** The {@code hawser} script tells. */
+  static boolean inputIsTerminal() {
+    return Boolean.getBoolean("hawser.terminal");
+  }
+
   static WritableByteChannel output() {
-    return new FileOutputStream(FileDescriptor.out).getChannel();
+    return OUT.getChannel();
   }
 
   static WritableByteChannel error() {
-    return new FileOutputStream(FileDescriptor.err).getChannel();
+    return ERR.getChannel();
+  }
+
+  /** For a thread of the user's, whose interruption would close a channel. */
+  static void complain(byte[] line) {
+    try {
+      ERR.write(line);
+    } catch (IOException e) {
+      // A job is worth more than its diagnostics.
+    }
   }
 
   /** Whether output and errors go to one place, as on a terminal or after {@code 2>&1}. */

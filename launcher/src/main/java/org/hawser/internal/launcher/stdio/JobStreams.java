@@ -1,9 +1,10 @@
 package org.hawser.internal.launcher.stdio;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.File;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +23,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.stdio.GroupStreams.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,49 +60,92 @@ public final class JobStreams implements Closeable {
   private final List<FileChannel> files = new ArrayList<>();
   private final Map<Integer, CompletableFuture<OutputEnd>> ends = new HashMap<>();
   private final List<RunningPump> pumps = new ArrayList<>();
+  private final GroupStreams group;
+  private final int firstRank;
+  private final @Nullable InputStream pipedInput;
   private final @Nullable InputFanOut input;
-  private final LineSink.Writer noticeWriter;
+  private final boolean inheritsInput;
+  private final LineSink.@Nullable Writer noticeWriter;
+  private final Thread prompts;
 
   /** Its queue is bounded by the job's size: a line for each process, and the ending. */
   private final ExecutorService notices =
-      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("notices").daemon().factory());
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().name("hawser-notices").daemon().factory());
 
   private volatile boolean closed;
 
-  /** Only a rank 0 that {@code isLocal} can share the launcher's own standard input. */
+  /**
+   * Rank 0 is the group's {@code firstRank}. Only if it {@code isLocal} can it share the launcher's
+   * own standard input.
+   */
   public JobStreams(
       JobShape shape,
-      StreamOptions options,
+      GroupStreams group,
+      int firstRank,
       boolean isLocal,
       Path spoolDirectory,
       Listener listener)
       throws IOException {
     this.shape = shape;
+    this.group = group;
+    this.firstRank = firstRank;
     this.listener = listener;
-    LineSink output = new LineSink(Console.output(), OPEN_LINE_PATIENCE, this::onOutputFailure);
-    // A job is worth more than its diagnostics, so it goes on without standard error.
-    LineSink error =
-        Console.isMerged() ? output : new LineSink(Console.error(), OPEN_LINE_PATIENCE, _ -> {});
-    noticeWriter = error.writer("");
-    Path directory = options.directory();
-    for (int rank = 0; rank < shape.ranks(); rank++) {
-      String tag = options.tagged() ? "[" + rank + "] " : "";
-      LineSink out = directory == null ? output : open(directory.resolve("rank." + rank + ".out"));
-      LineSink err = directory == null ? error : open(directory.resolve("rank." + rank + ".err"));
-      outputs.add(new RankOutput(shape.replicas(rank), out.writer(tag), spoolDirectory));
-      errors.add(new RankOutput(shape.replicas(rank), err.writer(tag), spoolDirectory));
+    StreamOptions options = group.options();
+    LineSink output = null;
+    LineSink error = null;
+    if (options.inherited()) {
+      output = new LineSink(Console.output(), OPEN_LINE_PATIENCE, this::onOutputFailure);
+      // A job is worth more than its diagnostics, so it goes on without standard error.
+      error =
+          Console.isMerged() ? output : new LineSink(Console.error(), OPEN_LINE_PATIENCE, _ -> {});
     }
+    noticeWriter = error == null ? null : error.writer("");
+    try {
+      for (int rank = 0; rank < shape.ranks(); rank++) {
+        outputs.add(connect(rank, Stream.OUTPUT, output, spoolDirectory));
+        errors.add(connect(rank, Stream.ERROR, error, spoolDirectory));
+      }
+    } catch (IOException e) {
+      closeFiles();
+      throw e;
+    }
+    pipedInput = options.pipedInput() ? group.reader(firstRank, Stream.INPUT) : null;
+    inheritsInput = options.inherited() && pipedInput == null && firstRank == 0;
+    boolean isTerminal = inheritsInput && Console.inputIsTerminal();
+    InputStream source =
+        inheritsInput ? System.in : requireNonNullElse(pipedInput, InputStream.nullInputStream());
     input =
-        shape.replicas(0) > 1 || !isLocal || options.inputIsTerminal()
-            ? new InputFanOut(
-                System.in, options.inputIsTerminal(), shape.replicas(0), spoolDirectory)
+        shape.replicas(0) > 1 || !isLocal || isTerminal || pipedInput != null
+            ? new InputFanOut(source, isTerminal, shape.replicas(0), spoolDirectory)
             : null;
-    var _ = spawn("prompts", this::forwardPrompts);
+    prompts = spawn("prompts", this::forwardPrompts);
   }
 
-  private LineSink open(Path file) throws IOException {
+  private RankOutput connect(int rank, Stream stream, @Nullable LineSink console, Path spools)
+      throws IOException {
+    int name = firstRank + rank;
+    Path directory = group.options().directory();
+    LineSink sink;
+    if (directory != null) {
+      Path file = directory.resolve("rank." + name + (stream == Stream.OUTPUT ? ".out" : ".err"));
+      sink = open(file, group.isFirstUse(name, stream) ? TRUNCATE_EXISTING : APPEND);
+    } else if (console == null) {
+      sink =
+          new LineSink(
+              group.capture(name, stream),
+              Duration.ZERO,
+              e -> listener.onStreamFailure(String.valueOf(e.getMessage())));
+    } else {
+      sink = console;
+    }
+    String tag = group.options().tagged() ? "[" + name + "] " : "";
+    return new RankOutput(shape.replicas(rank), sink.writer(tag), spools);
+  }
+
+  private LineSink open(Path file, OpenOption mode) throws IOException {
     try {
-      files.add(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING));
+      files.add(FileChannel.open(file, CREATE, WRITE, mode));
     } catch (IOException e) {
       throw new IOException("cannot write to " + file + ": " + e, e);
     }
@@ -118,7 +165,7 @@ public final class JobStreams implements Closeable {
 
   private void forwardPrompts() throws InterruptedException {
     while (!closed) {
-      Thread.sleep(POLL_INTERVAL);
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
       for (int rank = 0; rank < shape.ranks(); rank++) {
         outputs.get(rank).forwardPrompt(System.nanoTime());
         errors.get(rank).forwardPrompt(System.nanoTime());
@@ -128,7 +175,7 @@ public final class JobStreams implements Closeable {
 
   /** The standard input to start {@code process} with. */
   public Redirect inputOf(int process) {
-    if (shape.rankOf(process) != 0) {
+    if (shape.rankOf(process) != 0 || (input == null && !inheritsInput)) {
       return Redirect.from(new File("/dev/null"));
     }
     return input == null ? Redirect.INHERIT : Redirect.PIPE;
@@ -192,8 +239,12 @@ public final class JobStreams implements Closeable {
 
   /** Writes the launcher's own words to standard error, between the ranks' lines. */
   public void notice(String text) {
-    byte[] bytes = ("hawser: " + text.stripTrailing() + "\n").getBytes(UTF_8);
-    notices.execute(guarded(() -> noticeWriter.write(bytes, 0, bytes.length)));
+    group.record(text);
+    LineSink.Writer writer = noticeWriter;
+    if (writer != null) {
+      byte[] bytes = GroupStreams.lineOf(text);
+      notices.execute(guarded(() -> writer.write(bytes, 0, bytes.length)));
+    }
   }
 
   /** Waits up to {@code patience} and says whether all notices are out. No more may follow. */
@@ -203,7 +254,7 @@ public final class JobStreams implements Closeable {
   }
 
   private Thread spawn(String name, Task task) {
-    return Thread.ofPlatform().name(name).daemon().start(guarded(task));
+    return Thread.ofPlatform().name("hawser-" + name).daemon().start(guarded(task));
   }
 
   private Runnable guarded(Task task) {
@@ -221,7 +272,15 @@ public final class JobStreams implements Closeable {
   @Override
   public void close() throws IOException {
     closed = true;
+    LockSupport.unpark(prompts);
     notices.shutdown();
+    if (pipedInput != null) {
+      pipedInput.close();
+    }
+    closeFiles();
+  }
+
+  private void closeFiles() throws IOException {
     for (FileChannel file : files) {
       file.close();
     }

@@ -4,10 +4,17 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's standard streams lead.
+ * Where a group's standard streams lead. By default its output is kept, and its input is empty.
  *
+ * @param inherited whether they are the launcher's own, as far as the other options leave them
+ * @param directory where each rank gets two files
+ * @param pipedInput whether the launcher's program writes the input
  * @param tagged whether each line starts with its rank
- * @param directory where each rank gets two files, in place of the launcher's own streams
- * @param inputIsTerminal whether the launcher's standard input is a terminal
+ * @param statistics whether the launcher's own words end with a summary
  */
-public record StreamOptions(boolean tagged, @Nullable Path directory, boolean inputIsTerminal) {}
+public record StreamOptions(
+    boolean inherited,
+    @Nullable Path directory,
+    boolean pipedInput,
+    boolean tagged,
+    boolean statistics) {}

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# Cleans up after one job, even when its launcher was killed: the end of standard input is the sign.
-# Arguments: the start of the mark in the environment of the job's processes, then the job's files.
+# Cleans up after a launcher's jobs, even when the launcher was killed: the end of standard input is the sign.
+# Arguments: the start of the mark in their processes' environment, then the starts of their files' names.
 
 trap '' HUP INT QUIT TERM TSTP
 mark=$1
@@ -32,6 +32,7 @@ while read -r event value; do
     started) running="$running$value " ;;
     reaped) running="${running%%" $value "*} ${running#*" $value "}" ;;
     sweep) kill_marked "$value" ;;
+    signal) kill -s "${value#* }" "${value% *}" ;;
   esac
 done
 
@@ -39,4 +40,8 @@ for pid in $running; do
   kill_tree "$pid"
 done
 kill_marked "$mark"
-rm -rf -- "$@"
+for start; do
+  for file in "$start"*; do
+    [ ! -e "$file" ] || rm -rf -- "$file"
+  done
+done

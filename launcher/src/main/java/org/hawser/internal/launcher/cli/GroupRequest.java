@@ -1,0 +1,186 @@
+package org.hawser.internal.launcher.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hawser.internal.launcher.cli.RunArguments.Use;
+import org.hawser.internal.launcher.group.JobSpec;
+import org.hawser.internal.launcher.group.Outcome;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.program.ProgramRequest;
+import org.hawser.internal.launcher.program.ProgramResolver;
+import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.launcher.runtime.Demand;
+import org.hawser.internal.launcher.runtime.Group;
+import org.hawser.internal.launcher.runtime.GroupPlan;
+import org.hawser.internal.launcher.runtime.MpiChoice;
+import org.hawser.internal.launcher.runtime.Runner;
+import org.hawser.internal.launcher.stdio.StreamOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a group's builder has been told. It is kept in the terms of {@code hawser run} where there
+ * are any, so that an option means the same from a program as from the command line.
+ */
+public final class GroupRequest {
+  /** With no hosts, or no CPUs, it may use all. */
+  public record Policy(
+      boolean dealsOut, List<String> hosts, List<Integer> cpus, boolean isPinned) {}
+
+  private final RuntimeHosts hosts;
+  private final boolean isPlain;
+  private final List<RunPlan.Part> parts = new ArrayList<>();
+  private final Map<String, String> settings = new LinkedHashMap<>();
+  private List<String> words = List.of();
+  private Policy policy = new Policy(false, List.of(), List.of(), false);
+  private int restarts;
+  private boolean inheritsStreams;
+  private boolean pipesInput;
+
+  public GroupRequest(RuntimeHosts hosts, boolean isPlain) {
+    this.hosts = hosts;
+    this.isPlain = isPlain;
+  }
+
+  public boolean isPlain() {
+    return isPlain;
+  }
+
+  public void add(int ranks, ProgramRequest program) {
+    parts.add(new RunPlan.Part(program, ranks));
+  }
+
+  public void set(String option, String value) {
+    settings.put(option, value);
+  }
+
+  public void setWords(List<String> given) throws UsageException {
+    checkRunnable(RunArguments.parse(given));
+    words = List.copyOf(given);
+  }
+
+  static void checkRunnable(RunArguments arguments) throws UsageException {
+    for (Use use : arguments.all(Option.HELP, Option.VERSION, Option.DRY_RUN)) {
+      throw new UsageException(use.flag() + " starts no job, so it is for hawser run alone");
+    }
+  }
+
+  public void setPolicy(Policy given) {
+    policy = given;
+  }
+
+  public void setRestarts(int times) {
+    restarts = times;
+  }
+
+  public void inheritStreams() {
+    inheritsStreams = true;
+  }
+
+  public void pipeInput() {
+    pipesInput = true;
+  }
+
+  /** Whatever is wrong with the request ends the group, and is not thrown. */
+  public Group start(Runner runner) {
+    List<String> all = new ArrayList<>();
+    settings.forEach((option, value) -> all.addAll(List.of(option, value)));
+    all.addAll(words);
+    RunArguments arguments;
+    try {
+      arguments = RunArguments.parse(all);
+    } catch (UsageException e) {
+      throw new IllegalStateException("these words were parsed before", e);
+    }
+    Use directory = arguments.last(Option.OUTPUT_DIRECTORY);
+    Group group =
+        runner.newGroup(
+            new StreamOptions(
+                inheritsStreams,
+                directory == null ? null : Path.of(directory.value()).toAbsolutePath(),
+                pipesInput,
+                arguments.has(Option.TAG_OUTPUT),
+                arguments.has(Option.STATS)));
+    try {
+      RunPlan plan = RunPlan.of(arguments, hosts.under(policy), parts);
+      if (!plan.passedOver().isEmpty()) {
+        group.streams.notice(plan.passedOverNotice());
+      }
+      GroupPlan ready = prepare(arguments, plan, runner.installation());
+      createDirectory(directory);
+      group.start(ready);
+    } catch (UsageException | InvalidPathException e) {
+      group.refuse(Outcome.refusal(String.valueOf(e.getMessage())));
+    } catch (IOException | RuntimeException | Error e) {
+      group.refuse(Outcome.of(e));
+    }
+    return group;
+  }
+
+  private GroupPlan prepare(RunArguments arguments, RunPlan plan, Installation installation)
+      throws IOException, UsageException {
+    if (isPlain && (plan.shape().isReplicated() || plan.pmi().protocol() != null)) {
+      throw new UsageException("a plain group is no MPI job, and has neither replicas nor a PMI");
+    }
+    List<Program> programs = new ArrayList<>();
+    for (RunPlan.Part part : plan.parts()) {
+      programs.add(resolve(part.request(), installation));
+    }
+    MpiChoice mpi =
+        isPlain
+            ? MpiChoice.PLAIN
+            : MpiChoice.of(programs, plan.shape().isReplicated(), plan.pmi().protocol());
+    List<Program> programsByRank = new ArrayList<>();
+    for (int part = 0; part < programs.size(); part++) {
+      programsByRank.addAll(
+          Collections.nCopies(plan.parts().get(part).ranks(), programs.get(part)));
+    }
+    int[] cpus = new int[policy.cpus().size()];
+    for (int i = 0; i < cpus.length; i++) {
+      cpus[i] = policy.cpus().get(i);
+    }
+    return new GroupPlan(
+        new Demand(plan.shape(), plan.pools(), plan.programByRank()),
+        programsByRank,
+        mpi,
+        cpus,
+        policy.isPinned(),
+        restarts,
+        plan.pmi().firstControlPort(),
+        plan.pmi().lastControlPort(),
+        (shape, placement, ofJob) ->
+            new JobSpec(
+                plan.hosts().layOut(shape, placement),
+                ofJob,
+                plan.network(),
+                arguments.has(Option.REDUNDANT),
+                arguments.has(Option.CHECK_TWINS),
+                plan.failureTimeout(),
+                plan.timeout()));
+  }
+
+  public static Program resolve(ProgramRequest request, Installation installation)
+      throws IOException, UsageException {
+    if (!Files.isDirectory(request.directory())) {
+      throw new UsageException("no such directory: " + request.directory());
+    }
+    return new ProgramResolver(installation).resolve(request);
+  }
+
+  static void createDirectory(@Nullable Use use) throws UsageException {
+    if (use != null) {
+      Path directory = Path.of(use.value()).toAbsolutePath();
+      directory.toFile().mkdirs();
+      if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+        throw new UsageException(use.flag() + ": cannot write to a directory " + use.value());
+      }
+    }
+  }
+}

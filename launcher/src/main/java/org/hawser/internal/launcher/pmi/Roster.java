@@ -1,0 +1,62 @@
+package org.hawser.internal.launcher.pmi;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Who is in a job and where, as every host is told.
+ *
+ * @param name the group's id
+ * @param firstRank what rank 0 is called, since each process of a plain group is a job of its own
+ * @param isCertain whether the ranks are known to need the protocol, and not just offered it
+ * @param siteByRank indexes into {@code hosts}
+ * @param programByRank numbers the programs that colons join, from 0
+ * @param controlPort for {@link Protocol#CRAY} alone, as is {@code firstPidBySite}
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
+public record Roster(
+    String name,
+    int firstRank,
+    Protocol protocol,
+    boolean isCertain,
+    List<String> hosts,
+    int[] siteByRank,
+    int[] programByRank,
+    int controlPort,
+    int[] firstPidBySite) {
+
+  public Roster {
+    boolean fits =
+        programByRank.length == siteByRank.length
+            && (protocol != Protocol.CRAY || firstPidBySite.length == hosts.size());
+    for (int rank = 0; fits && rank < siteByRank.length; rank++) {
+      fits = siteByRank[rank] >= 0 && siteByRank[rank] < hosts.size();
+      fits &= programByRank[rank] >= 0 && programByRank[rank] <= rank;
+    }
+    if (!fits) {
+      throw new IllegalArgumentException("a roster's tables do not fit together");
+    }
+  }
+
+  /** That of Hawser's own ranks, which their supervisor tells all that they need. */
+  public static Roster ofHawser(String name) {
+    int[] none = {};
+    return new Roster(name, 0, Protocol.HAWSER, false, List.of(), none, none, 0, none);
+  }
+
+  public int ranks() {
+    return siteByRank.length;
+  }
+
+  /** In order. */
+  public int[] ranksAt(int site) {
+    int[] ranks = new int[ranks()];
+    int count = 0;
+    for (int rank = 0; rank < ranks.length; rank++) {
+      if (siteByRank[rank] == site) {
+        ranks[count++] = rank;
+      }
+    }
+    return Arrays.copyOf(ranks, count);
+  }
+}

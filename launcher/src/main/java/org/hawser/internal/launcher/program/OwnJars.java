@@ -1,0 +1,90 @@
+package org.hawser.internal.launcher.program;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Finds the jars that this program runs on. Ranks and other hosts need them in one folder under
+ * their usual names, so those from Maven's repository, or from an IDE's folders, are copied.
+ */
+final class OwnJars {
+  private OwnJars() {}
+
+  static Path folder(Path cache) throws IOException {
+    Path launcher = locationOf(OwnJars.class.getName());
+    if (launcher.endsWith(Installation.LAUNCHER_JAR)
+        && Files.exists(launcher.resolveSibling(Installation.API_JAR))
+        && Files.exists(launcher.resolveSibling(Installation.ENGINE_JAR))) {
+      return launcher.resolveSibling("");
+    }
+    Path api = locationOf("mpi.MPI");
+    List<Path> sources =
+        List.of(api, api, locationOf("org.hawser.internal.job.JobShape"), launcher);
+    List<String> names =
+        List.of(
+            Installation.API_JAR,
+            Installation.MPJ_JAR,
+            Installation.ENGINE_JAR,
+            Installation.LAUNCHER_JAR);
+    // Beside what other launchers have sent, where what goes unused is removed.
+    String name = SourceCache.hash(SourceCache.fingerprint(new ClassPath(sources)), Map.of());
+    Path folder = cache.resolve("sent").resolve(name);
+    try {
+      Files.createDirectories(folder);
+      for (int i = 0; i < names.size(); i++) {
+        copy(sources.get(i), folder.resolve(names.get(i)));
+      }
+      return Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot copy Hawser's jars to " + cache + "; set XDG_CACHE_HOME: " + e, e);
+    }
+  }
+
+  private static Path locationOf(String className) throws IOException {
+    try {
+      Class<?> type = Class.forName(className, false, OwnJars.class.getClassLoader());
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (ClassNotFoundException | URISyntaxException | RuntimeException e) {
+      throw new IOException("found no jar file with " + className + " on the class path", e);
+    }
+  }
+
+  private static void copy(Path source, Path jar) throws IOException {
+    if (Files.exists(jar)) {
+      return;
+    }
+    Path draft = Files.createTempFile(jar.resolveSibling(""), "draft", null);
+    try {
+      if (Files.isDirectory(source)) {
+        pack(source, draft);
+      } else {
+        Files.write(draft, Files.readAllBytes(source));
+      }
+      Files.move(draft, jar, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void pack(Path classes, Path jar) throws IOException {
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar));
+        Stream<Path> tree = Files.walk(classes)) {
+      for (Path file : tree.filter(Files::isRegularFile).toList()) {
+        out.putNextEntry(new ZipEntry(classes.relativize(file).toString()));
+        Files.copy(file, out);
+      }
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package org.hawser.internal.launcher.runtime;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.group.Escalation;
+import org.hawser.internal.launcher.group.Job;
+import org.hawser.internal.launcher.group.JobSpec;
+import org.hawser.internal.launcher.group.Layout;
+import org.hawser.internal.launcher.group.Outcome;
+import org.hawser.internal.launcher.host.Charter;
+import org.hawser.internal.launcher.placement.Placement;
+import org.hawser.internal.launcher.placement.ThisMachine;
+import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.pmi.Roster;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.program.UsageException;
+import org.hawser.internal.launcher.remote.Site;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a group that runs as one job: all of an MPI group, or one process of a plain one. It
+ * has a thread while it has slots. Its group's lock guards what changes.
+ */
+final class Unit {
+  /** Each further restart waits this much longer, up to ten times as long. */
+  private static final long RESTART_DELAY_MILLIS = 100;
+
+  final int firstRank;
+  final List<Program> programsByRank;
+
+  Slots.@Nullable Ticket ticket;
+  @Nullable Seats seats;
+  @Nullable Job job;
+  @Nullable Escalation stop;
+  boolean isRemoved;
+  boolean hasEnded;
+  int restarts;
+  int[] exitCodes = {};
+
+  private final Group group;
+  private final GroupPlan plan;
+  private final int program;
+  private int[] lostProcesses = {};
+
+  /** {@code program} is that of the plan whose hosts it may move to. */
+  Unit(Group group, GroupPlan plan, int firstRank, List<Program> programsByRank, int program) {
+    this.group = group;
+    this.plan = plan;
+    this.firstRank = firstRank;
+    this.programsByRank = programsByRank;
+    this.program = program;
+  }
+
+  void startOn(Seats granted) {
+    Thread.ofPlatform().daemon().name("hawser-group-" + group.id()).start(() -> serve(granted));
+  }
+
+  private void serve(Seats granted) {
+    Outcome outcome;
+    boolean hasLostHost;
+    do {
+      outcome = attempt(granted);
+      hasLostHost = blameHosts(granted);
+      if (!mayRestart(outcome)) {
+        group.runner.slots.release(granted);
+        group.onEnd(this, outcome);
+        return;
+      }
+    } while (!hasLostHost);
+    group.move(this, plan.demand().more(1, program), granted);
+  }
+
+  private Outcome attempt(Seats granted) {
+    Outcome outcome;
+    boolean isReported = false;
+    try {
+      outcome = run(granted);
+      isReported = !plan.isPlain();
+    } catch (UsageException e) {
+      outcome = Outcome.refusal(String.valueOf(e.getMessage()));
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+      outcome = Outcome.of(e);
+    }
+    if (!isReported && outcome.kind() == Outcome.Kind.FAILED && !outcome.report().isEmpty()) {
+      group.streams.notice(outcome.reportOf(firstRank));
+    }
+    return outcome;
+  }
+
+  private Outcome run(Seats granted) throws IOException, UsageException, InterruptedException {
+    JobShape shape = granted.shape();
+    int[] programByRank = plan.isPlain() ? new int[1] : plan.demand().programByRank();
+    Placement placement =
+        Placement.given(shape, programByRank, granted.machines(), granted.hostByProcess());
+    JobSpec spec = plan.specifier().specify(shape, placement, programsByRank);
+    Layout layout = spec.layout();
+    Protocol protocol = plan.mpi().protocol();
+    if (!layout.isAllLocal()
+        && protocol != Protocol.HAWSER
+        && (plan.mpi().isCertain()
+            || plan.isPlain()
+            || plan.isPinned()
+            || plan.cpus().length > 0)) {
+      throw new UsageException(
+          "this version of Hawser runs only Hawser's own ranks on other hosts");
+    }
+    List<String> hosts = new ArrayList<>();
+    for (Site site : layout.sites()) {
+      boolean needsOwnName = protocol == Protocol.CRAY && site.name().equals(ThisMachine.NAME);
+      hosts.add(needsOwnName ? ThisMachine.hostName() : site.name());
+    }
+    int[] siteByRank = Arrays.copyOf(layout.siteByProcess(), shape.ranks());
+    try (CrayLedger.Claim claim = protocol == Protocol.CRAY ? claim(hosts, siteByRank) : null) {
+      Roster roster =
+          new Roster(
+              group.id(),
+              firstRank,
+              protocol,
+              plan.mpi().isCertain(),
+              hosts,
+              siteByRank,
+              programByRank,
+              claim == null ? 0 : claim.port,
+              claim == null ? new int[0] : claim.firstPidBySite);
+      return run(
+          spec, new Charter(roster, granted.affinity(plan.cpus(), plan.isPinned())), granted);
+    }
+  }
+
+  private CrayLedger.Claim claim(List<String> hosts, int[] siteByRank) throws IOException {
+    int[] ranksBySite = new int[hosts.size()];
+    for (int site : siteByRank) {
+      ranksBySite[site]++;
+    }
+    return CrayLedger.claim(
+        group.runner.installation().cache().resolve("cray-ledger"),
+        plan.firstControlPort(),
+        plan.lastControlPort(),
+        hosts,
+        ranksBySite);
+  }
+
+  private Outcome run(JobSpec spec, Charter charter, Seats granted)
+      throws IOException, InterruptedException {
+    Job own;
+    synchronized (group) {
+      if (stop != null) {
+        return Outcome.INTERRUPTED;
+      }
+      own = new Job(spec, charter, group.runner.station, group.streams, group.onStart());
+      job = own;
+      seats = granted;
+    }
+    try {
+      return own.run();
+    } finally {
+      synchronized (group) {
+        job = null;
+        exitCodes = own.exitCodes();
+        lostProcesses = own.processesOnLostHosts();
+      }
+    }
+  }
+
+  private boolean blameHosts(Seats granted) {
+    int[] lost = lostProcesses;
+    lostProcesses = new int[0];
+    for (int process : lost) {
+      group.runner.slots.suspect(granted, process);
+    }
+    return lost.length > 0;
+  }
+
+  /** Waits a moment first, which a stop cuts short. */
+  private boolean mayRestart(Outcome outcome) {
+    synchronized (group) {
+      if (outcome.kind() != Outcome.Kind.FAILED || restarts >= plan.restarts() || stop != null) {
+        return false;
+      }
+      long delayNanos =
+          TimeUnit.MILLISECONDS.toNanos(RESTART_DELAY_MILLIS * Math.min(restarts, 10));
+      long dueNanos = System.nanoTime() + delayNanos;
+      try {
+        while (stop == null && dueNanos - System.nanoTime() > 0) {
+          TimeUnit.NANOSECONDS.timedWait(group, dueNanos - System.nanoTime());
+        }
+      } catch (InterruptedException e) {
+        return false;
+      }
+      restarts += stop == null ? 1 : 0;
+      return true;
+    }
+  }
+}

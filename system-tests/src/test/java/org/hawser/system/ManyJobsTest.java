@@ -1,0 +1,143 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hawser.system.NativePrograms.job;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.Ensemble;
+import org.hawser.system.programs.Processes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Programs that drive a runtime, and {@code hawser batch}. */
+class ManyJobsTest {
+  /** The words of a JVM with the class path that {@code hawser classpath} prints. */
+  static Object[] driver() throws Exception {
+    String hawser = Launch.command(Launch.HAWSER, "classpath").finish().clean().out().strip();
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return new Object[] {
+      java, "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", hawser + ":" + Launch.PROGRAMS
+    };
+  }
+
+  /** On a host of its own, whose every port and file in shared memory is thus the jobs' doing. */
+  @Test
+  void fiveHundredMixedJobsEachEndTheirOwnWayAndLeaveNothing() throws Exception {
+    try (TestHosts hosts = TestHosts.start("alone")) {
+      Launch launch = Launch.command(hosts.on("alone").toArray()).with(driver());
+      launch.with(Ensemble.class.getName(), 500, job("mpich"), job("openmpi"));
+      assertThat(NativePrograms.onOneHost(launch).finish().clean().lines())
+          .containsExactly("500 jobs ended as they should");
+      assertThat(hosts.run("alone", "ls -A /dev/shm; ss -Hltux")).isEmpty();
+    }
+  }
+
+  @Test
+  void theJobsOfADriverThatIsKilledEnd(@TempDir Path folder) throws Exception {
+    String source =
+        """
+        import org.hawser.*;
+        void main(String[] args) throws Exception {
+          HawserRuntime runtime = HawserRuntime.local(4);
+          runtime.plainGroup().add(2, ProcessTemplate.of("sleep", "999")).restartUpTo(9).start();
+          runtime.mpiGroup().add(2, ProcessTemplate.of(args[0], "hang", "x")).inheritIO().start().join();
+        }
+        """;
+    Path file = Files.writeString(folder.resolve("Driver.java"), source);
+    try (RunningJob job =
+        NativePrograms.onOneHost(Launch.command(driver()).with(file, job("openmpi"))).start()) {
+      job.awaitLines(2);
+      String memory =
+          Processes.variable(
+              job.processes().stream()
+                  .filter(process -> Processes.variable(process, "PMIX_RANK") != null)
+                  .findAny()
+                  .orElseThrow(),
+              "OMPI_MCA_btl_vader_backing_directory");
+      assertThat(Path.of(memory)).isNotEmptyDirectory();
+      Processes.signal("KILL", job.pid());
+      job.finishAfterCleanUp().exited(137);
+      assertThat(Path.of(memory)).doesNotExist();
+    }
+  }
+
+  @Test
+  void theSweepExampleRuns() throws Exception {
+    assertThat(Launch.run("-np 1 examples/Sweep.java 1000 2000").finish().clean().lines())
+        .containsExactly(
+            ThreeHosts.HEAT_RESULT, ThreeHosts.HEAT_RESULT.replace("1000 steps", "2000 steps"));
+  }
+
+  private static Launch batch(Path folder, String jobs, Object... options) throws Exception {
+    Files.writeString(folder.resolve("jobs"), jobs);
+    return Launch.command(Launch.HAWSER, "batch").with(options).with("jobs").in(folder);
+  }
+
+  @Test
+  void aBatchFilesEachJobsOutputAndTellsHowEachEnded(@TempDir Path folder) throws Exception {
+    String jobs =
+        """
+        # A comment.
+        -np 2 sh -c 'echo "one $HAWSER_RANK"'
+
+        -np 1 sh -c 'echo two >&2; exit 3'
+        -np 1 --timeout 0.1 sleep 999
+        -np 1 ./missing
+        -np 3 true
+        """;
+    Result result = batch(folder, jobs, "--slots", 2, "--output-dir", "out").finish().exited(1);
+    assertThat(result.err()).isEmpty();
+    assertThat(
+            result
+                .out()
+                .replaceAll("\\d+\\.\\d\\d ", "")
+                .replaceAll("(?m)^ +", "")
+                .replaceAll(" +", " "))
+        .isEqualTo(
+            """
+            LINE STATE EXIT SECONDS JOB
+            2 succeeded 0 -np 2 sh -c 'echo "one $HAWSER_RANK"'
+            4 failed 3 -np 1 sh -c 'echo two >&2; exit 3'
+            ^ rank 0 exited with code 3; the job ends
+            5 timed out 124 -np 1 --timeout 0.1 sleep 999
+            6 failed 2 -np 1 ./missing
+            ^ no such file: ./missing
+            7 failed 2 -np 3 true
+            ^ the job needs 3 slots, one for each process, but the runtime has 2
+            5 jobs: 1 succeeded, 3 failed, 1 timed out; output is in out
+            """);
+    assertThat(folder.resolve("out/2/rank.1.out")).hasContent("one 1");
+    assertThat(folder.resolve("out/4/rank.0.err")).hasContent("two");
+    assertThat(folder.resolve("out/6/report")).hasContent("no such file: ./missing");
+  }
+
+  @Test
+  void aBadLineStopsABatchBeforeAnythingStarts(@TempDir Path folder) throws Exception {
+    Result result = batch(folder, "-np 1 touch ran\n-np x true\n").finish();
+    assertThat(result.complaint(2)).contains("jobs line 2: -np needs a number");
+    assertThat(folder.toFile().list()).containsExactly("jobs");
+  }
+
+  @Test
+  void aBatchShowsProgressOnATerminal(@TempDir Path folder) throws Exception {
+    TestHosts.assumeInstalled("script");
+    Files.writeString(folder.resolve("jobs"), "-np 1 sleep 0.3\n-np 1 true\n");
+    Launch launch = Launch.shell("script -qec '\"$HAWSER\" batch --slots=1 jobs' /dev/null");
+    assertThat(launch.in(folder).finish().clean().out())
+        .containsPattern("\r\033\\[K2 jobs: . waiting")
+        .contains("2 jobs: 2 succeeded; output is in hawser-output");
+  }
+
+  @Test
+  void anInterruptedBatchStopsItsJobsAndStillPrintsItsTable(@TempDir Path folder) throws Exception {
+    try (RunningJob job =
+        batch(folder, "-np 1 sleep 999\n-np 1 touch ran\n", "--slots", 1).start()) {
+      job.awaitProcess(0, 0);
+      Processes.signal("TERM", job.pid());
+      assertThat(job.finish().exited(143).out()).contains("stopped");
+      assertThat(folder.resolve("ran")).doesNotExist();
+    }
+  }
+}
