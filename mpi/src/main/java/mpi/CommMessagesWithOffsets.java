@@ -184,13 +184,14 @@ abstract class CommMessagesWithOffsets extends CommHandle {
       Datatype type,
       int dest,
       int tag) {
-    if (mode == SendMode.BUFFERED || dest == MPI.PROC_NULL || !Datatype.isPlain(type)) {
+    TypeMap map = Datatype.plainMap(type);
+    if (mode == SendMode.BUFFERED || dest == MPI.PROC_NULL || map == null) {
       startSend(mode, buf, offset, count, type, dest, tag).waitFor();
       return;
     }
     Messenger messenger = live().messenger();
     try {
-      TypeMap map = Datatype.committed(type);
+
       Object memory =
           intsAreRaw && buf instanceof int[]
               ? Machine.view(buf, buf)
@@ -212,12 +213,13 @@ abstract class CommMessagesWithOffsets extends CommHandle {
       Datatype type,
       int source,
       int tag) {
-    if (source == MPI.PROC_NULL || !Datatype.isPlain(type)) {
+    TypeMap map = Datatype.plainMap(type);
+    if (source == MPI.PROC_NULL || map == null) {
       return Irecv(buf, offset, count, type, source, tag).waitStatus();
     }
     Messenger messenger = live().messenger();
     try {
-      TypeMap map = Datatype.committed(type);
+
       Object memory =
           intsAreRaw && buf instanceof int[]
               ? Machine.view(buf, buf)

@@ -29,6 +29,10 @@ public final class Datatype implements Freeable, Cloneable {
   private final boolean holdsObjects;
   final boolean isPredefined;
   private boolean isCommitted;
+
+  /** See {@link #plainMap}. */
+  private @Nullable TypeMap plain;
+
   private volatile String name = "";
   private @Nullable Attributes attributes;
 
@@ -39,7 +43,7 @@ public final class Datatype implements Freeable, Cloneable {
     this.base = base;
     this.holdsObjects = holdsObjects;
     this.isPredefined = true;
-    this.isCommitted = true;
+    ready();
   }
 
   /** A derived datatype, not yet committed. */
@@ -114,7 +118,7 @@ public final class Datatype implements Freeable, Cloneable {
   /** Makes this type usable in communication. */
   public void commit() throws MPIException {
     map = map();
-    isCommitted = true;
+    ready();
   }
 
   @Override
@@ -123,6 +127,7 @@ public final class Datatype implements Freeable, Cloneable {
       throw ERRORS.raise(ErrorClass.TYPE, "a predefined or null datatype cannot be freed");
     }
     map = null;
+    plain = null;
   }
 
   public boolean isNull() {
@@ -137,6 +142,7 @@ public final class Datatype implements Freeable, Cloneable {
   public synchronized Datatype dup() throws MPIException {
     Datatype copy = new Datatype(map(), base, holdsObjects);
     copy.isCommitted = isCommitted;
+    copy.plain = plain;
     copy.attributes = attributes == null ? null : attributes.copy();
     return copy;
   }
@@ -262,15 +268,9 @@ public final class Datatype implements Freeable, Cloneable {
     return type != null && type.holdsObjects;
   }
 
-  /**
-   * Whether the hot path can take this type: it is committed, holds primitives and goes forwards.
-   */
-  static boolean isPlain(@Nullable Datatype type) {
-    return type != null
-        && type.isCommitted
-        && !type.holdsObjects
-        && type.map != null
-        && !Buffers.reachesBack(type.map);
+  /** For the hot path: the map of a committed type that holds primitives and goes forwards. */
+  static @Nullable TypeMap plainMap(@Nullable Datatype type) {
+    return type == null ? null : type.plain;
   }
 
   /** What Open MPI's dialect counts this type's sizes in. */
@@ -286,6 +286,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   Datatype ready() {
     isCommitted = true;
+    plain = holdsObjects || map == null || Buffers.reachesBack(map) ? null : map;
     return this;
   }
 
