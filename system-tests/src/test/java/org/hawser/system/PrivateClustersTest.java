@@ -160,7 +160,8 @@ class PrivateClustersTest {
       assertThat(result.exited(0).lines()).hasSize(4);
       assertThat(
               trafficOf(result).stream().filter(Traffic::crosses).mapToLong(Traffic::bytes).sum())
-          .isGreaterThan(Pairs.BROADCAST_BYTES);
+          .as("a broadcast crosses once: %s", result)
+          .isBetween((long) Pairs.BROADCAST_BYTES, Pairs.BROADCAST_BYTES * 101L / 100);
 
       Files.writeString(key, "hawser-relay-key 1 " + "0".repeat(64));
       assertThat(

@@ -147,6 +147,8 @@ public final class Dialer implements Closeable {
         } else if (channel.finishConnect()) {
           key.interestOps(SelectionKey.OP_READ);
         }
+      } catch (RelayPass.UnansweredException e) {
+        throw e; // The address was right.
       } catch (IOException e) {
         attempt.fail(e.getMessage());
       }

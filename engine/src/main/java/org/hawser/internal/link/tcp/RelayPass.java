@@ -22,6 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record RelayPass(String front, Endpoint relay, byte[] secret) {
+  /** The callee is registered, but has not taken the call within the patience. */
+  static final class UnansweredException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    UnansweredException(String front) {
+      super("the relay on " + front + " gets no answer from the process");
+    }
+  }
+
   /** Asks the relay for all its addresses, which also tries the secret. */
   public Endpoint describe(long patienceMillis) throws IOException {
     try (SocketChannel socket =
@@ -37,7 +46,7 @@ public record RelayPass(String front, Endpoint relay, byte[] secret) {
       throws IOException {
     Dialer.Opening whenJoined =
         socket -> {
-          awaitCallee(socket.socket().getInputStream(), isWanted);
+          awaitCallee(socket.socket().getInputStream(), patienceMillis, isWanted);
           opening.open(socket);
         };
     return request(
@@ -48,11 +57,16 @@ public record RelayPass(String front, Endpoint relay, byte[] secret) {
         isWanted);
   }
 
-  /** A registered process that does not answer is paused, and is waited for. */
-  private static void awaitCallee(InputStream in, BooleanSupplier isWanted) throws IOException {
+  private void awaitCallee(InputStream in, long patienceMillis, BooleanSupplier isWanted)
+      throws IOException {
     int status = in.read();
-    while (status == RelayProtocol.WAITING && isWanted.getAsBoolean()) {
-      status = in.read();
+    for (long millis = 0;
+        status == RelayProtocol.WAITING && isWanted.getAsBoolean();
+        status = in.read()) {
+      millis += RelayProtocol.WAITING_MILLIS;
+      if (millis > patienceMillis) {
+        throw new UnansweredException(front);
+      }
     }
     if (status == RelayProtocol.UNKNOWN) {
       throw new IOException("the process has not reached this relay from inside");

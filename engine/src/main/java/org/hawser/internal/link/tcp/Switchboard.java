@@ -110,25 +110,14 @@ final class Switchboard implements Closeable {
         });
   }
 
-  /** Makes the one call that a public process would make, if it could. */
+  /** Makes the one call that {@code process} would make, if it could. */
   void callBack(int process, long purpose) {
     if (callingBack.add(process)) {
       Sockets.startDaemon(
           "hawser-dialer",
           () -> {
             try {
-              // One who asks is not paused, so a relay's wish to wait for it has a limit.
-              BooleanSupplier isInTime =
-                  routing.wayTo(process).relay() == null ? () -> true : within(2 * patienceMillis);
-              Connection offered =
-                  callAndOffer(
-                      process,
-                      directory.locate(process),
-                      purpose,
-                      () -> !isClosed && isInTime.getAsBoolean());
-              if (offered == null && !isInTime.getAsBoolean()) {
-                throw new IOException("neither answers the other through its relay");
-              }
+              var _ = callAndOffer(process, directory.locate(process), purpose, () -> !isClosed);
             } catch (IOException e) {
               directory.onUnreachable(process, "asked to call back: " + e.getMessage());
             } catch (InterruptedException e) {
@@ -173,37 +162,16 @@ final class Switchboard implements Closeable {
       throws InterruptedException {
     try {
       Endpoint callee = directory.locate(process);
-      awaitAdoption(
-          callAndOffer(process, callee, purpose, withDoubt(process, purpose, isWanted)), isWanted);
+      awaitAdoption(callAndOffer(process, callee, purpose, isWanted), isWanted);
+    } catch (RelayPass.UnansweredException e) {
+      // It is paused, or has lost its way to the relay. Only in the second case will it try this.
+      directory.askToCall(process, purpose);
     } catch (IOException e) {
       if (isWanted.getAsBoolean()) {
         directory.onUnreachable(process, String.valueOf(e.getMessage()));
         TimeUnit.MILLISECONDS.sleep(e instanceof ConnectException ? 0 : patienceMillis);
       }
     }
-  }
-
-  /**
-   * A relay cannot tell a paused process from one that has lost its way to the relay. So after a
-   * while the process is asked to call back, which only the second will try.
-   */
-  private BooleanSupplier withDoubt(int process, long purpose, BooleanSupplier isWanted) {
-    if (routing.wayTo(process).relay() == null) {
-      return isWanted;
-    }
-    BooleanSupplier[] isEarly = {within(patienceMillis)};
-    return () -> {
-      if (!isEarly[0].getAsBoolean()) {
-        isEarly[0] = within(patienceMillis);
-        directory.askToCall(process, purpose);
-      }
-      return isWanted.getAsBoolean();
-    };
-  }
-
-  private static BooleanSupplier within(long millis) {
-    long startNanos = System.nanoTime();
-    return () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) < millis;
   }
 
   /** The engine's thread adopts the offer or a better one, and either ends the wish. */
