@@ -15,6 +15,7 @@
     <module>engine</module>
     <module>mpi</module>
     <module>launcher</module>
+    <module>capi</module>
     <module>system-tests</module>
     <module>bench</module>
   </modules>

@@ -9,7 +9,8 @@
 sum_sources() (
   cd "$hawser_root" || exit
   find pom.xml .mvn scripts engine/pom.xml engine/src/main mpi/pom.xml mpi/src/main \
-    launcher/pom.xml launcher/src/main "$hawser_jdk/release" -type f -exec cksum {} + |
+    launcher/pom.xml launcher/src/main capi/pom.xml capi/src/main "$hawser_jdk/release" \
+    -type f -exec cksum {} + |
     LC_ALL=C sort | cksum
 )
 
@@ -53,13 +54,14 @@ compile_jars() (
     chmod -R u+w . || exit
   [ "$(sum_sources)" = "$hawser_sum" ] || die "the sources changed just now; run this again"
   if ! JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet -Dstyle.color=never -Dquick \
-    -Dmaven.test.skip --projects mpi,launcher --also-make package </dev/null >log 2>&1; then
+    -Dmaven.test.skip --projects capi,launcher --also-make package </dev/null >log 2>&1; then
     sed "s|/target/jars/work.$$||g" log >&2
     exit 1
   fi
   cp engine/target/*.jar "$hawser_lib/hawser-engine.jar" &&
     mv mpi/target/*-mpj.jar "$hawser_lib/hawser-mpj.jar" &&
     cp mpi/target/*.jar "$hawser_lib/hawser.jar" &&
+    cp capi/target/*.jar "$hawser_lib/hawser-capi.jar" &&
     cp launcher/target/*.jar "$hawser_lib/hawser-launcher.jar"
 )
 

@@ -52,6 +52,7 @@ class LayersTest {
     "collective, collective match error job collection datatype",
     "window, window comm match error collection datatype",
     "file, file comm match error datatype",
+    "capi, capi session rank comm collective window file dynamic match datatype error",
     "launcher.program, launcher.program job",
     "launcher.pmi, launcher.pmi launcher.program",
     "launcher.stdio, launcher.stdio job",

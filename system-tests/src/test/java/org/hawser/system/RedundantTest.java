@@ -83,7 +83,7 @@ class RedundantTest {
     }
   }
 
-  private static List<String> expectedLines(int ranks, boolean anySource, int barriers) {
+  static List<String> expectedLines(int ranks, boolean anySource, int barriers) {
     List<String> lines = new ArrayList<>();
     for (int phase = 0; phase <= barriers; phase++) {
       for (int rank = 0; rank < ranks; rank++) {

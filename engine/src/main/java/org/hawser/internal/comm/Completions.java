@@ -15,7 +15,7 @@ public final class Completions {
   private final @Nullable Operation[] operations;
   private final Receipt[] receipts;
   private boolean hasActive;
-  private @Nullable MpiError error;
+  private @Nullable MpiError @Nullable [] errors;
   private int failedIndex = Ranks.UNDEFINED;
 
   public Completions(Engine engine, Pending[] requests) {
@@ -84,7 +84,11 @@ public final class Completions {
 
   /** The error of the first request that failed. The others were completed all the same. */
   public @Nullable MpiError error() {
-    return error;
+    return failedIndex == Ranks.UNDEFINED ? null : error(failedIndex);
+  }
+
+  public @Nullable MpiError error(int index) {
+    return errors == null ? null : errors[index];
   }
 
   public int failedIndex() {
@@ -95,10 +99,11 @@ public final class Completions {
     try {
       receipts[index] = requests[index].conclude();
     } catch (MpiError e) {
-      if (error == null) {
-        error = e;
+      if (errors == null) {
+        errors = new MpiError[requests.length];
         failedIndex = index;
       }
+      errors[index] = e;
     }
   }
 }

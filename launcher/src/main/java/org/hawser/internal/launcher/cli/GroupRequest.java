@@ -133,6 +133,11 @@ public final class GroupRequest {
     for (RunPlan.Part part : plan.parts()) {
       programs.add(resolve(part.request(), installation));
     }
+    if (!isPlain && plan.pmi().protocol() == null) {
+      programs = plan.library().apply(programs, installation);
+    } else if (plan.library().isHawserAsked()) {
+      throw new UsageException("--mpi hawser goes neither with --pmi nor with a plain group");
+    }
     MpiChoice mpi =
         isPlain
             ? MpiChoice.PLAIN

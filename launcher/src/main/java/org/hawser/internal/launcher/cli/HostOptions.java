@@ -136,6 +136,17 @@ final class HostOptions {
     return slotsByProgram[program];
   }
 
+  boolean hasFrontNodes() {
+    for (Placement.Pool pool : poolByProgram) {
+      for (Machine machine : pool.machines()) {
+        if (machine.front() != null) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** By program. */
   List<Placement.Pool> pools() {
     return poolByProgram;

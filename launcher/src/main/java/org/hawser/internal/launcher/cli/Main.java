@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import org.hawser.internal.launcher.program.CCompiler;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.UsageException;
 import org.hawser.internal.launcher.relay.RelayCommand;
@@ -69,7 +70,10 @@ public final class Main {
       }
       case "--help", "-help", "-h", "help" -> printHelp();
       case "--version", "-version", "-V", "version" -> printVersion();
-      case "cc", "status" ->
+      case "cc" -> {
+        return CCompiler.run(rest, Installation.fromProperties());
+      }
+      case "status" ->
           throw new UsageException("this version of Hawser does not support hawser " + command);
       default -> throw new UsageException("unknown command " + command + "; see hawser --help");
     }

@@ -31,6 +31,7 @@ enum Option {
   LAUNCH_AGENT(1, "--launch-agent", "-launcher-exec"),
   COMPRESS(1, "--compress"),
   LINK(1, "--link"),
+  MPI(1, "--mpi"),
   INTERFACES(1, "--interfaces", "-iface"),
   PORTS(1, "--ports"),
   PMI(1, "--pmi"),
@@ -86,7 +87,6 @@ enum Option {
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
-      "--mpi",
       "--trace",
       "--events",
       "--stdin",

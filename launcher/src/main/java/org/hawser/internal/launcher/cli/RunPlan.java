@@ -16,6 +16,7 @@ import org.hawser.internal.launcher.cli.RunArguments.Section;
 import org.hawser.internal.launcher.cli.RunArguments.Use;
 import org.hawser.internal.launcher.group.NetworkSpec;
 import org.hawser.internal.launcher.placement.Placement;
+import org.hawser.internal.launcher.program.LibraryChoice;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.UsageException;
 import org.hawser.internal.launcher.program.UserEnvironment;
@@ -31,6 +32,7 @@ record RunPlan(
     List<Part> parts,
     HostOptions hosts,
     NetworkSpec network,
+    LibraryChoice library,
     PmiOptions pmi,
     Duration failureTimeout,
     @Nullable Duration timeout,
@@ -59,11 +61,15 @@ record RunPlan(
     variables.putAll(parts.getFirst().request().environment());
     Use failureTimeout = arguments.last(Option.FAILURE_TIMEOUT);
     Use timeout = arguments.last(Option.TIMEOUT);
+    JobShape shape = shape((int) Math.min(ranks, JobShape.MAX_PROCESSES + 1), arguments);
+    Use library = arguments.last(Option.MPI);
     return new RunPlan(
-        shape((int) Math.min(ranks, JobShape.MAX_PROCESSES + 1), arguments),
+        shape,
         parts,
         hosts,
         NetworkOptions.read(arguments, variables),
+        new LibraryChoice(
+            library == null ? null : library.value(), shape.isReplicated(), hosts.hasFrontNodes()),
         PmiOptions.read(arguments, variables),
         failureTimeout == null ? DEFAULT_FAILURE_TIMEOUT : Values.seconds(failureTimeout),
         timeout == null ? null : Values.seconds(timeout),

@@ -4,6 +4,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.program.CInterface;
 import org.hawser.internal.launcher.program.Linkage;
 import org.hawser.internal.launcher.program.Linkage.Mpi;
 import org.hawser.internal.launcher.program.Program;
@@ -28,6 +29,8 @@ public record MpiChoice(Protocol protocol, boolean isCertain) {
       throws UsageException {
     if (asked != null && isReplicated) {
       throw new UsageException("--pmi starts ranks on their own MPI, which cannot have replicas");
+    } else if (programs.stream().anyMatch(CInterface::isOn)) {
+      return HAWSER;
     }
     boolean hasJvm = programs.stream().anyMatch(Program::isJvm);
     Mpi linked = Mpi.NONE;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hawser.internal.launcher.program.CInterface;
 import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.program.UserEnvironment;
@@ -42,8 +43,10 @@ public record Relocation(Cargo cargo, Installation here, Map<Path, Path> moves) 
     if (!here.library().equals(cargo.library()) || !here.jdk().equals(cargo.jdk())) {
       command.removeIf(word -> word.startsWith("-XX:AOTCache=" + cargo.library()));
     }
-    return new Program(command, program.isJvm(), environment, directory)
-        .withClassPath(program.classPath().stream().map(this::moved).toList());
+    Program moved =
+        new Program(command, program.isJvm(), environment, directory)
+            .withClassPath(program.classPath().stream().map(this::moved).toList());
+    return CInterface.equip(moved, here);
   }
 
   /** As with Open MPI, a directory that the user did not ask for gives way to the login's. */

@@ -1,0 +1,101 @@
+/* The way from any thread of the program into Java. */
+#include "hawser.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The JVM takes about 100 KiB of each stack for guard pages and headroom. */
+enum { SMALLEST_STACK_KIB = 256 };
+
+static __thread __attribute__((tls_model("initial-exec"))) struct {
+  bool is_attached;
+  const char *call;
+} thread;
+
+static pthread_once_t start_once = PTHREAD_ONCE_INIT;
+static hawser_dispatcher *dispatcher;
+static bool is_forked;
+
+void hawser_die(const char *format, ...) {
+  char reason[1024];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(reason, sizeof reason, format, values);
+  va_end(values);
+  if (!is_forked) {
+    fflush(stdout);
+  }
+  dprintf(STDERR_FILENO, "hawser: %s\n", reason);
+  _exit(1);
+}
+
+const char *hawser_current_call(void) { return thread.call; }
+
+/* Such a program would run by itself, or pass handles that mean nothing here. It gets this far if a
+   script starts it, where the launcher cannot see it. */
+__attribute__((constructor)) static void refuse_open_mpi(void) {
+  if (dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD) != NULL) {
+    hawser_die("%s is linked to Open MPI, so it cannot run on Hawser; rebuild it with hawser cc",
+               program_invocation_name);
+  }
+  dlerror();
+}
+
+static void on_fork(void) {
+  is_forked = true;
+  thread.is_attached = false;
+}
+
+static void start(void) {
+  refuse_open_mpi();
+  dispatcher = hawser_start_jvm();
+  pthread_atfork(NULL, NULL, on_fork);
+}
+
+static size_t stack_kib(void) {
+  pthread_attr_t attributes;
+  size_t bytes = (size_t)-1;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+  }
+  return bytes / 1024;
+}
+
+static void attach(const char *call) {
+  if (is_forked) {
+    hawser_die("%s: called in a child made by fork, which has no part in the job", call);
+  }
+  size_t kib = stack_kib();
+  if (kib < SMALLEST_STACK_KIB) {
+    hawser_die("%s: called on a thread with a stack of %zu KiB, but it needs %d KiB", call, kib,
+               SMALLEST_STACK_KIB);
+  }
+  pthread_once(&start_once, start);
+  hawser_attach_thread();
+  thread.is_attached = true;
+}
+
+int hawser_dispatch(int id, const long *arguments) {
+  const char *outer = thread.call;
+  const char *call = (const char *)arguments[0];
+  if (!thread.is_attached) {
+    attach(call);
+  }
+  thread.call = call;
+  int code = dispatcher(id, arguments);
+  thread.call = outer;
+  return code;
+}
+
+/* A rank that exits without MPI_Finalize still owes its messages, and C's exit runs no shutdown
+   hook. This comes after the program's own exit handlers, which may yet finalize. */
+__attribute__((destructor)) static void leave(void) {
+  if (hawser_is_running() && !is_forked && thread.call == NULL) {
+    hawser_stop_jvm();
+  }
+}

@@ -1,0 +1,112 @@
+package org.hawser.internal.capi;
+
+import org.hawser.internal.comm.Ranks;
+import org.hawser.internal.comm.Receipt;
+import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
+/**
+ * Reads and writes {@code MPI_Status}, whose size in bytes has the cancelled flag in its bit 32.
+ */
+final class Statuses {
+  static final int BYTES = Abi.F_STATUS_SIZE * Integer.BYTES;
+
+  private Statuses() {}
+
+  static boolean isIgnored(long status) {
+    return status == Abi.STATUS_IGNORE;
+  }
+
+  /** One status of an array, which may be ignored as a whole. */
+  static long at(long statuses, int index) {
+    return isIgnored(statuses)
+        ? statuses
+        : Native.nonNull(statuses, "statuses") + (long) index * BYTES;
+  }
+
+  static void write(long status, Receipt receipt) {
+    write(status, receipt.source(), receipt.tag(), receipt.bytes());
+    if (receipt.isCancelled() && !isIgnored(status)) {
+      setCancelled(status, true);
+    }
+  }
+
+  /** The error field is left to the calls that complete several requests. */
+  static void write(long status, int source, int tag, long bytes) {
+    if (!isIgnored(status)) {
+      setBytes(status, bytes, false);
+      Native.setInt(
+          status + Abi.F_SOURCE * (long) Integer.BYTES,
+          source == Ranks.PROC_NULL ? Abi.PROC_NULL : source);
+      Native.setInt(status + Abi.F_TAG * (long) Integer.BYTES, tag);
+    }
+  }
+
+  static void writeEmpty(long status) {
+    write(status, Receipt.EMPTY);
+    writeError(status, Abi.SUCCESS);
+  }
+
+  static void writeError(long status, int code) {
+    if (!isIgnored(status)) {
+      field(status, Abi.F_ERROR).set(code);
+    }
+  }
+
+  static Pointer field(long status, int index) {
+    return new Pointer(real(status) + (long) index * Integer.BYTES, Integer.BYTES, "status");
+  }
+
+  /** A status is the same five integers in every language. */
+  static void copy(long from, long to) {
+    Memory.copy(Native.ALL, real(from), Native.ALL, real(to), BYTES);
+  }
+
+  static boolean isCancelled(long status) {
+    return (field(status, 1).get() & 1) != 0;
+  }
+
+  static void setCancelled(long status, boolean isCancelled) {
+    setBytes(status, bytesOf(status), isCancelled);
+  }
+
+  static long count(long status, Datatype type) {
+    long bytes = bytesOf(status);
+    long size = type.map.size();
+    if (bytes == 0) {
+      return 0;
+    }
+    return size == 0 || bytes % size != 0 ? Abi.UNDEFINED : bytes / size;
+  }
+
+  static long elements(long status, Datatype type) {
+    long elements = type.map.elementsIn(bytesOf(status));
+    return elements < 0 ? Abi.UNDEFINED : elements;
+  }
+
+  static void setElements(long status, Datatype type, long count) {
+    if (count < 0) {
+      throw new MpiError(ErrorClass.COUNT, "the count " + count + " is negative");
+    }
+    setBytes(status, type.map.bytesOfElements(count), isCancelled(status));
+  }
+
+  private static long bytesOf(long status) {
+    long high = Integer.toUnsignedLong(field(status, 1).getInt()) >>> 1;
+    return high << Integer.SIZE | Integer.toUnsignedLong(Native.getInt(status));
+  }
+
+  private static void setBytes(long status, long bytes, boolean isCancelled) {
+    Native.setInt(status, (int) bytes);
+    Native.setInt(
+        status + Integer.BYTES, (int) (bytes >>> Integer.SIZE) << 1 | (isCancelled ? 1 : 0));
+  }
+
+  private static long real(long status) {
+    if (isIgnored(status)) {
+      throw new MpiError(ErrorClass.ARG, "the status is MPI_STATUS_IGNORE");
+    }
+    return Native.nonNull(status, "status");
+  }
+}

@@ -1,0 +1,141 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Hawser's {@code mpi.h} and library against those of the installed MPICH. */
+class CHeaderTest {
+  /** What belongs to features that Hawser lacks, to MPICH's own workings, or to its version. */
+  private static final String NOT_SHARED =
+      "MPI_(T_.*|(SUB)?VERSION|MAX_(STRINGTAG|PSET_NAME)_LEN|CONVERSION_FN_NULL.*|AINT_FMT_.*"
+          + "|.*INCLUDED|FILE_DEFINED)";
+
+  /** These are addresses in the library. */
+  private static final String LINKED = "MPI_.*DUP_FN";
+
+  private static final List<String> TYPES =
+      List.of(
+          "Comm",
+          "Datatype",
+          "Errhandler",
+          "File",
+          "Group",
+          "Info",
+          "Message",
+          "Op",
+          "Request",
+          "Win",
+          "Fint",
+          "Aint",
+          "Count",
+          "Offset",
+          "Status",
+          "F08_status");
+  private static final List<String> FIELDS =
+      List.of("count_lo", "count_hi_and_cancelled", "MPI_SOURCE", "MPI_TAG", "MPI_ERROR");
+
+  @TempDir Path folder;
+
+  @Test
+  void everyConstantAndLayoutIsMpichs() throws Exception {
+    Set<String> constants = matches("#define (MPI_\\w+) ", preprocess(own(), "-dM"));
+    Set<String> theirs = matches("#define (MPI_\\w+) ", preprocess(mpich(), "-dM"));
+    theirs.addAll(matches("\\b(MPI_[A-Z_0-9]+) *=", preprocess(mpich(), "-P")));
+    constants.removeIf(name -> name.matches(NOT_SHARED));
+    theirs.removeIf(name -> name.matches(NOT_SHARED));
+    assertThat(constants).hasSizeGreaterThan(250).isEqualTo(theirs);
+
+    List<String> facts = new ArrayList<>();
+    for (String name : constants) {
+      facts.add(name.matches(LINKED) ? name + " == MPIR_Dup_fn" : name);
+      facts.add(name.matches(LINKED) ? "0" : "sizeof(" + name + ")");
+    }
+    for (String type : TYPES) {
+      facts.addAll(List.of("sizeof(MPI_" + type + ")", "_Alignof(MPI_" + type + ")"));
+    }
+    for (String field : FIELDS) {
+      facts.add("offsetof(MPI_Status, " + field + ")");
+      facts.add("offsetof(MPI_F08_status, " + field + ")");
+    }
+    StringBuilder body = new StringBuilder("int main(void) {\n");
+    facts.forEach(
+        fact -> body.append("printf(\"%s %%ld\\n\", (long)(%s));\n".formatted(fact, fact)));
+    Path source = write("#include <stddef.h>\n#include <stdio.h>\n" + body + "}\n");
+    assertThat(outputOf(own(), source)).hasSameSizeAs(facts).isEqualTo(outputOf(mpich(), source));
+  }
+
+  /** A second declaration that differs from the first does not compile. */
+  @Test
+  void everyPrototypeIsMpichs() throws Exception {
+    Set<String> prototypes = matches("\\b(\\w+ MPI_\\w+ \\(.*\\));", preprocess(own(), "-P"));
+    assertThat(prototypes).hasSizeGreaterThan(550);
+    // MPICH converts handles in macros.
+    prototypes.removeIf(
+        prototype -> prototype.matches("\\w+ MPI_(?!File|Status)\\w+_(c2f|f2c) .*"));
+    Path source = write(String.join(";\n", prototypes) + ";\n");
+    mpich().with("-fsyntax-only", source).finish().clean();
+  }
+
+  @Test
+  void everyFunctionOfMpichExistsAndTheManualNamesThoseThatFail() throws Exception {
+    CPrograms.assumeInstalled("mpicc.mpich");
+    Set<String> own =
+        functionsOf("$($HAWSER cc -show | sed 's|.* -L\\([^ ]*\\).*|\\1|')/libhawser.so");
+    assertThat(own).containsAll(functionsOf("$(cc -print-file-name=libmpich.so.12)"));
+
+    String manual = Files.readString(Launch.CHECKOUT.resolve("docs/native.md"));
+    Set<String> listed =
+        matches("`(MPI\\w*\\*?\\w*)`", manual.substring(manual.indexOf("## What fails")));
+    String table = Files.readString(Launch.CHECKOUT.resolve("capi/src/main/table/unsupported.txt"));
+    assertThat(matches("\\b(MPI\\w*_\\w+)", table))
+        .allMatch(name ->
+            listed.stream().anyMatch(glob -> name.matches(glob.replace("*", ".*") + "(_c)?")));
+  }
+
+  private static Set<String> functionsOf(String library) throws Exception {
+    String symbols = Launch.shell("nm -D --defined-only " + library).finish().clean().out();
+    return matches(" [TW] (P?MPI[XIR]?_\\w+)", symbols);
+  }
+
+  private static Launch own() throws Exception {
+    CPrograms.assumeInstalled("cc");
+    return Launch.command(Launch.HAWSER, "cc");
+  }
+
+  private static Launch mpich() throws Exception {
+    CPrograms.assumeInstalled("mpicc.mpich");
+    return Launch.command("mpicc.mpich");
+  }
+
+  private String preprocess(Launch compiler, String option) throws Exception {
+    return compiler.with("-E", option, write("")).finish().clean().out();
+  }
+
+  private List<String> outputOf(Launch compiler, Path source) throws Exception {
+    compiler.with(source, "-o", folder.resolve("facts")).finish().clean();
+    return Launch.command(folder.resolve("facts")).finish().clean().lines();
+  }
+
+  private Path write(String text) throws IOException {
+    return Files.writeString(folder.resolve("source.c"), "#include <mpi.h>\n" + text);
+  }
+
+  private static Set<String> matches(String pattern, String text) {
+    return Pattern.compile(pattern)
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+}
