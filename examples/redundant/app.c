@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
 
   exchange(0, any_source);
   for (int phase = 1; *victims != NULL; phase++, victims++) {
-    for (char *victim = strtok(*victims, ",-"); victim != NULL; victim = strtok(NULL, ",-")) {
+    for (char *rest = *victims, *victim; (victim = strtok_r(rest, ",-", &rest)) != NULL;) {
       MPI_Pcontrol(atoi(victim));
     }
     MPI_Barrier(MPI_COMM_WORLD);

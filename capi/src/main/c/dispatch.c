@@ -38,7 +38,9 @@ const char *hawser_current_call(void) { return thread.call; }
 /* Such a program would run by itself, or pass handles that mean nothing here. It gets this far if a
    script starts it, where the launcher cannot see it. */
 __attribute__((constructor)) static void refuse_open_mpi(void) {
-  if (dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD) != NULL) {
+  void *open_mpi = dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD);
+  if (open_mpi != NULL) {
+    dlclose(open_mpi);
     hawser_die("%s is linked to Open MPI, so it cannot run on Hawser; rebuild it with hawser cc",
                program_invocation_name);
   }
