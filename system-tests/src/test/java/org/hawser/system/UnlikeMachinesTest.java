@@ -59,6 +59,13 @@ class UnlikeMachinesTest {
   }
 
   @Test
+  void aProgramInCCountsInItsOwnSizes() throws Exception {
+    Launch job = Launch.run("-np 1").with(CPrograms.own("prober"), ":", "--repr", "0x100200ff");
+    assertThat(job.program(Unlike.class, "send").finish().clean().lines())
+        .containsExactly("3 probed, 3 received, the last -3");
+  }
+
+  @Test
   void unlikeTwinsAreRefused() throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Result result =

@@ -2,15 +2,26 @@ package org.hawser.internal.capi;
 
 import org.hawser.internal.comm.Ranks;
 import org.hawser.internal.comm.Receipt;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
 /**
  * Reads and writes {@code MPI_Status}, whose size in bytes has the cancelled flag in its bit 32.
+ *
+ * <p>A probe of a message from a machine with other sizes has nowhere else to say so, and writes as
+ * its size: {@code | PROBED: 8 | bits 22 to 8 of the machine word: 15 | bytes: 40 |}.
  */
 final class Statuses {
   static final int BYTES = Abi.F_STATUS_SIZE * Integer.BYTES;
+
+  private static final long PROBED = 0x5B;
+  private static final int MARK_SHIFT = 55;
+  private static final int SIZES_SHIFT = 32;
+  private static final int SIZES = 0x7F_FF00;
+  private static final long PROBED_BYTES = (1L << 40) - 1;
 
   private Statuses() {}
 
@@ -26,7 +37,7 @@ final class Statuses {
   }
 
   static void write(long status, Receipt receipt) {
-    write(status, receipt.source(), receipt.tag(), receipt.bytes());
+    write(status, receipt.source(), receipt.tag(), sizeOf(receipt));
     if (receipt.isCancelled() && !isIgnored(status)) {
       setCancelled(status, true);
     }
@@ -72,7 +83,7 @@ final class Statuses {
   }
 
   static long count(long status, Datatype type) {
-    long bytes = bytesOf(status);
+    long bytes = bytesAs(status, type);
     long size = type.map.size();
     if (bytes == 0) {
       return 0;
@@ -81,7 +92,7 @@ final class Statuses {
   }
 
   static long elements(long status, Datatype type) {
-    long elements = type.map.elementsIn(bytesOf(status));
+    long elements = type.map.elementsIn(bytesAs(status, type));
     return elements < 0 ? Abi.UNDEFINED : elements;
   }
 
@@ -90,6 +101,26 @@ final class Statuses {
       throw new MpiError(ErrorClass.COUNT, "the count " + count + " is negative");
     }
     setBytes(status, type.map.bytesOfElements(count), isCancelled(status));
+  }
+
+  private static long sizeOf(Receipt receipt) {
+    int word = receipt.machineWord();
+    if (word == MachineWord.NONE
+        || ((word ^ Representation.HOST.word()) & SIZES) == 0
+        || receipt.bytes() > PROBED_BYTES) {
+      return receipt.bytes();
+    }
+    return PROBED << MARK_SHIFT | (long) (word & SIZES) << SIZES_SHIFT | receipt.bytes();
+  }
+
+  private static long bytesAs(long status, Datatype type) {
+    long size = bytesOf(status);
+    if (size >>> MARK_SHIFT != PROBED) {
+      return size;
+    }
+    int word = (Representation.HOST.word() & ~SIZES) | ((int) (size >>> SIZES_SHIFT) & SIZES);
+    return Receipt.bytesAs(
+        type.map, size & PROBED_BYTES, word, field(status, Abi.F_SOURCE).getInt());
   }
 
   private static long bytesOf(long status) {

@@ -24,8 +24,8 @@ public final class ArrayTypes {
                 + " on do not fit a dimension of "
                 + sizes[i]);
       }
-      TypeMap part = Types.indexed(new long[] {lengths[i]}, new long[] {starts[i]}, type);
-      type = spanning(sizes[i], type, part);
+      TypeMap part = run(starts[i], lengths[i], type);
+      type = Types.spanning(part, sizes[i], type);
     }
     return type;
   }
@@ -51,23 +51,22 @@ public final class ArrayTypes {
         throw new MpiError(ErrorClass.ARG, "the block length " + blocks[i] + " is not positive");
       }
       long block = Math.min(blocks[i], Math.max(sizes[i], 1));
-      type = spanning(sizes[i], type, dealt(sizes[i], block, grid[i], coordinates[i], type));
+      type = Types.spanning(dealt(sizes[i], block, grid[i], coordinates[i], type), sizes[i], type);
     }
     return type;
   }
 
-  /** Whole blocks, and then what is left of a last one. */
+  /** Whole blocks, and then what is left of a last one. All is in extents, to suit any machine. */
   private static TypeMap dealt(long size, long block, long players, long player, TypeMap old) {
     long wholeBlocks = Math.ceilDiv(size / block - player, players);
     long last = (player + wholeBlocks * players) * block;
-    TypeMap[] parts = {Types.vector(wholeBlocks, block, players * block, old), old};
-    long[] lengths = {wholeBlocks > 0 ? 1 : 0, Math.max(0, size - last)};
-    return Types.struct(
-        lengths, new long[] {player * block * old.extent(), last * old.extent()}, parts);
+    TypeMap round = Types.spanning(run(player * block, block, old), players * block, old);
+    TypeMap[] parts = {round, run(last, Math.max(0, size - last), old)};
+    return Types.struct(new long[] {wholeBlocks, 1}, new long[2], parts);
   }
 
-  private static TypeMap spanning(long size, TypeMap old, TypeMap part) {
-    return Types.resized(part, 0, Types.contiguous(size, old).extent());
+  private static TypeMap run(long start, long length, TypeMap old) {
+    return Types.indexed(new long[] {length}, new long[] {start}, old);
   }
 
   private static long[] coordinatesOf(int rank, int ranks, long[] grid) {

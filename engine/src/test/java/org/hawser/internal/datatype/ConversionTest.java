@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.hawser.internal.datatype.Converter.Place;
 import org.hawser.internal.datatype.ExactLongDouble.Kind;
 import org.hawser.internal.error.ErrorClass;
@@ -289,6 +290,16 @@ class ConversionTest {
     assertThat(Types.hindexed(lengths, new long[] {0, 8}, wide).as(narrow).offsetOf(4))
         .isEqualTo(8);
     assertThat(Types.spanning(wide, 10, wide).as(narrow).extent()).isEqualTo(40);
+    long[] sizes = {11};
+    TypeMap share =
+        ArrayTypes.share(2, 1, sizes, new long[] {3}, new long[] {2}, true, wide).as(narrow);
+    assertThat(LongStream.range(0, 6).map(i -> share.offsetOf(4 * i) / 4))
+        .containsExactly(3L, 4L, 5L, 9L, 10L, 14L);
+    assertThat(
+            ArrayTypes.subarray(sizes, new long[] {1}, new long[] {2}, true, wide)
+                .as(narrow)
+                .offsetOf(4))
+        .isEqualTo(4 * 13);
     assertThat(Types.resized(wide, 0, 80).as(narrow).extent()).isEqualTo(80);
   }
 }

@@ -42,6 +42,10 @@ public final class Unlike {
     Unlike checks = new Unlike();
     if (args[0].equals("fatal")) {
       checks.world.bcast(checks.own.longs(checks.rank == 1 ? WIDE : 0), 1, CTypes.LONG, 1);
+    } else if (args[0].equals("send")) {
+      checks.world.send(checks.own.longs(1, 2, -3), 3, CTypes.LONG, 0, 0);
+      MPI.Finalize();
+      return;
     }
     MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
     checks.theWireHasTheSendersOrder();
