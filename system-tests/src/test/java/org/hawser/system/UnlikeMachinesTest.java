@@ -1,7 +1,6 @@
 package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,10 +86,8 @@ class UnlikeMachinesTest {
 
   @Test
   void external32AgreesWithMpich() throws Exception {
-    boolean hasMpich = Launch.shell("command -v mpicc.mpich").finish().exitCode() == 0;
-    assumeTrue(hasMpich, "needs mpicc.mpich");
-    Path source = Path.of(getClass().getResource("external32.c").toURI());
-    Launch.shell("mpicc.mpich '" + source + "' -o mpich && ./mpich > expected")
+    Path mpich = CPrograms.build("external32", "mpicc.mpich", "external32.c");
+    NativePrograms.onOneHost(Launch.shell("'" + mpich + "' > expected"))
         .in(directory)
         .finish()
         .exited(0);
