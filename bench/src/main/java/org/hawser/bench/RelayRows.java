@@ -14,7 +14,8 @@ final class RelayRows {
 
   List<Row> rows() {
     return List.of(
-        row("ping-pong, 1 MiB", "ms", 1.05, "RandomBytes " + (1 << 20) + " 10"),
+        row("ping-pong, 1 MiB", "µs", 1.05, "Loops ping-pong " + (1 << 20) + " 3"),
+        row("the first 1 MiB ping-pongs", "ms", Double.NaN, "RandomBytes " + (1 << 20) + " 10"),
         row("ping-pong, 8 B", "µs", Double.NaN, "Loops ping-pong 8 1000"),
         row("ping-pong, 1 KiB", "µs", Double.NaN, "Loops ping-pong 1024 1000"),
         row("an iteration's traffic in NAS CG", "ms", Double.NaN, "NasTraffic CG"),
