@@ -34,6 +34,16 @@ final class Launch {
     return command(HAWSER, "run").with((Object[]) options.split(" "));
   }
 
+  /** A class of this module under plain {@code java}, with no launcher. */
+  static Launch plainJava(List<String> options, Class<?> main, Object... arguments)
+      throws Exception {
+    String hawser = command(HAWSER, "classpath").finish().out().strip();
+    return command(Path.of(System.getProperty("java.home"), "bin", "java"))
+        .with(options.toArray())
+        .with("-cp", hawser + ":" + PROGRAMS, main.getName())
+        .with(arguments);
+  }
+
   /** A line for {@code sh}, in which {@code $HAWSER} is the command. */
   static Launch shell(String line) {
     return command("sh", "-c", line).environment("HAWSER", HAWSER);

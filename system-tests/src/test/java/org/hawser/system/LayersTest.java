@@ -42,13 +42,14 @@ class LayersTest {
   @ParameterizedTest(name = "{0} uses only {1}")
   @CsvSource({
     "error, error",
+    "inspect, inspect job",
     "job, job",
     "collection, collection",
     "datatype, datatype error",
-    "control, control datatype job",
+    "control, control datatype job inspect",
     "link, link error job collection datatype",
-    "stream, stream link error job collection datatype",
-    "match, match stream link error job collection datatype",
+    "stream, stream link error job collection datatype inspect",
+    "match, match stream link error job collection datatype inspect",
     "collective, collective match error job collection datatype",
     "window, window comm match error collection datatype",
     "file, file comm match error datatype",
@@ -57,7 +58,7 @@ class LayersTest {
     "launcher.pmi, launcher.pmi launcher.program",
     "launcher.stdio, launcher.stdio job",
     "launcher.shipping, launcher.shipping launcher.program",
-    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job link",
+    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job link inspect",
     "launcher.host, launcher.host launcher.pmi launcher.program control job link",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {
@@ -89,7 +90,7 @@ class LayersTest {
 
   @Test
   void theLauncherUsesLittleOfTheEngineAndOnlyItsCommandsUseThePublicApi() {
-    String[] allowed = packages("launcher datatype control job error link");
+    String[] allowed = packages("launcher datatype control job error link inspect");
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + "launcher..")

@@ -2,7 +2,6 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.hawser.system.programs.OtherJobs;
@@ -79,10 +78,6 @@ class OtherJobsTest {
   }
 
   private static Launch plainJava(List<String> options, Object... arguments) throws Exception {
-    String hawser = Launch.command(Launch.HAWSER, "classpath").finish().out().strip();
-    return Launch.command(Path.of(System.getProperty("java.home"), "bin", "java"))
-        .with(options.toArray())
-        .with("-cp", hawser + ":" + Launch.PROGRAMS, OtherJobs.class.getName())
-        .with(arguments);
+    return Launch.plainJava(options, OtherJobs.class, arguments);
   }
 }

@@ -43,6 +43,10 @@ final class RunningJob implements AutoCloseable {
     return launcher.pid();
   }
 
+  Path temporaryFiles() {
+    return temporaryFiles;
+  }
+
   boolean isAlive() {
     return launcher.isAlive();
   }

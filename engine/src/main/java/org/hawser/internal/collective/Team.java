@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * the same order, and each from one thread at a time.
  */
 public final class Team {
+  private static final long SPREAD = 0xd1342543de82ef95L;
+  private static final long INVERSE_OF_SPREAD = 0x572b5ee77a54e3bdL;
+
   /**
    * No rank: a missing neighbour, or the root as the rest of its intercommunicator group names it.
    */
@@ -143,7 +146,12 @@ public final class Team {
     return blockingSchedule.open(sequence);
   }
 
+  /** Whether a team with the first context may have used the second for a collective. */
+  public static boolean derives(long context, long derived) {
+    return ((context ^ derived) * INVERSE_OF_SPREAD) >>> Integer.SIZE == 0;
+  }
+
   private long derivedContext(long number) {
-    return context ^ (number * 0xd1342543de82ef95L);
+    return context ^ (number * SPREAD);
   }
 }

@@ -37,6 +37,7 @@ public final class Communicator {
     this.remoteGroup = remoteGroup;
     this.rank = group.rankOf(world.engine().rank());
     this.messenger = new Messenger(world, context, remoteGroup == null ? group : remoteGroup, this);
+    world.names.add(this);
   }
 
   public World world() {

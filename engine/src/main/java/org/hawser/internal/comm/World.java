@@ -16,6 +16,8 @@ public final class World {
   private static final long EVERYONE_CONTEXT = 1;
   private static final long SELF_CONTEXT = 2;
 
+  final CommunicatorNames names = new CommunicatorNames();
+
   private final Engine engine;
   private final long jobSeed;
   private final Gateway gateway;
@@ -36,6 +38,7 @@ public final class World {
     this.gateway = gateway;
     this.engine = engine;
     this.jobSeed = jobSeed;
+    engine.services().nameContexts(names);
     everyone = new Communicator(this, EVERYONE_CONTEXT, RankGroup.range(0, engine.size()), null);
     everyone.setName("MPI_COMM_WORLD");
     self = new Communicator(this, SELF_CONTEXT, RankGroup.range(engine.rank(), 1), null);

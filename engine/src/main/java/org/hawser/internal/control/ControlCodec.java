@@ -19,9 +19,12 @@ import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Inspect;
+import org.hawser.internal.control.ControlMessage.Inspected;
 import org.hawser.internal.control.ControlMessage.Listening;
 import org.hawser.internal.control.ControlMessage.Locate;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.control.ControlMessage.Machine;
 import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Quiesce;
@@ -34,6 +37,7 @@ import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.control.ControlMessage.WhichMachine;
+import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
@@ -80,6 +84,9 @@ public final class ControlCodec {
   private static final byte MACHINE = 32;
   private static final byte WHICH_MACHINE = 33;
   private static final byte MACHINES = 34;
+  private static final byte LONG_WAIT = 48;
+  private static final byte INSPECT = 49;
+  private static final byte INSPECTED = 50;
   private static final int LINK_COUNTS_BYTES = 21;
 
   private ControlCodec() {}
@@ -170,6 +177,15 @@ public final class ControlCodec {
       out.writeByte(CALL_ME);
       out.writeInt(request.process());
       out.writeLong(request.purpose());
+    } else if (message instanceof LongWait) {
+      out.writeByte(LONG_WAIT);
+    } else if (message instanceof Inspect question) {
+      out.writeByte(INSPECT);
+      out.writeInt(question.round());
+    } else if (message instanceof Inspected answer) {
+      out.writeByte(INSPECTED);
+      out.writeInt(answer.round());
+      writeBytes(answer.snapshot().encode(), out);
     } else if (message instanceof Traffic traffic) {
       out.writeByte(TRAFFIC);
       writeLinks(traffic.links(), out);
@@ -219,6 +235,9 @@ public final class ControlCodec {
               in.getInt(),
               in.get() != 0,
               in.get() != 0);
+      case LONG_WAIT -> new LongWait();
+      case INSPECT -> new Inspect(in.getInt());
+      case INSPECTED -> new Inspected(in.getInt(), Snapshot.decode(readBytes(in)));
       case HEARTBEAT -> new Heartbeat();
       case VERDICT -> new Verdict(in.getInt(), in.getInt(), in.get() != 0);
       case APPLIED -> new Applied(in.getInt());

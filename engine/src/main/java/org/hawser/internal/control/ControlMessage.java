@@ -1,6 +1,7 @@
 package org.hawser.internal.control;
 
 import java.util.List;
+import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
 
@@ -121,6 +122,14 @@ public sealed interface ControlMessage {
 
   /** The sender could not connect to {@code process} within its patience, and goes on trying. */
   record Unreachable(int process, String cause) implements ControlMessage {}
+
+  /** The sender has waited for a second or more, with no frame moving. */
+  record LongWait() implements ControlMessage {}
+
+  /** Asks for a snapshot. */
+  record Inspect(int round) implements ControlMessage {}
+
+  record Inspected(int round, Snapshot snapshot) implements ControlMessage {}
 
   /** End the whole job with {@code exitCode}. The sender waits to be killed. */
   record Abort(int exitCode, String reason) implements ControlMessage {}

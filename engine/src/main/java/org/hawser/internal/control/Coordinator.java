@@ -1,14 +1,19 @@
 package org.hawser.internal.control;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.hawser.internal.control.ControlMessage.Applied;
 import org.hawser.internal.control.ControlMessage.Finished;
+import org.hawser.internal.control.ControlMessage.Inspect;
+import org.hawser.internal.control.ControlMessage.Inspected;
+import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Retire;
 import org.hawser.internal.control.ControlMessage.Verdict;
+import org.hawser.internal.inspect.DeadlockWatch;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,7 @@ public final class Coordinator {
   private final Effects effects;
   private final AddressDesk addresses;
   private final MachineDesk machines;
+  private final DeadlockWatch deadlocks;
   private final int[] processes;
   private final Stage[] stages;
   private final int[] verdictsApplied;
@@ -57,6 +63,7 @@ public final class Coordinator {
     this.effects = effects;
     this.addresses = new AddressDesk(shape, effects);
     this.machines = new MachineDesk(shape, effects);
+    this.deadlocks = new DeadlockWatch(shape, new WatchedJob());
     this.processes = shape.processes();
     this.stages = new Stage[shape.processLimit()];
     this.verdictsApplied = new int[shape.processLimit()];
@@ -106,6 +113,12 @@ public final class Coordinator {
       stages[process] = Stage.QUIET;
     } else if (message instanceof Retire) {
       retire(process);
+    } else if (message instanceof LongWait) {
+      deadlocks.onLongWait(process);
+      return;
+    } else if (message instanceof Inspected answer) {
+      deadlocks.onSnapshot(process, answer.round(), answer.snapshot());
+      return;
     } else {
       addresses.onMessage(process, message);
       machines.onMessage(process, message);
@@ -136,6 +149,9 @@ public final class Coordinator {
   }
 
   private Verdict issueVerdict(int victim, boolean isRetiring) {
+    if (isLive(victim)) {
+      deadlocks.onProcessLeft();
+    }
     membership.remove(victim);
     if (!hasLiveTwin(victim)) {
       machines.onLeft(shape.rankOf(victim));
@@ -181,6 +197,32 @@ public final class Coordinator {
         stages[process] = to;
         effects.send(process, message);
       }
+    }
+  }
+
+  private final class WatchedJob implements DeadlockWatch.Job {
+    @Override
+    public BitSet processesAtWork() {
+      BitSet atWork = new BitSet();
+      for (int process : processes) {
+        if (isLive(process)) {
+          if (stages[process] != Stage.RUNNING && stages[process] != Stage.FINISHED) {
+            return new BitSet();
+          }
+          atWork.set(process);
+        }
+      }
+      return retiring.isEmpty() ? atWork : new BitSet();
+    }
+
+    @Override
+    public void ask(int process, int round) {
+      effects.send(process, new Inspect(round));
+    }
+
+    @Override
+    public void onDeadlock(String explanation) {
+      effects.fail(explanation);
     }
   }
 }

@@ -382,6 +382,7 @@ public final class Engine {
     if (send == null) {
       send = new Send();
     }
+    send.address(context, destination, tag, synchronous);
     streams.send(destination, message.envelope(context, tag, synchronous, send));
     return send;
   }

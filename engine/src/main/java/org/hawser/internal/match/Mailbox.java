@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.hawser.internal.collection.TagQueue;
+import org.hawser.internal.inspect.Transfer.Role;
 import org.hawser.internal.stream.Incoming;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,23 @@ final class Mailbox {
   @Nullable Posting firstPosted(Incoming message) {
     Posting named = firstPosted(source(message.source()).posted, message);
     return wildcards.first() == null ? named : older(named, firstPosted(wildcards, message));
+  }
+
+  /** Adds each source's oldest waiting message, and the next with another tag. */
+  void describeWaiting(Inquiry.Transfers transfers) {
+    for (Source source : sourcesInUse) {
+      Incoming oldest = source.waiting.first();
+      if (oldest != null) {
+        transfers.add(Role.UNRECEIVED, context, oldest.source(), oldest.tag());
+        Incoming other = oldest;
+        while (other != null && other.tag() == oldest.tag()) {
+          other = source.waiting.next(other);
+        }
+        if (other != null) {
+          transfers.add(Role.UNRECEIVED, context, other.source(), other.tag());
+        }
+      }
+    }
   }
 
   List<Posting> postedInOrder() {

@@ -97,6 +97,15 @@ final class Matcher implements Streams.Listener {
     return mailbox(context).firstWaiting(source, tag) != null;
   }
 
+  void describeWaiting(Inquiry.Transfers transfers) {
+    lastUsed.describeWaiting(transfers);
+    for (long context : mailboxes.sortedKeys()) {
+      if (context != lastUsed.context) {
+        requireNonNull(mailboxes.get(context)).describeWaiting(transfers);
+      }
+    }
+  }
+
   /** Takes a probed message out of matching. */
   void claim(Incoming message) {
     mailbox(message.context()).remove(message);

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.stream.Streams;
+import org.jspecify.annotations.Nullable;
 
 /** Moves frames and runs tasks on behalf of whichever thread holds the engine's lock. */
 final class Progress {
@@ -29,6 +30,12 @@ final class Progress {
   private final ConcurrentLinkedQueue<Runnable> errands = new ConcurrentLinkedQueue<>();
 
   private volatile boolean hasErrands;
+
+  /** For the threads that wait to answer; nearly always null. */
+  volatile @Nullable Inquiry inquiry;
+
+  volatile Inquiry.@Nullable ContextNames names;
+  private long waitsBegun;
 
   Progress(Streams streams, Matcher matcher, Departures departures, EngineLock lock, Host host) {
     this.departures = departures;
@@ -66,7 +73,7 @@ final class Progress {
 
   /** One turn of a wait. Pass {@link Host#BUSY} at first, and then what the last turn returned. */
   long spin(long idleState) {
-    return poll() ? Host.BUSY : idle(idleState);
+    return poll() ? Host.BUSY : rest(idleState, null);
   }
 
   /** Like {@link #spin(long)}, in a wait that the program asked for. */
@@ -76,15 +83,20 @@ final class Progress {
 
   long idle(long idleState, Awaited awaited) {
     departures.check(awaited);
-    return idle(idleState);
+    return rest(idleState, awaited);
   }
 
-  private long idle(long idleState) {
+  private long rest(long idleState, @Nullable Awaited awaited) {
     if (isStepping) {
       throw new MpiError(ErrorClass.OTHER, "a user's operation or callback must not wait for MPI");
     }
     if (hasTwins) {
       streams.decisions().closeFailedPolls();
+    }
+    waitsBegun += idleState == Host.BUSY ? 1 : 0;
+    Inquiry asked = inquiry;
+    if (asked != null) {
+      asked.answer(awaited, waitsBegun, streams, matcher, names);
     }
     waiters++;
     int holds = lock.suspend();

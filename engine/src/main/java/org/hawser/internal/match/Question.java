@@ -1,5 +1,6 @@
 package org.hawser.internal.match;
 
+import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.stream.Decision;
 import org.hawser.internal.stream.Decisions;
@@ -44,6 +45,11 @@ abstract class Question extends Awaited {
       }
 
       @Override
+      void describe(Inquiry.Transfers transfers) {
+        describeAll(operations, transfers);
+      }
+
+      @Override
       int missingRank(Departures departures) {
         int missing = Membership.NOBODY;
         for (Operation operation : operations) {
@@ -76,6 +82,11 @@ abstract class Question extends Awaited {
       }
 
       @Override
+      void describe(Inquiry.Transfers transfers) {
+        describeAll(operations, transfers);
+      }
+
+      @Override
       int missingRank(Departures departures) {
         Operation next = answer() == NO ? operations[complete] : null;
         return next == null ? Membership.NOBODY : next.missingRank(departures);
@@ -89,6 +100,11 @@ abstract class Question extends Awaited {
       @Override
       int answer() {
         return task.isReady() ? 0 : NO;
+      }
+
+      @Override
+      void describe(Inquiry.Transfers transfers) {
+        task.describe(transfers);
       }
 
       @Override
@@ -110,6 +126,11 @@ abstract class Question extends Awaited {
       @Override
       boolean holds(int decidedSource) {
         return matcher.probe(context, decidedSource, tag) != null;
+      }
+
+      @Override
+      void describe(Inquiry.Transfers transfers) {
+        transfers.add(Transfer.Role.RECEIVE, context, source, tag);
       }
 
       @Override
@@ -140,5 +161,13 @@ abstract class Question extends Awaited {
         return true;
       }
     };
+  }
+
+  private static void describeAll(@Nullable Operation[] operations, Inquiry.Transfers transfers) {
+    for (Operation operation : operations) {
+      if (operation != null) {
+        operation.describe(transfers);
+      }
+    }
   }
 }

@@ -7,6 +7,7 @@ import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.stream.Incoming;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,14 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     converter = null;
     isCancelled = false;
     isComplete = false;
+  }
+
+  @Override
+  void describe(Inquiry.Transfers transfers) {
+    Mailbox mailbox = posting.mailbox;
+    if (mailbox != null) {
+      transfers.add(Transfer.Role.RECEIVE, mailbox.context, posting.source, posting.tag());
+    }
   }
 
   @Override

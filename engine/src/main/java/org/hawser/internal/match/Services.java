@@ -6,6 +6,7 @@ import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
 import org.hawser.internal.stream.FrameCounts;
 import org.hawser.internal.stream.Streams;
+import org.jspecify.annotations.Nullable;
 
 /** An engine's side towards its process: verdicts, background progress, and the end. */
 public final class Services {
@@ -71,6 +72,15 @@ public final class Services {
     while (!unconfirmed.isEmpty() && network.isFlushed(unconfirmed.element().victim)) {
       unconfirmed.remove().confirmation.run();
     }
+  }
+
+  /** From any thread: the threads that wait will answer {@code inquiry}, until it is replaced. */
+  public void ask(@Nullable Inquiry inquiry) {
+    progress.inquiry = inquiry;
+  }
+
+  public void nameContexts(Inquiry.ContextNames names) {
+    progress.names = names;
   }
 
   /** From any thread: a progress thread will call {@link #tick}, and wants to hear of backlogs. */

@@ -56,6 +56,13 @@ public abstract class Task extends Operation {
         : awaited.get(awaitedComplete).missingRank(departures);
   }
 
+  @Override
+  final void describe(Inquiry.Transfers transfers) {
+    for (int i = 0; i < awaited.size() && !isComplete; i++) {
+      awaited.get(i).describe(transfers);
+    }
+  }
+
   final void advance() {
     awaited.clear();
     awaitedComplete = 0;

@@ -2,6 +2,7 @@ package org.hawser.internal.rank;
 
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.match.Host;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a thread waits: it spins, then yields, then sleeps for a small part of what it has waited. A
@@ -15,8 +16,15 @@ final class Backoff {
   private static final long LONGEST_SLEEP_NANOS = 4_000_000;
   private static final int WAITED_PER_SLEEP = 32;
 
+  private static final long LONG_WAIT_NANOS = 1_000_000_000;
+
   private final long epochNanos = System.nanoTime() - 1;
   private final boolean isOversubscribed;
+
+  /** Runs on a thread that has waited for a second, once a second. */
+  volatile @Nullable Runnable onLongWait;
+
+  private volatile long toldNanos;
 
   Backoff(int processesOnHost) {
     this.isOversubscribed = processesOnHost > Runtime.getRuntime().availableProcessors();
@@ -33,6 +41,7 @@ final class Backoff {
     if (now - since < YIELDING_NANOS) {
       Thread.yield();
     } else {
+      reportIfLong(now, since);
       sleep(Math.min((now - since) / WAITED_PER_SLEEP, LONGEST_SLEEP_NANOS));
     }
     return since;
@@ -45,6 +54,14 @@ final class Backoff {
   void onFailedPoll() {
     if (isOversubscribed) {
       Thread.yield();
+    }
+  }
+
+  private void reportIfLong(long now, long since) {
+    Runnable listener = onLongWait;
+    if (listener != null && now - Math.max(since, toldNanos) > LONG_WAIT_NANOS) {
+      toldNanos = now;
+      listener.run();
     }
   }
 

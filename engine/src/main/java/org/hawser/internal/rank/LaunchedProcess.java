@@ -15,7 +15,10 @@ import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
+import org.hawser.internal.control.ControlMessage.Inspect;
+import org.hawser.internal.control.ControlMessage.Inspected;
 import org.hawser.internal.control.ControlMessage.Located;
+import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.control.ControlMessage.Machine;
 import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Traffic;
@@ -38,6 +41,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private final LauncherRegistry registry = new LauncherRegistry(this::tell);
   private final Node node;
   private final Lifecycle lifecycle;
+  private final Inspector inspector;
   private volatile boolean hasLeft;
   private volatile boolean isExiting;
 
@@ -52,6 +56,8 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
             job.shape(), self, job.wiring(), job.sharedMemory(), secret, job.checkTwins());
     this.node = new Node(plan, registry, this);
     this.lifecycle = new Lifecycle(node.engine.services(), self, this::tell);
+    this.inspector = new Inspector(node.engine);
+    node.host.onLongWait(() -> tell(new LongWait()));
   }
 
   static LaunchedProcess join(String socketPath) throws IOException {
@@ -217,6 +223,8 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
           registry.onLocated(located);
         } else if (message instanceof Machines run) {
           registry.onMachines(run);
+        } else if (message instanceof Inspect question) {
+          inspector.inspect(snapshot -> tell(new Inspected(question.round(), snapshot)));
         } else if (message instanceof CallMe request) {
           node.tcp().callBack(request.process(), request.purpose());
         } else {

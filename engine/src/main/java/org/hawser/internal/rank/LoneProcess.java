@@ -22,6 +22,7 @@ final class LoneProcess implements RankProcess, FailureHandler {
     JobShape shape = JobShape.uniform(1, 1);
     Wiring wiring = Wiring.oneHost(shape, ~jobSeed, PATIENCE_MILLIS);
     node = new Node(new Node.Plan(shape, 0, wiring, null, null, false), Registry.NONE, this);
+    node.host.onLongWait(new LoneWatch(new Inspector(node.engine), this)::onLongWait);
   }
 
   @Override

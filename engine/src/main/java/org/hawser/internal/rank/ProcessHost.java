@@ -17,6 +17,10 @@ final class ProcessHost implements Host {
     this.failures = failures;
   }
 
+  void onLongWait(Runnable listener) {
+    backoff.onLongWait = listener;
+  }
+
   synchronized void startTicker(Services engine) {
     if (ticker == null) {
       engine.expectTicks();

@@ -3,6 +3,7 @@ package org.hawser.internal.stream;
 import java.util.Arrays;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Network;
@@ -98,6 +99,21 @@ final class Peers {
         peer.mute();
       }
     }
+  }
+
+  Standstill standstill(long waits) {
+    long sent = 0;
+    long received = 0;
+    int left = 0;
+    for (Peer peer : byProcess) {
+      if (peer != null && !isGuest(peer.process)) {
+        boolean isLive = membership.isLive(peer.process);
+        sent += isLive ? peer.framesSent : 0;
+        received += isLive ? peer.framesReceived : 0;
+        left += isLive ? 0 : 1;
+      }
+    }
+    return new Standstill(waits, sent, received, left);
   }
 
   FrameCounts frameCounts() {

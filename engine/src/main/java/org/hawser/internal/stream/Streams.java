@@ -7,6 +7,7 @@ import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Frame;
@@ -225,6 +226,10 @@ public final class Streams {
   /** Sends no frame from now on. */
   public void silence() {
     peers.silence();
+  }
+
+  public Standstill standstill(long waits) {
+    return peers.standstill(waits);
   }
 
   public FrameCounts frameCounts() {

@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hawser.internal.inspect.Activity;
+import org.hawser.internal.inspect.Snapshot;
+import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
@@ -48,6 +51,15 @@ class ControlCodecTest {
           new ControlMessage.Unreachable(4, "refused"),
           new ControlMessage.CallMe(4, 1),
           new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, 9, 2))),
+          new ControlMessage.LongWait(),
+          new ControlMessage.Inspect(3),
+          new ControlMessage.Inspected(
+              3,
+              new Snapshot(
+                  new Snapshot.Standstill(1, 2, 3, 4),
+                  List.of(new Activity("recv", "A.java:1", true, List.of())),
+                  List.of(new Transfer(Transfer.Role.UNRECEIVED, 1, 2, "W")),
+                  "")),
           new ControlMessage.Applied(2),
           new ControlMessage.Finished(Long.MIN_VALUE),
           new ControlMessage.Quiesce(),

@@ -1,14 +1,23 @@
 package org.hawser.internal.simulation;
 
+import java.util.List;
 import java.util.function.Consumer;
 import org.hawser.internal.control.ControlMessage;
+import org.hawser.internal.control.ControlMessage.Inspect;
+import org.hawser.internal.control.ControlMessage.Inspected;
+import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.Snapshot;
+import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Host;
+import org.hawser.internal.match.Inquiry;
 import org.hawser.internal.rank.Lifecycle;
 
 /** A real engine and its program, with simulated time in place of threads and sleep. */
 final class SimulatedProcess implements Host {
+  private static final long WAITED = -1;
+
   final int id;
 
   /** Null until the process has started. */
@@ -52,7 +61,7 @@ final class SimulatedProcess implements Host {
     lifecycle = new Lifecycle(engine.services(), id, this::tellLauncher);
     player = new Player(simulation, this, engine, lifecycle);
     sendToLauncher(() -> simulation.onJoined(id));
-    if (simulation.shape.isReplicated()) {
+    if (simulation.shape.isReplicated() || simulation.isWatched) {
       timeline.after(1, this::tick);
     }
     program.accept(player);
@@ -89,16 +98,39 @@ final class SimulatedProcess implements Host {
     timeline.at(
         fromLauncherAt,
         () -> {
-          lifecycle.onMessage(message);
+          if (message instanceof Inspect question) {
+            inspect(question.round());
+          } else {
+            lifecycle.onMessage(message);
+          }
           wake();
         });
   }
 
   @Override
   public long idle(long state) {
+    // Far sooner than a real process would, to put the watch for deadlocks to the test.
+    if (simulation.isWatched && timeline.random.nextInt(4) == 0) {
+      sendToLauncher(() -> simulation.onMessage(id, new LongWait()));
+    }
     isWaiting = true;
     coroutine.pause();
-    return state;
+    return WAITED;
+  }
+
+  private void inspect(int round) {
+    Inquiry inquiry = new Inquiry();
+    engine.services().ask(inquiry);
+    timeline.after(
+        timeline.delay(usualPause) + (timeline.random.nextInt(8) == 0 ? 0 : 3L * usualPause),
+        () -> {
+          Standstill standstill =
+              inquiry.answers().isEmpty() ? null : inquiry.answers().getFirst().standstill();
+          Snapshot snapshot = new Snapshot(standstill, List.of(), List.of(), "");
+          if (!isGone) {
+            sendToLauncher(() -> simulation.onMessage(id, new Inspected(round, snapshot)));
+          }
+        });
   }
 
   @Override
@@ -133,7 +165,9 @@ final class SimulatedProcess implements Host {
       return;
     }
     if (timeline.now() >= stoppedUntil) {
-      guarded(() -> engine.services().tick());
+      if (simulation.shape.isReplicated()) {
+        guarded(() -> engine.services().tick());
+      }
       wake();
     }
     timeline.after(50 + timeline.delay(100), this::tick);

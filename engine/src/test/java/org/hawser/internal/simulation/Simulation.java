@@ -20,6 +20,9 @@ final class Simulation implements Coordinator.Effects {
   /** A job hangs if no program has got further in this much simulated time. */
   private static final long PATIENCE = 400_000;
 
+  /** Runs whose seed is a multiple of this look for deadlocks all the time. */
+  static final int SEEDS_PER_WATCHED = 4;
+
   final Timeline timeline;
   final JobShape shape;
   final Limits limits;
@@ -30,6 +33,8 @@ final class Simulation implements Coordinator.Effects {
   final SimulatedProcess[] processes;
 
   private final List<SimulatedProcess> present = new ArrayList<>();
+  boolean isWatched;
+
   private Faults faults;
   private long lastProgress;
   private Throwable failure;
@@ -74,6 +79,7 @@ final class Simulation implements Coordinator.Effects {
   }
 
   private void execute(long seed, Consumer<Player> program) {
+    isWatched = seed % SEEDS_PER_WATCHED == 0;
     // Handing over between virtual threads is many times quicker than to a platform thread.
     AtomicReference<Throwable> thrown = new AtomicReference<>();
     try {

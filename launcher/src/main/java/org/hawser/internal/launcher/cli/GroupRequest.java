@@ -100,6 +100,7 @@ public final class GroupRequest {
       throw new IllegalStateException("these words were parsed before", e);
     }
     Use directory = arguments.last(Option.OUTPUT_DIRECTORY);
+    Use events = arguments.last(Option.EVENTS);
     Group group =
         runner.newGroup(
             new StreamOptions(
@@ -107,7 +108,8 @@ public final class GroupRequest {
                 directory == null ? null : Path.of(directory.value()).toAbsolutePath(),
                 pipesInput,
                 arguments.has(Option.TAG_OUTPUT),
-                arguments.has(Option.STATS)));
+                arguments.has(Option.STATS),
+                events == null ? null : Path.of(events.value()).toAbsolutePath()));
     try {
       RunPlan plan = RunPlan.of(arguments, hosts.under(policy), parts);
       if (!plan.passedOver().isEmpty()) {
@@ -115,6 +117,11 @@ public final class GroupRequest {
       }
       GroupPlan ready = prepare(arguments, plan, runner.installation());
       createDirectory(directory);
+      checkReportFile(events);
+      Use debug = arguments.last(Option.DEBUG);
+      if (debug != null) {
+        group.streams.notice(DebugOption.read(debug, plan.shape()).notice());
+      }
       group.start(ready);
     } catch (UsageException | InvalidPathException e) {
       group.refuse(Outcome.refusal(String.valueOf(e.getMessage())));
@@ -147,6 +154,16 @@ public final class GroupRequest {
       programsByRank.addAll(
           Collections.nCopies(plan.parts().get(part).ranks(), programs.get(part)));
     }
+    Use debug = arguments.last(Option.DEBUG);
+    if (debug != null) {
+      DebugOption option = DebugOption.read(debug, plan.shape());
+      ProgramRequest request = plan.parts().get(plan.programByRank()[option.rank()]).request();
+      if (!programsByRank.get(option.rank()).isJvm()) {
+        throw new UsageException(
+            "--debug is for Java; attach to another program by its process id");
+      }
+      programsByRank.set(option.rank(), resolve(option.applyTo(request), installation));
+    }
     int[] cpus = new int[policy.cpus().size()];
     for (int i = 0; i < cpus.length; i++) {
       cpus[i] = policy.cpus().get(i);
@@ -177,6 +194,22 @@ public final class GroupRequest {
       throw new UsageException("no such directory: " + request.directory());
     }
     return new ProgramResolver(installation).resolve(request);
+  }
+
+  private void checkReportFile(@Nullable Use use) throws UsageException {
+    if (use == null) {
+      return;
+    }
+    Path file = Path.of(use.value()).toAbsolutePath();
+    Path folder = file.getParent();
+    if (isPlain) {
+      throw new UsageException(use.flag() + " is for MPI jobs, and not for a plain group");
+    } else if (folder == null
+        || Files.isDirectory(file)
+        || !Files.isDirectory(folder)
+        || !Files.isWritable(Files.exists(file) ? file : folder)) {
+      throw new UsageException(use.flag() + ": cannot write to a file " + use.value());
+    }
   }
 
   static void createDirectory(@Nullable Use use) throws UsageException {

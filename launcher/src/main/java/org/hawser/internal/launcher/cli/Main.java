@@ -59,6 +59,7 @@ public final class Main {
         printHelp();
       }
       case "relay" -> RelayCommand.run(rest);
+      case "status" -> StatusCommand.run(rest);
       case "classpath" -> {
         if (!rest.isEmpty() && !rest.equals(List.of("--mpj"))) {
           throw new UsageException("classpath takes no arguments but --mpj");
@@ -73,8 +74,6 @@ public final class Main {
       case "cc" -> {
         return CCompiler.run(rest, Installation.fromProperties());
       }
-      case "status" ->
-          throw new UsageException("this version of Hawser does not support hawser " + command);
       default -> throw new UsageException("unknown command " + command + "; see hawser --help");
     }
     return 0;

@@ -18,6 +18,8 @@ enum Option {
   TIMEOUT(1, "--timeout"),
   TAG_OUTPUT(0, "--tag-output", "-prepend-rank", "-l"),
   OUTPUT_DIRECTORY(1, "--output-dir", "--output-filename"),
+  EVENTS(1, "--events"),
+  DEBUG(1, "--debug"),
   STATS(0, "--stats"),
   DRY_RUN(0, "--dry-run"),
   HELP(0, "--help", "-h"),
@@ -88,7 +90,6 @@ enum Option {
   UNSUPPORTED(
       0,
       "--trace",
-      "--events",
       "--stdin",
       "--app",
       "-configfile",

@@ -18,7 +18,6 @@ import org.hawser.internal.launcher.pmi.Protocol;
 import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.stdio.GroupStreams;
 import org.hawser.internal.launcher.stdio.JobStreams;
-import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.hawser.internal.launcher.stdio.Pipes;
 import org.jspecify.annotations.Nullable;
 
@@ -104,13 +103,14 @@ public final class Job {
                 roster.firstRank(),
                 spec.layout().siteOf(0).isLocal(),
                 host.privateDirectory(),
-                new StreamFailures())) {
+                new StreamFailures());
+        StatusDesk desk = new StatusDesk(host.privateDirectory(), spec, startNanos)) {
       wake = host::wake;
-      Supervisor supervisor =
-          new Supervisor(spec, roster, station.randomLong(), host, new SupervisorOutput(streams));
+      JobOutput output = new JobOutput(spec.layout(), streams, groupStreams.options());
+      Supervisor supervisor = new Supervisor(spec, roster, station.randomLong(), host, output);
       startAgents(host, supervisor);
       startProcesses(host, streams, supervisor);
-      Outcome outcome = stop(host, streams, supervisor, supervise(host, supervisor));
+      Outcome outcome = stop(host, streams, supervisor, supervise(host, supervisor, desk));
       exitCodes = supervisor.exitCodes();
       onLostHosts = host.processesOnLostHosts();
       if (outcome.kind() == Outcome.Kind.FINISHED && !spec.layout().isAllLocal()) {
@@ -119,6 +119,7 @@ public final class Job {
       if (!outcome.report().isEmpty() && roster.protocol() != Protocol.NONE) {
         streams.notice(outcome.report());
       }
+      output.finish(outcome);
       if (groupStreams.options().statistics()) {
         supervisor.statistics().forEach(streams::notice);
       }
@@ -162,7 +163,8 @@ public final class Job {
     }
   }
 
-  private Outcome supervise(Cluster host, Supervisor supervisor) throws IOException {
+  private Outcome supervise(Cluster host, Supervisor supervisor, StatusDesk desk)
+      throws IOException {
     long lastTickNanos = System.nanoTime();
     Outcome outcome = supervisor.outcome();
     while (outcome == null) {
@@ -171,9 +173,13 @@ public final class Job {
       long elapsedMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       Outcome outside = cancellation();
       outside = outside == null ? streamFailure.get() : outside;
-      if (outside != null) {
+      if (outside != null && outside.isTimeOut()) {
+        supervisor.onOutOfTime(outside);
+      } else if (outside != null) {
         supervisor.end(outside);
-      } else if (elapsedMillis >= TICK_MILLIS && supervisor.outcome() == null) {
+      }
+      if (elapsedMillis >= TICK_MILLIS && supervisor.outcome() == null) {
+        desk.serve(supervisor);
         lastTickNanos += TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
         supervisor.onTime(Math.min(elapsedMillis, MAX_TICK_MILLIS));
       }
@@ -276,18 +282,6 @@ public final class Job {
     @Override
     public void onStreamFailure(String reason) {
       streamFailure.compareAndSet(null, Outcome.failure(reason));
-    }
-  }
-
-  private record SupervisorOutput(JobStreams streams) implements Supervisor.Output {
-    @Override
-    public void notice(String text) {
-      streams.notice(text);
-    }
-
-    @Override
-    public void end(int process, OutputEnd how) {
-      streams.end(process, how);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.hawser.internal.launcher.group;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.hawser.internal.launcher.program.Seconds;
 
 /**
@@ -51,6 +52,10 @@ public record Outcome(Kind kind, int exitCode, String report) {
   static Outcome timedOut(Duration timeout) {
     return new Outcome(
         Kind.CANCELLED, TIMED_OUT, "the job ran out of time after " + Seconds.of(timeout));
+  }
+
+  Outcome withDetails(List<String> lines) {
+    return new Outcome(kind, exitCode, report + "\n  " + String.join("\n  ", lines));
   }
 
   public boolean isTimeOut() {

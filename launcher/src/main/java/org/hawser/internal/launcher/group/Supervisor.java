@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Inspected;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
@@ -21,6 +23,7 @@ import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Seconds;
 import org.hawser.internal.launcher.remote.RemoteHost;
+import org.hawser.internal.launcher.report.JobEvent;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,8 @@ final class Supervisor implements RemoteHost.Listener {
     void notice(String text);
 
     void end(int process, OutputEnd how);
+
+    default void onEvent(JobEvent event) {}
   }
 
   /** A rank may work for long before {@code MPI.Init}, so the wait is only pointed out. */
@@ -48,6 +53,7 @@ final class Supervisor implements RemoteHost.Listener {
   private final Coordinator coordinator;
   private final SilenceWatch silence;
   private final PartitionWatch partitions;
+  private final Inspection inspection;
   private final LossReport losses;
   private final FrameCounts frames;
   private final PmiHub pmi;
@@ -57,6 +63,7 @@ final class Supervisor implements RemoteHost.Listener {
   private long nowMillis;
   private long firstHelloMillis = -1;
   private int rankWithoutInit = -1;
+  private boolean isOutOfTime;
   private @Nullable Outcome outcome;
 
   Supervisor(JobSpec spec, Roster roster, long seed, Host host, Output output) {
@@ -83,6 +90,7 @@ final class Supervisor implements RemoteHost.Listener {
     partitions =
         new PartitionWatch(
             spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
+    inspection = new Inspection(shape, membersByRank, host);
     losses = new LossReport(spec.layout(), output::notice);
     frames = new FrameCounts(shape);
     pmi = new PmiHub(spec.layout(), roster, host, this::end);
@@ -112,8 +120,21 @@ final class Supervisor implements RemoteHost.Listener {
     }
   }
 
+  /** Ends the job once its ranks have said what they are doing. */
+  void onOutOfTime(Outcome ending) {
+    if (!isOutOfTime) {
+      isOutOfTime = true;
+      inspect(lines -> end(firstHelloMillis < 0 ? ending : ending.withDetails(lines)));
+    }
+  }
+
+  void inspect(Consumer<List<String>> reader) {
+    inspection.request(reader);
+  }
+
   void onStart(int process) {
     member(process).state = Member.State.RUNNING;
+    output.onEvent(JobEvent.of(JobEvent.Kind.PROCESS_START, process));
   }
 
   /** Lets time pass. The caller leaves out time in which it could not listen. */
@@ -124,6 +145,7 @@ final class Supervisor implements RemoteHost.Listener {
       giveUpSilentReplicas(elapsedMillis);
     }
     partitions.onTime(elapsedMillis);
+    inspection.onTime(elapsedMillis);
     long lateMillis = nowMillis - firstHelloMillis - LATE_INIT_NOTICE_MILLIS;
     if (firstHelloMillis >= 0 && lateMillis >= 0 && lateMillis < elapsedMillis) {
       pointOutLateRank();
@@ -181,6 +203,9 @@ final class Supervisor implements RemoteHost.Listener {
   }
 
   private void noteInit(Member member) {
+    if (!member.joined) {
+      output.onEvent(JobEvent.of(JobEvent.Kind.INIT, member.process));
+    }
     member.joined = true;
     if (firstHelloMillis < 0) {
       firstHelloMillis = nowMillis;
@@ -217,6 +242,8 @@ final class Supervisor implements RemoteHost.Listener {
     } else if (message instanceof Report report) {
       member.reported = true;
       frames.add(process, report);
+    } else if (message instanceof Inspected answer && answer.round() < 0) {
+      inspection.onAnswer(process, answer);
     } else if (message instanceof Traffic traffic) {
       hostTraffic.add(process, traffic);
     } else if (message instanceof Unreachable report && shape.exists(report.process())) {
@@ -263,6 +290,8 @@ final class Supervisor implements RemoteHost.Listener {
     if (member.retired && exitCode == 0) {
       member.state = Member.State.GONE;
       output.end(process, OutputEnd.SUPERSEDED);
+      output.onEvent(
+          new JobEvent(JobEvent.Kind.PROCESS_LOST, process, 0, "was retired by Pcontrol"));
     } else if (member.doom != null) {
       lose(member, member.doom);
     } else if (exitCode != 0) {
@@ -270,6 +299,7 @@ final class Supervisor implements RemoteHost.Listener {
     } else {
       member.state = Member.State.FINISHED;
       output.end(process, member.reported ? OutputEnd.COMPLETE : OutputEnd.PARTIAL);
+      output.onEvent(new JobEvent(JobEvent.Kind.PROCESS_END, process, 0, ""));
     }
     int rank = shape.rankOf(process);
     if (!hasJoined(rank) && membersByRank.get(rank).stream().allMatch(Member::hasEnded)) {
@@ -345,6 +375,8 @@ final class Supervisor implements RemoteHost.Listener {
 
   private void lose(Member member, Loss loss) {
     member.state = Member.State.GONE;
+    output.onEvent(
+        new JobEvent(JobEvent.Kind.PROCESS_LOST, member.process, loss.exitCode(), loss.headline()));
     if (membersByRank.get(shape.rankOf(member.process)).stream().anyMatch(Member::carriesRank)) {
       host.kill(member.process); // Its descendants must not work on beside its successor.
       output.end(member.process, OutputEnd.SUPERSEDED);

@@ -41,7 +41,7 @@ public final class Station implements Closeable {
     id = Long.toHexString(random.readLong() | Long.MIN_VALUE);
   }
 
-  private static Path temporaryFolder() {
+  public static Path temporaryFolder() {
     String preferred = System.getenv("TMPDIR");
     boolean usable =
         preferred != null

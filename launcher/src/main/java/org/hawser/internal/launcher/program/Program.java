@@ -26,6 +26,12 @@ public record Program(
     return words;
   }
 
+  /** The main class or the executable. */
+  public String title() {
+    int main = isJvm ? command.indexOf("-cp") + 2 : 0;
+    return command.get(main < command.size() ? main : 0);
+  }
+
   /** On a JVM's command line, and otherwise in the environment. */
   public List<Path> classPath() {
     String text =

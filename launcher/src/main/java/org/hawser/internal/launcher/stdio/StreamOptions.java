@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param pipedInput whether the launcher's program writes the input
  * @param tagged whether each line starts with its rank
  * @param statistics whether the launcher's own words end with a summary
+ * @param events where the job's events go
  */
 public record StreamOptions(
     boolean inherited,
     @Nullable Path directory,
     boolean pipedInput,
     boolean tagged,
-    boolean statistics) {}
+    boolean statistics,
+    @Nullable Path events) {}

@@ -1,0 +1,23 @@
+package org.hawser.internal.inspect;
+
+/**
+ * A message that a process waits to send or to receive, or that waits for it.
+ *
+ * @param peer a rank of the job, or {@link #ANY}
+ * @param tag the program's, or {@link #ANY}, or {@link #HIDDEN}
+ * @param communicator its name; empty for the traffic of a window or a file
+ */
+public record Transfer(Role role, int peer, int tag, String communicator) {
+  public static final int ANY = -1;
+
+  /** The tag of a message that Hawser sends for its own purposes, as in a collective. */
+  public static final int HIDDEN = -2;
+
+  public enum Role {
+    RECEIVE,
+    SEND,
+    SYNCHRONOUS_SEND,
+    /** It has arrived, and no receive has taken it. */
+    UNRECEIVED
+  }
+}

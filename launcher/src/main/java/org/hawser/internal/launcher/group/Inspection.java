@@ -1,0 +1,108 @@
+package org.hawser.internal.launcher.group;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.hawser.internal.control.ControlMessage.Inspect;
+import org.hawser.internal.control.ControlMessage.Inspected;
+import org.hawser.internal.inspect.Census;
+import org.hawser.internal.inspect.Overview;
+import org.hawser.internal.inspect.Ranks;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Host;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a job's processes what they are doing, for {@code hawser status} and {@code --timeout}. */
+final class Inspection {
+  private static final long PATIENCE_MILLIS = 2_000;
+  private static final String ANSWERED = "live";
+
+  private final JobShape shape;
+  private final List<List<Member>> membersByRank;
+  private final Host host;
+  private final List<Consumer<List<String>>> readers = new ArrayList<>();
+
+  /** Numbered downwards, apart from the rounds that look for deadlocks. */
+  private int round;
+
+  private @Nullable Census census;
+  private long waitedMillis;
+
+  Inspection(JobShape shape, List<List<Member>> membersByRank, Host host) {
+    this.shape = shape;
+    this.membersByRank = membersByRank;
+    this.host = host;
+  }
+
+  /** {@code reader} gets the lines once all have answered, or after two seconds. */
+  void request(Consumer<List<String>> reader) {
+    readers.add(reader);
+    if (census == null) {
+      BitSet asked = new BitSet();
+      membersByRank.stream()
+          .flatMap(List::stream)
+          .filter(member -> member.connected && !member.retired && !member.reported)
+          .forEach(member -> asked.set(member.process));
+      waitedMillis = 0;
+      census =
+          new Census(--round, asked, (process, number) -> host.send(process, new Inspect(number)));
+      onTime(0);
+    }
+  }
+
+  void onAnswer(int process, Inspected answer) {
+    if (census != null) {
+      census.onSnapshot(process, answer.round(), answer.snapshot());
+      onTime(0);
+    }
+  }
+
+  void onTime(long elapsedMillis) {
+    waitedMillis += elapsedMillis;
+    Census taken = census;
+    if (taken != null && (taken.isComplete() || waitedMillis >= PATIENCE_MILLIS)) {
+      List<String> lines =
+          new ArrayList<>(Overview.lines(shape.ranks(), Overview.byRank(shape, taken.byProcess())));
+      lines.addAll(states(taken));
+      census = null;
+      readers.forEach(reader -> reader.accept(lines));
+      readers.clear();
+    }
+  }
+
+  /** Without replicas, a rank that has answered has its line already. */
+  private List<String> states(Census taken) {
+    Map<String, BitSet> ranksByState = new LinkedHashMap<>();
+    for (int process : shape.processes()) {
+      int replica = shape.replicaOf(process);
+      Member member = membersByRank.get(shape.rankOf(process)).get(replica);
+      String state = taken.byProcess().containsKey(process) ? ANSWERED : stateOf(member);
+      if (shape.isReplicated() || !state.equals(ANSWERED)) {
+        String key = (shape.isReplicated() ? ", replica " + replica : "") + ": " + state;
+        ranksByState.computeIfAbsent(key, _ -> new BitSet()).set(shape.rankOf(process));
+      }
+    }
+    List<String> lines = new ArrayList<>();
+    ranksByState.forEach((state, ranks) -> lines.add(Ranks.name(ranks) + state));
+    return lines;
+  }
+
+  private static String stateOf(Member member) {
+    return switch (member.state) {
+      case UNSTARTED -> "not started yet";
+      case FINISHED -> "finished";
+      case GONE -> member.retired ? "retired" : "lost";
+      case RUNNING -> {
+        if (member.retired || member.reported) {
+          yield member.retired ? "retired" : "running, after Finalize";
+        }
+        yield member.connected
+            ? "no answer; it may be stopped"
+            : member.joined ? "running" : "running, and has not called Init";
+      }
+    };
+  }
+}
