@@ -110,7 +110,7 @@ public final class ProcessGroup implements AutoCloseable {
   public State state() {
     Outcome outcome = group.outcome();
     if (outcome == null) {
-      return group.hasStarted() ? State.RUNNING : State.WAITING;
+      return group.hasHadSlots() ? State.RUNNING : State.WAITING;
     }
     return switch (outcome.kind()) {
       case FINISHED -> State.SUCCEEDED;
@@ -288,7 +288,7 @@ public final class ProcessGroup implements AutoCloseable {
 
   /**
    * Does the same as {@link #stop()} with SIGINT, then SIGTERM, then SIGKILL. A later call of
-   * either method takes the place of this one.
+   * either method takes the place of this one, and so does the end of the wall time.
    *
    * @param patience how long the processes have to end after each of the first two
    * @throws IllegalArgumentException if it is negative

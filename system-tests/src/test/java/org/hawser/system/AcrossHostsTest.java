@@ -61,7 +61,7 @@ class AcrossHostsTest {
         .containsExactly(ThreeHosts.HEAT_RESULT);
     Launch farm = runFrom("h1", ssh.launchAgent(), "-H h1,h2 -np 3 " + ThreeHosts.FARM);
     assertThat(farm.finish().clean().lines()).containsExactly(ThreeHosts.FARM_RESULT);
-    assertThat(hosts.home("h1").resolve(".cache")).doesNotExist();
+    assertThat(hosts.home("h1").resolve(".cache/hawser/sent")).doesNotExist();
     assertThat(hosts.home("h2").resolve(".cache/hawser/sent"))
         .isDirectoryRecursivelyContaining("glob:**/hawser-engine.jar");
   }

@@ -58,7 +58,8 @@ class LayersTest {
     "launcher.pmi, launcher.pmi launcher.program",
     "launcher.stdio, launcher.stdio job",
     "launcher.shipping, launcher.shipping launcher.program",
-    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio control job link inspect",
+    "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio"
+        + " launcher.host launcher.pmi control job link inspect",
     "launcher.host, launcher.host launcher.pmi launcher.program control job link",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {

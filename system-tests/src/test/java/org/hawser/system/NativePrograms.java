@@ -20,17 +20,28 @@ final class NativePrograms {
   private NativePrograms() {}
 
   /** {@code mpi} is mpich or openmpi. Skips the test without it. */
-  static synchronized String job(String mpi) throws Exception {
-    TestHosts.assumeInstalled("mpicc." + mpi, "cc");
-    Path binary = Path.of(Launch.PROGRAMS).resolveSibling("job." + mpi);
-    if (!built.contains(mpi)) {
-      try (InputStream source = NativePrograms.class.getResourceAsStream("job.c")) {
-        Path file = Files.write(binary.resolveSibling("job.c"), source.readAllBytes());
-        Launch.command("mpicc." + mpi, "-Wall", "-o", binary, file).finish().clean();
+  static String job(String mpi) throws Exception {
+    return build("job.c", "job." + mpi, "mpicc." + mpi);
+  }
+
+  private static synchronized String build(String source, String name, String... compiler)
+      throws Exception {
+    TestHosts.assumeInstalled(compiler[0], "cc");
+    Path binary = Path.of(Launch.PROGRAMS).resolveSibling(name);
+    if (!built.contains(name)) {
+      try (InputStream text = NativePrograms.class.getResourceAsStream(source)) {
+        Path file = Files.write(binary.resolveSibling(source), text.readAllBytes());
+        Launch.command((Object[]) compiler).with("-Wall", "-o", binary, file).finish().clean();
       }
-      built.add(mpi);
+      built.add(name);
     }
     return binary.toString();
+  }
+
+  /** {@code finalize.c} says why. All hosts must see {@code folder}. */
+  static Launch acrossHosts(Launch launch, Path folder) throws Exception {
+    String library = build("finalize.c", "finalize.so", "cc", "-shared", "-fPIC");
+    return launch.environment("LD_PRELOAD", library).environment("MEETING_PLACE", folder);
   }
 
   static Launch onOneHost(Launch launch) {

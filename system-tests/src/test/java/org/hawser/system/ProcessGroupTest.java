@@ -181,6 +181,20 @@ class ProcessGroupTest {
   }
 
   @Test
+  void aSignalRightAfterTheStartIsNotLostAndAWallTimeEndsAPatientStop() throws Exception {
+    ProcessGroup early = runtime.mpiGroup().add(2, IDLE).start();
+    assertThat(early.state()).isEqualTo(State.RUNNING);
+    assertThat(early.signal(Signal.KILL)).isTrue();
+    assertThat(early.outputText(0)).isIn("", "ready\n");
+    assertThat(early.exitCode()).isEqualTo(137);
+    ProcessTemplate deaf = sh("trap '' INT; echo ready; exec sleep 999");
+    ProcessGroup patient = runtime.mpiGroup().add(1, deaf).wallTime(Duration.ofSeconds(1)).start();
+    var _ = patient.output(0).read();
+    patient.stop(Duration.ofDays(1));
+    assertThat(patient.join()).isIn(124, 130);
+  }
+
+  @Test
   void outputIsKeptWholeForAReaderThatComesLateOrIsInterrupted() throws Exception {
     ProcessGroup group = runtime.mpiGroup().add(2, ProcessTemplate.of("seq", "700000")).start();
     assertThat(group.join()).isZero();

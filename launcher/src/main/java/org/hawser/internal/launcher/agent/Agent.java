@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +18,7 @@ import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.wire.AgentMessage;
 import org.hawser.internal.launcher.wire.AgentMessage.Bye;
@@ -30,8 +30,10 @@ import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
 import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
 import org.hawser.internal.launcher.wire.AgentMessage.Paused;
+import org.hawser.internal.launcher.wire.AgentMessage.Pmi;
 import org.hawser.internal.launcher.wire.AgentMessage.Ready;
 import org.hawser.internal.launcher.wire.AgentMessage.Setup;
+import org.hawser.internal.launcher.wire.AgentMessage.Signal;
 import org.hawser.internal.launcher.wire.AgentMessage.Start;
 import org.hawser.internal.launcher.wire.AgentMessage.Stop;
 import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
@@ -40,11 +42,12 @@ import org.hawser.internal.launcher.wire.Flows;
 import org.hawser.internal.launcher.wire.Session;
 
 /**
- * Does on this host what the launcher says, and decides only one thing: to end everything when the
- * launcher may have given the host up. That is when no word of the agent's that is younger than the
- * time-out has been confirmed. The launcher waits longer before it lets twins take over.
+ * Does for one job on this host what the launcher says, and decides only one thing: to end
+ * everything when the launcher may have given the host up. That is when no word of the agent's that
+ * is younger than the time-out has been confirmed. The launcher waits longer before it lets twins
+ * take over.
  */
-final class Agent implements Host.Listener {
+final class Agent implements Host.Listener, AutoCloseable {
   private static final long TICK_MILLIS = 50;
   private static final long PAUSE_CHECK_NANOS = 250_000_000;
   private static final int MAX_ORDERS = 1 << 14;
@@ -104,7 +107,7 @@ final class Agent implements Host.Listener {
       session.close(); // The deaths that follow are no news of the program's.
       host.killAtOnce();
     }
-    host.stopAll(Duration.ZERO);
+    host.stopAll();
   }
 
   /** Tells the launcher that nothing is left, and gives it a moment to hang up. */
@@ -113,6 +116,14 @@ final class Agent implements Host.Listener {
     for (int millis = 0; isDismissed && !session.isBroken() && millis < LEAVE_MILLIS; millis++) {
       Thread.sleep(1);
     }
+  }
+
+  /** Ends the threads that carry the job's messages and streams. */
+  @Override
+  public void close() {
+    session.close();
+    flows.cut();
+    orders.clear();
   }
 
   private void receive(AgentMessage message) throws IOException, InterruptedException {
@@ -131,7 +142,9 @@ final class Agent implements Host.Listener {
       case Start(int process) -> start(process);
       case Kill(int process) -> host.kill(process);
       case Control(int process, ControlMessage message) -> host.send(process, message);
-      case Stop(int graceMillis) -> stop(Duration.ofMillis(graceMillis));
+      case Signal(int process, String name) -> host.signal(process, name);
+      case Pmi(int process, PmiEvent.Fence fence) -> host.release(process, fence);
+      case Stop _ -> stop();
       case Bye _ -> isDismissed = true;
       default -> throw Carrier.unexpected(order);
     }
@@ -159,8 +172,8 @@ final class Agent implements Host.Listener {
     }
   }
 
-  private void stop(Duration grace) throws InterruptedException {
-    host.stopAll(grace);
+  private void stop() throws InterruptedException {
+    host.stopAll();
     session.send(new Stopped());
     long deadlineNanos = System.nanoTime() + LocalHost.DESCENDANT_GRACE.toNanos();
     for (Copier output : outputs) {
@@ -197,6 +210,11 @@ final class Agent implements Host.Listener {
   @Override
   public void onMessage(int process, ControlMessage message) {
     session.send(new Control(process, message));
+  }
+
+  @Override
+  public void onPmi(int process, PmiEvent event) {
+    session.send(new Pmi(process, event));
   }
 
   @Override

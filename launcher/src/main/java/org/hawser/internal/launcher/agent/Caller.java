@@ -96,7 +96,8 @@ final class Caller {
     do {
       Thread.sleep(POLL_MILLIS);
       waitedMillis += POLL_MILLIS;
-    } while (!session.isBroken()
+    } while (!session.isClosed()
+        && !session.isBroken()
         && Math.min(waitedMillis, session.unconfirmedMillis()) < stallMillis);
   }
 

@@ -65,6 +65,9 @@ final class BatchCommand {
       hosts.host(ThisMachine.NAME, Values.count(value, flag));
     } else if (option == Option.HOSTS) {
       for (Machine host : new HostList().addList(flag, value).machines()) {
+        if (host.front() != null || !host.details().isEmpty()) {
+          throw new UsageException(flag + " takes only names and slots here; use --hostfile");
+        }
         hosts.host(host.login(), host.slots());
       }
     } else if (option == Option.HOSTFILE) {

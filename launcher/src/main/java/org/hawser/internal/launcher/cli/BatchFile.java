@@ -94,7 +94,7 @@ final class BatchFile {
   private static List<String> check(List<String> words) throws UsageException {
     RunArguments arguments = RunArguments.parse(words);
     GroupRequest.checkRunnable(arguments);
-    var _ = RunPlan.of(arguments);
+    RunPlan.of(arguments).checkMpi();
     return words;
   }
 

@@ -136,6 +136,7 @@ public final class GroupRequest {
     if (isPlain && (plan.shape().isReplicated() || plan.pmi().protocol() != null)) {
       throw new UsageException("a plain group is no MPI job, and has neither replicas nor a PMI");
     }
+    plan.checkMpi();
     List<Program> programs = new ArrayList<>();
     for (RunPlan.Part part : plan.parts()) {
       programs.add(resolve(part.request(), installation));

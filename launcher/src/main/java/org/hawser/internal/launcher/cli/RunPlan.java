@@ -106,6 +106,14 @@ record RunPlan(
     return List.copyOf(templates);
   }
 
+  /** Throws if the options for native programs are wrong whatever the programs. */
+  void checkMpi() throws UsageException {
+    library.checkValue();
+    if (pmi.protocol() != null && shape.isReplicated()) {
+      throw new UsageException("--pmi starts ranks on their own MPI, which cannot have replicas");
+    }
+  }
+
   List<Placement.Pool> pools() {
     List<Placement.Pool> pools = hosts.pools();
     return pools.size() == parts.size()

@@ -21,13 +21,13 @@ import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.host.Station;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.program.Installation;
-import org.hawser.internal.launcher.remote.Bootstrap;
 import org.hawser.internal.launcher.remote.Briefing;
 import org.hawser.internal.launcher.remote.Crossings;
 import org.hawser.internal.launcher.remote.Position;
 import org.hawser.internal.launcher.remote.Reception;
 import org.hawser.internal.launcher.remote.RemoteHost;
 import org.hawser.internal.launcher.remote.Site;
+import org.hawser.internal.launcher.remote.Trunks;
 import org.hawser.internal.launcher.shipping.Shipment;
 import org.hawser.internal.launcher.stdio.Pipes;
 import org.hawser.internal.link.tcp.Listener;
@@ -42,7 +42,7 @@ final class Cluster implements Host, Closeable {
   /** From ten logins at once, an sshd starts to refuse some by default. */
   private static final int MAX_LOGINS_AT_FRONT = 8;
 
-  private final String jobId;
+  private final Charter charter;
   private final JobSpec spec;
   private final Layout layout;
   private final Map<String, String> variables = new HashMap<>();
@@ -50,9 +50,8 @@ final class Cluster implements Host, Closeable {
   private final Map<Integer, RemoteHost> remotesBySite = new TreeMap<>();
   private @Nullable Agents agents;
 
-  Cluster(String jobId, byte[] secret, JobSpec spec, Charter charter, Station station)
-      throws IOException {
-    this.jobId = jobId;
+  Cluster(byte[] secret, JobSpec spec, Charter charter, Station station) throws IOException {
+    this.charter = charter;
     this.spec = spec;
     this.layout = spec.layout();
     if (spec.network().tcpOnly() || layout.sites().size() > 1) {
@@ -67,9 +66,9 @@ final class Cluster implements Host, Closeable {
   }
 
   /** Starts the relays that the job needs, and then an agent on each other host. */
-  void startAgents(Installation installation) throws IOException {
+  void startAgents(Installation installation, Trunks trunks) throws IOException {
     if (!layout.isAllLocal()) {
-      agents = new Agents(installation);
+      agents = new Agents(installation, trunks);
       agents.advance();
     }
   }
@@ -80,25 +79,28 @@ final class Cluster implements Host, Closeable {
     final Reception reception;
     final List<Integer> unstartedSites = new ArrayList<>();
     private final Shipment shipment;
-    private final Bootstrap bootstrap;
+    private final Trunks trunks;
     private @Nullable Briefing briefing;
 
-    Agents(Installation installation) throws IOException {
+    Agents(Installation installation, Trunks trunks) throws IOException {
       shipment = new Shipment(spec.programsByRank(), installation);
-      bootstrap = new Bootstrap(installation);
+      this.trunks = trunks;
       NetworkSpec network = spec.network();
       crossings =
           new Crossings(
               layout.sites(),
               layout.launcher(),
-              bootstrap,
+              trunks.bootstrap(),
               spec.failureTimeout(),
               network.firstPort(),
               network.lastPort(),
               local::wake);
       reception =
           new Reception(
-              jobId.hashCode(), network.interfaces(), network.firstPort(), network.lastPort());
+              charter.roster().name().hashCode(),
+              network.interfaces(),
+              network.firstPort(),
+              network.lastPort());
       for (int number = 0; number < layout.sites().size(); number++) {
         if (!layout.sites().get(number).isLocal()) {
           unstartedSites.add(number);
@@ -112,8 +114,7 @@ final class Cluster implements Host, Closeable {
       } else if (briefing == null) {
         variables.putAll(crossings.variables(layout.frontNames()));
         briefing =
-            new Briefing(
-                jobId, spec.shape(), bootstrap, shipment, withUserKey(), spec.failureTimeout());
+            new Briefing(charter, spec.shape(), shipment, withUserKey(), spec.failureTimeout());
         RelayPass relay = crossings.launchersRelay();
         if (relay != null) {
           reception.registerAt(relay);
@@ -125,7 +126,8 @@ final class Cluster implements Host, Closeable {
         if (!site.position().isPrivate() || loginsThrough(site.position()) < MAX_LOGINS_AT_FRONT) {
           all.remove();
           RemoteHost host =
-              new RemoteHost(site, layout.processesAt(number), spec.failureTimeout(), local::wake);
+              new RemoteHost(
+                  site, trunks, layout.processesAt(number), spec.failureTimeout(), local::wake);
           host.brief(briefing, reception, number, crossings.wayToLauncherFrom(site));
           remotesBySite.put(number, host);
         }
@@ -263,13 +265,13 @@ final class Cluster implements Host, Closeable {
     return !(hostOf(process) instanceof RemoteHost remote) || remote.hasWholeOutput(process);
   }
 
-  /** Ends every process. They get SIGTERM and {@code grace} first, unless it is zero. */
-  void stopAll(Duration grace) throws InterruptedException {
+  /** Kills every process. */
+  void stopAll() throws InterruptedException {
     long deadlineNanos = System.nanoTime() + AGENT_PATIENCE.toNanos();
     for (RemoteHost host : remotesBySite.values()) {
-      host.stopAll(grace);
+      host.stopAll();
     }
-    local.stopAll(grace);
+    local.stopAll();
     for (RemoteHost host : remotesBySite.values()) {
       host.awaitStop(deadlineNanos);
     }

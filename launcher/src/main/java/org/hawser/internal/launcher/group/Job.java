@@ -16,6 +16,7 @@ import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.host.Station;
 import org.hawser.internal.launcher.pmi.Protocol;
 import org.hawser.internal.launcher.pmi.Roster;
+import org.hawser.internal.launcher.remote.Trunks;
 import org.hawser.internal.launcher.stdio.GroupStreams;
 import org.hawser.internal.launcher.stdio.JobStreams;
 import org.hawser.internal.launcher.stdio.Pipes;
@@ -29,7 +30,7 @@ public final class Job {
   private static final long MAX_TICK_MILLIS = 4 * TICK_MILLIS;
 
   /** More signals than this that wait to be sent are dropped. */
-  private static final int MAX_SIGNALS = 1 << 16;
+  public static final int MAX_SIGNALS = 1 << 16;
 
   /** For the launcher's share of a signal that has reached its processes first. */
   private static final long INTERRUPT_RACE_MILLIS = 250;
@@ -45,6 +46,7 @@ public final class Job {
   private final JobSpec spec;
   private final Charter charter;
   private final Station station;
+  private final Trunks trunks;
   private final GroupStreams groupStreams;
   private final long startNanos;
   private final CountDownLatch interrupted = new CountDownLatch(1);
@@ -57,10 +59,16 @@ public final class Job {
 
   /** The job's time-out counts from {@code startNanos}. */
   public Job(
-      JobSpec spec, Charter charter, Station station, GroupStreams streams, long startNanos) {
+      JobSpec spec,
+      Charter charter,
+      Station station,
+      Trunks trunks,
+      GroupStreams streams,
+      long startNanos) {
     this.spec = spec;
     this.charter = charter;
     this.station = station;
+    this.trunks = trunks;
     this.groupStreams = streams;
     this.startNanos = startNanos;
   }
@@ -95,7 +103,7 @@ public final class Job {
       secret.putLong(station.randomLong());
     }
     Roster roster = charter.roster();
-    try (Cluster host = new Cluster(roster.name(), secret.array(), spec, charter, station);
+    try (Cluster host = new Cluster(secret.array(), spec, charter, station);
         JobStreams streams =
             new JobStreams(
                 spec.shape(),
@@ -134,7 +142,7 @@ public final class Job {
 
   /** No process starts before every host is ready. */
   private void startAgents(Cluster host, Supervisor supervisor) throws IOException {
-    host.startAgents(station.installation());
+    host.startAgents(station.installation(), trunks);
     while (!host.isReady() && supervisor.outcome() == null && cancellation() == null) {
       String failure = host.awaitAgents(TICK_MILLIS, supervisor);
       if (failure != null) {
@@ -208,6 +216,7 @@ public final class Job {
           && Duration.ofNanos(System.nanoTime() - sentNanos).compareTo(way.patience()) < 0) {
         sendSignals(host);
         host.poll(TICK_MILLIS, supervisor);
+        escalation = isOutOfTime() ? Escalation.PROMPT : escalation;
         if (!escalation.equals(way)) {
           escalate(host, supervisor);
           return;
@@ -225,11 +234,16 @@ public final class Job {
     return false;
   }
 
+  private boolean isOutOfTime() {
+    Duration timeout = spec.timeout();
+    return timeout != null && System.nanoTime() - startNanos >= timeout.toNanos();
+  }
+
   private @Nullable Outcome cancellation() {
     Duration timeout = spec.timeout();
     if (interrupted.getCount() == 0) {
       return Outcome.INTERRUPTED;
-    } else if (timeout != null && System.nanoTime() - startNanos >= timeout.toNanos()) {
+    } else if (timeout != null && isOutOfTime()) {
       return Outcome.timedOut(timeout);
     }
     return null;
@@ -243,12 +257,10 @@ public final class Job {
         interrupted.await(mayBeInterrupt ? INTERRUPT_RACE_MILLIS : 0, TimeUnit.MILLISECONDS)
             ? Outcome.INTERRUPTED
             : first;
-    boolean isGentle = outcome.kind() == Outcome.Kind.CANCELLED;
-    if (isGentle && spec.layout().isAllLocal()) {
+    if (outcome.kind() == Outcome.Kind.CANCELLED) {
       escalate(host, supervisor);
     }
-    host.stopAll(
-        isGentle && !spec.layout().isAllLocal() ? Escalation.PROMPT.patience() : Duration.ZERO);
+    host.stopAll();
     streams.endAll();
     Outcome undelivered = null;
     if (!streams.awaitOutput(LocalHost.DESCENDANT_GRACE)) {

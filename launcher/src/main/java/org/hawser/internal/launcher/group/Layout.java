@@ -75,7 +75,7 @@ public record Layout(
     return site;
   }
 
-  public boolean isAllLocal() {
+  boolean isAllLocal() {
     return sites.size() == 1 && sites.getFirst().isLocal();
   }
 

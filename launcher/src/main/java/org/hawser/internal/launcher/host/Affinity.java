@@ -16,8 +16,6 @@ import java.util.List;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record Affinity(int[] cpus, int[] slotByProcess, int[] slotsByProcess) {
-  public static final Affinity NONE = new Affinity(new int[0], new int[0], new int[0]);
-
   private static final Path TASKSET = Path.of("/usr/bin/taskset");
   private static final String ALLOWED = "Cpus_allowed_list:";
 

@@ -18,7 +18,7 @@ public interface Host {
     void onDisconnect(int process);
 
     /** From a rank on another MPI library. */
-    default void onPmi(int process, PmiEvent event) {}
+    void onPmi(int process, PmiEvent event);
 
     /** The process is reaped, and all its messages were delivered. A signal gives 128 + itself. */
     void onExit(int process, int exitCode);
@@ -34,10 +34,10 @@ public interface Host {
   void kill(int process);
 
   /** Sends a signal, named as in {@code INT}, to the process alone, if it still runs. */
-  default void signal(int process, String signal) {}
+  void signal(int process, String signal);
 
   /** Lets the ranks on the process's host out of a fence. */
-  default void release(int process, PmiEvent.Fence fence) {}
+  void release(int process, PmiEvent.Fence fence);
 
   /** Whether the process is known to be stopped by a signal. */
   boolean isStopped(int process);

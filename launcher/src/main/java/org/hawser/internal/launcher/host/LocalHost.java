@@ -250,24 +250,12 @@ public final class LocalHost implements Host, Closeable {
     }
   }
 
-  /** Ends and reaps every process. They get SIGTERM and {@code grace} first, unless it is zero. */
-  public void stopAll(Duration grace) throws InterruptedException {
-    if (grace.isPositive()) {
-      for (Process child : children) {
-        if (child != null) {
-          child.toHandle().destroy();
-        }
-      }
-      reapAll(grace);
-    }
+  /** Kills and reaps every process. */
+  public void stopAll() throws InterruptedException {
     for (int process = 0; process < children.length; process++) {
       killTree(process);
     }
-    reapAll(KILL_PATIENCE);
-  }
-
-  private void reapAll(Duration patience) throws InterruptedException {
-    long deadlineNanos = System.nanoTime() + patience.toNanos();
+    long deadlineNanos = System.nanoTime() + KILL_PATIENCE.toNanos();
     for (int process = 0; process < children.length; process++) {
       Process child = children[process];
       if (child != null && child.waitFor(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -84,10 +83,16 @@ public final class Pals implements PmiService {
       int host = roster.siteByRank()[rank];
       file.putInt(onHost[host]++).putInt(roster.programByRank()[rank]).putInt(host);
     }
+    // As in Slurm's file, a short name keeps the tail of a longer one after its closing zero.
+    byte[] field = new byte[NAME_BYTES];
     for (String name : roster.hosts()) {
       String digits = name.replaceFirst("^nid(\\d{1,9}).*", "$1");
       file.putInt(digits.equals(name) ? -1 : Integer.parseInt(digits));
-      file.put(Arrays.copyOf(name.getBytes(UTF_8), NAME_BYTES - 1)).put((byte) 0);
+      byte[] bytes = name.getBytes(UTF_8);
+      int length = Math.min(bytes.length, NAME_BYTES - 1);
+      System.arraycopy(bytes, 0, field, 0, length);
+      field[length] = 0;
+      file.put(field);
     }
     return file.array();
   }

@@ -38,12 +38,6 @@ public record Roster(
     }
   }
 
-  /** That of Hawser's own ranks, which their supervisor tells all that they need. */
-  public static Roster ofHawser(String name) {
-    int[] none = {};
-    return new Roster(name, 0, Protocol.HAWSER, false, List.of(), none, none, 0, none);
-  }
-
   public int ranks() {
     return siteByRank.length;
   }

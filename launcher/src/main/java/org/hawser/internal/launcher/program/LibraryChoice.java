@@ -26,12 +26,15 @@ public record LibraryChoice(@Nullable String asked, boolean isReplicated, boolea
     return HAWSER.equals(asked);
   }
 
-  /** Returns the programs, ready to start on this host. */
-  public List<Program> apply(List<Program> programs, Installation installation)
-      throws IOException, UsageException {
+  public void checkValue() throws UsageException {
     if (asked != null && !asked.equals(HAWSER) && !asked.equals(NATIVE)) {
       throw new UsageException("--mpi is hawser or native, not '" + asked + "'");
     }
+  }
+
+  /** Returns the programs, ready to start on this host. */
+  public List<Program> apply(List<Program> programs, Installation installation)
+      throws IOException, UsageException {
     List<@Nullable Linkage> linkages = new ArrayList<>();
     String cause = isReplicated ? "replicas" : hasFrontNodes ? "front nodes" : null;
     for (Program program : programs) {

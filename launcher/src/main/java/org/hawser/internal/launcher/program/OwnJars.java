@@ -1,7 +1,9 @@
 package org.hawser.internal.launcher.program;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -37,11 +39,12 @@ final class OwnJars {
             Installation.MPJ_JAR,
             Installation.ENGINE_JAR,
             Installation.LAUNCHER_JAR);
-    // Beside what other launchers have sent, where what goes unused is removed.
     String name = SourceCache.hash(SourceCache.fingerprint(new ClassPath(sources)), Map.of());
-    Path folder = cache.resolve("sent").resolve(name);
+    Path folder = cache.resolve("own").resolve(name);
     try {
-      Files.createDirectories(folder);
+      if (folder.toFile().mkdirs()) {
+        removeUnused(folder.resolveSibling("").toFile());
+      }
       for (int i = 0; i < names.size(); i++) {
         copy(sources.get(i), folder.resolve(names.get(i)));
       }
@@ -49,6 +52,18 @@ final class OwnJars {
     } catch (IOException e) {
       throw new IOException(
           "cannot copy Hawser's jars to " + cache + "; set XDG_CACHE_HOME: " + e, e);
+    }
+  }
+
+  private static void removeUnused(File folders) {
+    long limitMillis = Instant.now().minus(SourceCache.KEPT_UNUSED).toEpochMilli();
+    for (File folder : requireNonNullElse(folders.listFiles(), new File[0])) {
+      if (folder.lastModified() < limitMillis) {
+        for (File jar : requireNonNullElse(folder.listFiles(), new File[0])) {
+          var _ = jar.delete();
+        }
+        var _ = folder.delete();
+      }
     }
   }
 

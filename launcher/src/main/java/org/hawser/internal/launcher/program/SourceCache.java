@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceCache {
   record Compiled(String mainClass, Path jar) {}
 
-  private static final Duration KEPT_UNUSED = Duration.ofDays(30);
+  static final Duration KEPT_UNUSED = Duration.ofDays(30);
 
   /** A class path with more files than this is not worth examining: compiling is quicker. */
   private static final int MAX_EXAMINED_FILES = 5_000;

@@ -13,7 +13,10 @@ import org.hawser.internal.launcher.wire.Carrier;
 import org.hawser.internal.launcher.wire.Session;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one agent: starts it, times its silence, and ends it. It has threads of its own. */
+/**
+ * One task of an agent: gives it, times the agent's silence, and ends it. It has threads of its
+ * own.
+ */
 final class AgentLink {
   /** Tells a running agent its task, and returns what it says when it is ready. */
   interface Briefer {
@@ -31,8 +34,7 @@ final class AgentLink {
   private static final long MIN_START_MILLIS = 10_000;
   private static final int START_TIMEOUTS = 3;
 
-  private final Cell cell;
-  private final Login login;
+  private final Passage passage;
   private final Session session;
   private final Duration timeout;
   private final long silenceMillis;
@@ -43,48 +45,53 @@ final class AgentLink {
   private final Thread watcher = Thread.ofPlatform().daemon().name("watch").unstarted(this::watch);
   private volatile @Nullable String answer;
   private volatile boolean isLeaving;
+  private volatile boolean hasRefused;
 
   /**
-   * Starts the launch command.
+   * Takes over {@code passage}.
    *
    * @param silenceMillis how long the agent goes on without word from the launcher
    * @param onEnd runs when the session has closed, for whatever reason
    */
-  AgentLink(Site site, Session session, Duration timeout, long silenceMillis, Runnable onEnd)
-      throws IOException {
+  AgentLink(
+      Passage passage, Session session, Duration timeout, long silenceMillis, Runnable onEnd) {
+    this.passage = passage;
     this.silenceMillis = silenceMillis;
-    this.cell = site.cell();
-    this.login = new Login(site);
     this.session = session;
     this.timeout = timeout;
     this.onEnd = onEnd;
   }
 
-  void start(Bootstrap bootstrap, Briefer briefer, Runnable onReady) {
+  void start(Briefer briefer, Runnable onReady) {
     watcher.start();
     Thread.ofPlatform()
         .daemon()
         .name("briefing")
         .start(() -> {
-          brief(bootstrap, briefer);
+          brief(briefer);
           onReady.run();
         });
   }
 
-  private void brief(Bootstrap bootstrap, Briefer briefer) {
+  private void brief(Briefer briefer) {
     Runnable onProgress = () -> stalledMillis.set(0);
     try {
       try {
-        Carrier pipes = bootstrap.run(cell, login.output(), login.input(), onProgress);
+        Carrier pipes = passage.open(onProgress);
         String said = briefer.brief(pipes, onProgress);
         session.attachFirst(pipes);
         answer = said;
       } catch (ProtocolException e) {
+        hasRefused = true;
         fail(String.valueOf(e.getMessage()));
       } catch (FileSystemException e) {
+        hasRefused = true;
         fail(e.toString());
       } catch (IOException e) {
-        fail(login.explainEnd());
+        String cause = passage.explainEnd();
+        if (dismissed.getCount() > 0) {
+          fail(cause);
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -108,7 +115,7 @@ final class AgentLink {
           session.countSilence(millis, silenceMillis + FENCE_MILLIS);
           if (session.isClosed()) {
             fail("was silent for " + Seconds.of(timeout) + lastWords());
-          } else if (isLeaving && !login.isAlive() && session.isBroken()) {
+          } else if (isLeaving && !passage.isAlive() && session.isBroken()) {
             dismiss();
           }
         } else if (stalledMillis.addAndGet(millis) > startMillis) {
@@ -118,14 +125,14 @@ final class AgentLink {
       boolean isWell = session.isAnswering() && answer != null;
       session.close();
       onEnd.run();
-      login.end(isWell);
+      passage.end(isWell);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
   private String lastWords() {
-    return login.lastWords().isEmpty() ? "" : " (" + login.lastWords() + ")";
+    return passage.lastWords().isEmpty() ? "" : " (" + passage.lastWords() + ")";
   }
 
   /** Null until the agent is ready. */
@@ -136,6 +143,11 @@ final class AgentLink {
   /** Why the agent did not get ready or, continuing "the host ...", why it was given up. */
   @Nullable String failure() {
     return failure.get();
+  }
+
+  /** Whether there is a failure that another task on that host would meet as well. */
+  boolean isHostLost() {
+    return failure() != null && !hasRefused;
   }
 
   /** The agent was told to go, so a hang-up is as good as its answer. */

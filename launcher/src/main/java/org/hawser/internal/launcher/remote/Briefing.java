@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Shipment;
 import org.hawser.internal.launcher.wire.AgentMessage;
@@ -18,24 +19,20 @@ import org.hawser.internal.launcher.wire.Carrier;
 
 /** What every agent of a job is given before its session. Several threads may use it at once. */
 public final class Briefing {
-  final Bootstrap bootstrap;
-  final Duration failureTimeout;
-
-  private final String jobId;
+  private final Duration failureTimeout;
+  private final Charter charter;
   private final JobShape shape;
   private final Shipment shipment;
   private final Map<String, String> variables;
 
   public Briefing(
-      String jobId,
+      Charter charter,
       JobShape shape,
-      Bootstrap bootstrap,
       Shipment shipment,
       Map<String, String> variables,
       Duration failureTimeout) {
-    this.jobId = jobId;
+    this.charter = charter;
     this.shape = shape;
-    this.bootstrap = bootstrap;
     this.shipment = shipment;
     this.variables = variables;
     this.failureTimeout = failureTimeout;
@@ -44,14 +41,12 @@ public final class Briefing {
   /** Returns the path of the host's shared memory. */
   String give(Cell cell, Carrier pipes, int[] processes, CallBack callBack, Runnable onProgress)
       throws IOException {
-    // Hosts may share a folder for temporary files.
-    String name = jobId + Integer.toHexString(callBack.number());
     long timeoutMillis = failureTimeout.toMillis();
     Cargo cargo =
         cell.directory().isEmpty()
             ? shipment.cargo()
             : shipment.cargo().startingIn(Path.of(cell.directory()));
-    pipes.send(new Setup(name, shape, processes, cargo, variables, timeoutMillis, callBack));
+    pipes.send(new Setup(charter, shape, processes, cargo, variables, timeoutMillis, callBack));
     for (int parcel : pipes.expect(Wanted.class).parcels()) {
       if (parcel < 0 || parcel >= shipment.cargo().parcels().size()) {
         throw new ProtocolException("the host asked for parcel " + parcel);

@@ -138,9 +138,10 @@ final class FrontRelay {
     // Longer than an agent's, because ssh's channel cannot be replaced when it stalls.
     long leaseMillis = 2 * timeout.toMillis();
     Session session = new Session(leaseMillis, _ -> {});
-    AgentLink link = new AgentLink(front.site(), session, timeout, leaseMillis, () -> {});
+    AgentLink link =
+        new AgentLink(new Login(front.site(), bootstrap), session, timeout, leaseMillis, () -> {});
     OpenRelay order = new OpenRelay(key, firstPort, lastPort, leaseMillis);
-    link.start(bootstrap, (pipes, _) -> open(order, pipes), () -> {});
+    link.start((pipes, _) -> open(order, pipes), () -> {});
     try {
       while (link.failure() == null && (link.answer() == null || !session.isBroken())) {
         if (dismissed.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {

@@ -4,35 +4,36 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.launcher.program.UserEnvironment;
+import org.hawser.internal.launcher.wire.Carrier;
 
 /** The process, such as ssh, that leads to a host. What it says is shown only after a failure. */
-final class Login {
+final class Login implements Passage {
   private static final int KEPT_CHARS = 600;
   private static final int SHOWN_LINES = 3;
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+  private final Cell cell;
+  private final Bootstrap bootstrap;
   private final Process process;
   private final Thread listener;
   private volatile String errors = "";
 
-  Login(Site site) throws IOException {
+  Login(Site site, Bootstrap bootstrap) throws IOException {
+    this.cell = site.cell();
+    this.bootstrap = bootstrap;
     ProcessBuilder builder = new ProcessBuilder(site.shell());
     UserEnvironment.restore(builder.environment());
     process = builder.start();
     listener = Thread.ofPlatform().daemon().name("login").start(this::collectErrors);
   }
 
-  InputStream output() {
-    return process.getInputStream();
-  }
-
-  OutputStream input() {
-    return process.getOutputStream();
+  @Override
+  public Carrier open(Runnable onProgress) throws IOException {
+    return bootstrap.run(cell, process.getInputStream(), process.getOutputStream(), onProgress);
   }
 
   private void collectErrors() {
@@ -47,8 +48,8 @@ final class Login {
     }
   }
 
-  /** The last lines of its standard error, on one line. */
-  String lastWords() {
+  @Override
+  public String lastWords() {
     List<String> lines =
         errors
             .lines()
@@ -58,8 +59,8 @@ final class Login {
     return String.join("; ", lines.subList(Math.max(0, lines.size() - SHOWN_LINES), lines.size()));
   }
 
-  /** Why its pipes have ended. */
-  String explainEnd() throws InterruptedException {
+  @Override
+  public String explainEnd() throws InterruptedException {
     boolean hasExited = process.waitFor(PATIENCE);
     var _ = listener.join(hasExited ? PATIENCE : Duration.ZERO);
     if (!lastWords().isEmpty()) {
@@ -70,12 +71,14 @@ final class Login {
         : "the launch agent closed its output";
   }
 
-  boolean isAlive() {
+  @Override
+  public boolean isAlive() {
     return process.isAlive();
   }
 
-  /** Closes its input, which an agent takes as the end, and ends it if that is not enough. */
-  void end(boolean mayLeaveByItself) throws InterruptedException {
+  /** Also ends the process, if closing its input is not enough. */
+  @Override
+  public void end(boolean mayLeaveByItself) throws InterruptedException {
     // On another thread, because a blocked write holds the stream's lock.
     Thread.ofPlatform().daemon().name("login-end").start(this::closeInput);
     if (mayLeaveByItself && process.waitFor(PATIENCE)) {
@@ -92,7 +95,7 @@ final class Login {
 
   private void closeInput() {
     try {
-      input().close();
+      process.getOutputStream().close();
     } catch (IOException e) {
       // It has gone already.
     }

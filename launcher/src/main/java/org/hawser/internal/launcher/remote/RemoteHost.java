@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.stdio.Pipes;
 import org.hawser.internal.launcher.wire.AgentMessage;
 import org.hawser.internal.launcher.wire.AgentMessage.Bye;
@@ -28,6 +29,8 @@ import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
 import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
 import org.hawser.internal.launcher.wire.AgentMessage.Paused;
+import org.hawser.internal.launcher.wire.AgentMessage.Pmi;
+import org.hawser.internal.launcher.wire.AgentMessage.Signal;
 import org.hawser.internal.launcher.wire.AgentMessage.Start;
 import org.hawser.internal.launcher.wire.AgentMessage.Stop;
 import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
@@ -62,12 +65,13 @@ public final class RemoteHost implements Host {
   private boolean isLost;
 
   /**
-   * Starts the launch command.
+   * Logs in, unless the runtime already has an agent there.
    *
    * @param processes in order
    * @param wake called from any thread when there is something to {@link #poll}
    */
-  public RemoteHost(Site site, int[] processes, Duration failureTimeout, Runnable wake)
+  public RemoteHost(
+      Site site, Trunks trunks, int[] processes, Duration failureTimeout, Runnable wake)
       throws IOException {
     this.site = site;
     this.processes = processes;
@@ -75,7 +79,12 @@ public final class RemoteHost implements Host {
     session = new Session(failureTimeout.toMillis(), this::receive);
     flows = new Flows(session);
     link =
-        new AgentLink(site, session, failureTimeout, failureTimeout.toMillis(), this::onSessionEnd);
+        new AgentLink(
+            trunks.passageTo(site, failureTimeout),
+            session,
+            failureTimeout,
+            failureTimeout.toMillis(),
+            this::onSessionEnd);
   }
 
   /** Sets about making the host ready. Its agent calls the launcher in that way. */
@@ -83,13 +92,12 @@ public final class RemoteHost implements Host {
       throws IOException {
     CallBack callBack = reception.invite(number, session, way);
     link.start(
-        briefing.bootstrap,
         (pipes, onProgress) -> briefing.give(site.cell(), pipes, processes, callBack, onProgress),
         wake);
   }
 
   public boolean isLost() {
-    return isLost;
+    return link.isHostLost();
   }
 
   public boolean isReady() {
@@ -162,7 +170,9 @@ public final class RemoteHost implements Host {
         running.clear(process);
         listener.onExit(process, exitCode);
       }
-      case Start _, Kill _ -> listener.onProtocolError(process, "has an agent that gives orders");
+      case Pmi(int _, PmiEvent event) -> listener.onPmi(process, event);
+      case Start _, Kill _, Signal _ ->
+          listener.onProtocolError(process, "has an agent that gives orders");
     }
   }
 
@@ -182,6 +192,16 @@ public final class RemoteHost implements Host {
   }
 
   @Override
+  public void signal(int process, String signal) {
+    session.send(new Signal(process, signal));
+  }
+
+  @Override
+  public void release(int process, PmiEvent.Fence fence) {
+    session.send(new Pmi(process, fence));
+  }
+
+  @Override
   public boolean isStopped(int process) {
     return paused.get(process);
   }
@@ -196,11 +216,11 @@ public final class RemoteHost implements Host {
     return outputs.getOrDefault(process, List.of()).stream().allMatch(Flows.Reader::isWhole);
   }
 
-  /** Has every process ended: with SIGTERM and {@code grace} first, unless that is zero. */
-  public void stopAll(Duration grace) {
+  /** Has every process killed. */
+  public void stopAll() {
     isStopping = true;
     news.clear();
-    session.send(new Stop((int) grace.toMillis()));
+    session.send(new Stop());
     if (!isReady()) {
       link.dismiss();
     }

@@ -23,6 +23,7 @@ public final class Group {
   public final GroupStreams streams;
 
   final Runner runner;
+  volatile boolean hasHadSlots;
 
   private final String id;
   private final List<Unit> units = new ArrayList<>();
@@ -139,7 +140,9 @@ public final class Group {
             .forEach(other -> other.stop = Escalation.PROMPT);
       }
     }
-    streams.end(unit.firstRank);
+    if (!isLast) {
+      streams.end(unit.firstRank);
+    }
     if (isTimeOutNews) {
       streams.notice(ending.report());
       withdraw();
@@ -150,9 +153,9 @@ public final class Group {
   }
 
   private void announceEnd() {
-    streams.endAll();
     runner.forget(this);
     ended.countDown();
+    streams.endAll(); // Whoever has read to the end may ask for the exit code at once.
     callbacks.complete(null);
   }
 
@@ -195,10 +198,7 @@ public final class Group {
   public synchronized boolean signal(int rank, String name) {
     boolean isSent = false;
     for (Unit unit : rank == Job.EVERY_RANK || units.isEmpty() ? units : List.of(unitOf(rank))) {
-      if (unit.job != null) {
-        unit.job.signal(rank == Job.EVERY_RANK ? rank : rank - unit.firstRank, name);
-        isSent = true;
-      }
+      isSent |= unit.signal(rank == Job.EVERY_RANK ? rank : rank - unit.firstRank, name);
     }
     return isSent;
   }
@@ -250,8 +250,8 @@ public final class Group {
     return size;
   }
 
-  public synchronized boolean hasStarted() {
-    return hasStarted;
+  public boolean hasHadSlots() {
+    return hasHadSlots;
   }
 
   /** Null until all of the group is gone. */

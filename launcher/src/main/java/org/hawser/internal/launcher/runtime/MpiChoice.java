@@ -27,9 +27,7 @@ public record MpiChoice(Protocol protocol, boolean isCertain) {
   /** {@code asked} overrides what the programs' libraries say. */
   public static MpiChoice of(List<Program> programs, boolean isReplicated, @Nullable Protocol asked)
       throws UsageException {
-    if (asked != null && isReplicated) {
-      throw new UsageException("--pmi starts ranks on their own MPI, which cannot have replicas");
-    } else if (programs.stream().anyMatch(CInterface::isOn)) {
+    if (programs.stream().anyMatch(CInterface::isOn)) {
       return HAWSER;
     }
     boolean hasJvm = programs.stream().anyMatch(Program::isJvm);
@@ -38,9 +36,8 @@ public record MpiChoice(Protocol protocol, boolean isCertain) {
       Linkage linkage = program.isJvm() ? null : Linkage.of(program);
       if (linkage != null && linkage.mpi() != Mpi.NONE) {
         String name = program.command().getFirst();
-        if (isReplicated || hasJvm) {
-          String what = hasJvm ? "share a job with Java ranks" : "have replicas";
-          throw new UsageException(name + " runs on an MPI of its own, so it cannot " + what);
+        if (hasJvm && asked != null) {
+          throw new UsageException(name + " cannot share a job with Java ranks under --pmi");
         } else if (linked != Mpi.NONE && linked != linkage.mpi()) {
           throw new UsageException(name + " links another MPI than the program before it");
         } else if (asked == Protocol.CRAY && !mayAskPals(linkage, program)) {

@@ -10,12 +10,14 @@ import org.hawser.internal.launcher.group.Escalation;
 import org.hawser.internal.launcher.host.Station;
 import org.hawser.internal.launcher.placement.Machine;
 import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.remote.Trunks;
 import org.hawser.internal.launcher.stdio.GroupStreams;
 import org.hawser.internal.launcher.stdio.StreamOptions;
 
 /** What a runtime's groups share. Thread-safe. */
 public final class Runner implements Closeable {
   final Station station;
+  final Trunks trunks;
   final Slots slots;
 
   private final Set<Group> unended = new LinkedHashSet<>();
@@ -24,6 +26,7 @@ public final class Runner implements Closeable {
   public Runner(Installation installation, List<Machine> machines, boolean oversubscribes)
       throws IOException {
     station = new Station(installation);
+    trunks = new Trunks(installation);
     slots = new Slots(machines, oversubscribes);
   }
 
@@ -60,6 +63,7 @@ public final class Runner implements Closeable {
     // The last first, so that none that waits starts on the slots of one that was stopped.
     groups.reversed().forEach(group -> group.stop(Escalation.PROMPT));
     groups.forEach(Group::awaitUninterruptibly);
+    trunks.close();
     station.close();
   }
 }

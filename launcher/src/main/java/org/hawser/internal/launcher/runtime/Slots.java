@@ -1,12 +1,12 @@
 package org.hawser.internal.launcher.runtime;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.SequencedSet;
 import java.util.function.Consumer;
 import org.hawser.internal.launcher.placement.Machine;
 import org.hawser.internal.launcher.placement.Placement;
@@ -46,7 +46,7 @@ final class Slots {
   private final int[] capacity;
   private final BitSet[] taken;
   private final long[] suspectUntilNanos;
-  private final Deque<Ticket> queue = new ArrayDeque<>();
+  private final SequencedSet<Ticket> queue = new LinkedHashSet<>();
 
   /** If it {@code oversubscribes}, nothing is counted and nobody waits. */
   Slots(List<Machine> machines, boolean oversubscribes) {
@@ -88,7 +88,11 @@ final class Slots {
     }
     Ticket ticket = new Ticket(fitting, onIdle.sharers(), onGrant);
     synchronized (this) {
-      var _ = isUrgent ? queue.offerFirst(ticket) : queue.offerLast(ticket);
+      if (isUrgent) {
+        queue.addFirst(ticket);
+      } else {
+        queue.addLast(ticket);
+      }
       grant();
     }
     return ticket;
@@ -110,7 +114,9 @@ final class Slots {
   /** Says whether the ticket was still waiting. */
   synchronized boolean cancel(Ticket ticket) {
     boolean wasWaiting = queue.remove(ticket);
-    grant();
+    if (wasWaiting) {
+      grant();
+    }
     return wasWaiting;
   }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.group.Escalation;
 import org.hawser.internal.launcher.group.Job;
@@ -44,6 +45,8 @@ final class Unit {
   private final Group group;
   private final GroupPlan plan;
   private final int program;
+  private final List<Consumer<Job>> earlySignals = new ArrayList<>();
+  private volatile boolean isStarting;
   private int[] lostProcesses = {};
 
   /** {@code program} is that of the plan whose hosts it may move to. */
@@ -55,7 +58,20 @@ final class Unit {
     this.program = program;
   }
 
+  /** Says whether it has slots, and so processes that run or are about to. */
+  boolean signal(int rank, String name) {
+    if (job != null) {
+      job.signal(rank, name);
+    } else if (isStarting && earlySignals.size() < Job.MAX_SIGNALS) {
+      earlySignals.add(first -> first.signal(rank, name));
+    }
+    return job != null || isStarting;
+  }
+
+  /** Takes no lock. */
   void startOn(Seats granted) {
+    isStarting = true;
+    group.hasHadSlots = true;
     Thread.ofPlatform().daemon().name("hawser-group-" + group.id()).start(() -> serve(granted));
   }
 
@@ -64,6 +80,7 @@ final class Unit {
     boolean hasLostHost;
     do {
       outcome = attempt(granted);
+      isStarting = false;
       hasLostHost = blameHosts(granted);
       if (!mayRestart(outcome)) {
         group.runner.slots.release(granted);
@@ -99,15 +116,6 @@ final class Unit {
     JobSpec spec = plan.specifier().specify(shape, placement, programsByRank);
     Layout layout = spec.layout();
     Protocol protocol = plan.mpi().protocol();
-    if (!layout.isAllLocal()
-        && protocol != Protocol.HAWSER
-        && (plan.mpi().isCertain()
-            || plan.isPlain()
-            || plan.isPinned()
-            || plan.cpus().length > 0)) {
-      throw new UsageException(
-          "this version of Hawser runs only Hawser's own ranks on other hosts");
-    }
     List<String> hosts = new ArrayList<>();
     for (Site site : layout.sites()) {
       boolean needsOwnName = protocol == Protocol.CRAY && site.name().equals(ThisMachine.NAME);
@@ -151,8 +159,17 @@ final class Unit {
       if (stop != null) {
         return Outcome.INTERRUPTED;
       }
-      own = new Job(spec, charter, group.runner.station, group.streams, group.onStart());
+      own =
+          new Job(
+              spec,
+              charter,
+              group.runner.station,
+              group.runner.trunks,
+              group.streams,
+              group.onStart());
       job = own;
+      earlySignals.forEach(signal -> signal.accept(own));
+      earlySignals.clear();
       seats = granted;
     }
     try {

@@ -23,13 +23,16 @@ import org.hawser.internal.launcher.wire.AgentMessage.Exited;
 import org.hawser.internal.launcher.wire.AgentMessage.Fault;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OpenRelay;
+import org.hawser.internal.launcher.wire.AgentMessage.OpenTrunk;
 import org.hawser.internal.launcher.wire.AgentMessage.Paused;
 import org.hawser.internal.launcher.wire.AgentMessage.Piece;
+import org.hawser.internal.launcher.wire.AgentMessage.Pmi;
 import org.hawser.internal.launcher.wire.AgentMessage.Ready;
 import org.hawser.internal.launcher.wire.AgentMessage.Refusal;
 import org.hawser.internal.launcher.wire.AgentMessage.RelayOpen;
 import org.hawser.internal.launcher.wire.AgentMessage.Resume;
 import org.hawser.internal.launcher.wire.AgentMessage.Setup;
+import org.hawser.internal.launcher.wire.AgentMessage.Signal;
 import org.hawser.internal.launcher.wire.AgentMessage.Start;
 import org.hawser.internal.launcher.wire.AgentMessage.Stop;
 import org.hawser.internal.launcher.wire.AgentMessage.Stopped;
@@ -72,6 +75,9 @@ final class AgentCodec {
   private static final byte END = 20;
   private static final byte OPEN_RELAY = 21;
   private static final byte RELAY_OPEN = 22;
+  private static final byte OPEN_TRUNK = 23;
+  private static final byte SIGNAL = 24;
+  private static final byte PMI = 25;
 
   private AgentCodec() {}
 
@@ -98,13 +104,16 @@ final class AgentCodec {
       case Resume m -> out.tag(RESUME).wide(m.number());
       case Beat m -> out.tag(BEAT).wide(m.received()).wide(m.clock()).wide(m.echo());
       case Start m -> out.tag(START).number(m.process());
+      case OpenTrunk m -> out.tag(OPEN_TRUNK).wide(m.timeoutMillis());
+      case Signal m -> out.tag(SIGNAL).number(m.process()).text(m.name());
+      case Pmi m -> PmiCodec.write(m.event(), out.tag(PMI).number(m.process()));
       case Kill m -> out.tag(KILL).number(m.process());
       case Control m -> out.tag(CONTROL).number(m.process()).bytes(bodyOf(m.message()));
       case Fault m -> out.tag(FAULT).number(m.process()).text(m.problem());
       case Disconnected m -> out.tag(DISCONNECTED).number(m.process());
       case Paused m -> out.tag(PAUSED).number(m.process()).flag(m.isPaused());
       case Exited m -> out.tag(EXITED).number(m.process()).number(m.exitCode());
-      case Stop m -> out.tag(STOP).number(m.graceMillis());
+      case Stop _ -> out.tag(STOP);
       case Stopped _ -> out.tag(STOPPED);
       case Bye _ -> out.tag(BYE);
       case Data m -> out.tag(DATA).number(m.flow()).bytes(m.bytes());
@@ -120,7 +129,7 @@ final class AgentCodec {
 
   private static FieldWriter writeSetup(Setup setup, FieldWriter out) {
     JobShape shape = setup.shape();
-    out.text(setup.jobId())
+    PmiCodec.write(setup.charter(), out)
         .numbers(IntStream.range(0, shape.ranks()).map(shape::replicas).toArray())
         .numbers(setup.processes());
     Cargo cargo = setup.cargo();
@@ -184,13 +193,16 @@ final class AgentCodec {
       case RESUME -> new Resume(in.wide());
       case BEAT -> new Beat(in.wide(), in.wide(), in.wide());
       case START -> new Start(in.number());
+      case OPEN_TRUNK -> new OpenTrunk(in.wide());
+      case SIGNAL -> new Signal(in.number(), in.text());
+      case PMI -> new Pmi(in.number(), PmiCodec.readEvent(in));
       case KILL -> new Kill(in.number());
       case CONTROL -> new Control(in.number(), ControlCodec.decode(ByteBuffer.wrap(in.bytes())));
       case FAULT -> new Fault(in.number(), in.text());
       case DISCONNECTED -> new Disconnected(in.number());
       case PAUSED -> new Paused(in.number(), in.flag());
       case EXITED -> new Exited(in.number(), in.number());
-      case STOP -> new Stop(in.number());
+      case STOP -> new Stop();
       case STOPPED -> new Stopped();
       case BYE -> new Bye();
       case DATA -> new Data(in.number(), in.bytes());
@@ -202,7 +214,7 @@ final class AgentCodec {
 
   private static Setup readSetup(FieldReader in) {
     return new Setup(
-        in.text(),
+        PmiCodec.readCharter(in),
         new JobShape(in.numbers()),
         in.numbers(),
         new Cargo(

@@ -1,8 +1,11 @@
 package org.hawser.internal.launcher.wire;
 
+import java.io.IOException;
 import java.util.Map;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Charter;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.shipping.Cargo;
 
 /**
@@ -14,19 +17,18 @@ import org.hawser.internal.launcher.shipping.Cargo;
  * </pre>
  *
  * The first part holds all secrets and all that is executed, and only ever travels through the
- * launch command's own channel. The second is a {@link Session}.
+ * launch command's own pipes, as one of their {@link Channels}. The second is a {@link Session}.
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared or hashed.
 public sealed interface AgentMessage {
   /**
    * An agent's share of a job.
    *
-   * @param jobId names the job's files
    * @param variables for every process; they include secrets
    * @param timeoutMillis how long the agent may go on without word from the launcher
    */
   record Setup(
-      String jobId,
+      Charter charter,
       JobShape shape,
       int[] processes,
       Cargo cargo,
@@ -36,8 +38,8 @@ public sealed interface AgentMessage {
       implements AgentMessage {
 
     public Setup {
-      if (!jobId.matches("[0-9a-f]{1,32}") || cargo.programByRank().length != shape.ranks()) {
-        throw new IllegalArgumentException("the job's name or size is wrong");
+      if (cargo.programByRank().length != shape.ranks()) {
+        throw new IllegalArgumentException("the job's size is wrong");
       }
       for (int process : processes) {
         if (!shape.exists(process)) {
@@ -56,7 +58,10 @@ public sealed interface AgentMessage {
    */
   record CallBack(byte[] endpoint, int number, byte[] secret, byte[] way) {}
 
-  /** In place of {@link Setup}: be a relay with that key, for as long as the session lasts. */
+  /** A login's first message: serve a job on each of its {@link Channels} from now on. */
+  record OpenTrunk(long timeoutMillis) implements AgentMessage {}
+
+  /** In place of {@link OpenTrunk}: be a relay with that key, for as long as the session lasts. */
   record OpenRelay(byte[] key, int firstPort, int lastPort, long timeoutMillis)
       implements AgentMessage {}
 
@@ -70,8 +75,14 @@ public sealed interface AgentMessage {
   /** The launcher has sent all pieces, or the agent can start processes that share that memory. */
   record Ready(String sharedMemory) implements AgentMessage {}
 
-  /** The agent cannot take part, and ends. */
-  record Refusal(String reason) implements AgentMessage {}
+  /** The agent cannot take part. */
+  record Refusal(String reason) implements AgentMessage {
+    /** The message of a subclass is often no more than a file's name. */
+    public static Refusal of(IOException cause) {
+      return new Refusal(
+          cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause);
+    }
+  }
 
   /** Opens each connection of a session: the sender goes on from its message of this number. */
   record Resume(long number) implements AgentMessage {}
@@ -94,6 +105,18 @@ public sealed interface AgentMessage {
 
   record Kill(int process) implements OfProcess {}
 
+  /** {@code name} is as in {@code INT}. */
+  record Signal(int process, String name) implements OfProcess {
+    public Signal {
+      if (!name.matches("[A-Z0-9]{1,8}")) {
+        throw new IllegalArgumentException("there is no signal " + name);
+      }
+    }
+  }
+
+  /** From a rank on another MPI library, or a fence that its host may leave. */
+  record Pmi(int process, PmiEvent event) implements OfProcess {}
+
   /** To or from the process. */
   record Control(int process, ControlMessage message) implements OfProcess {}
 
@@ -107,8 +130,8 @@ public sealed interface AgentMessage {
 
   record Exited(int process, int exitCode) implements OfProcess {}
 
-  /** End all processes: with SIGTERM first, unless {@code graceMillis} is 0. */
-  record Stop(int graceMillis) implements AgentMessage {}
+  /** Kill all processes. */
+  record Stop() implements AgentMessage {}
 
   record Stopped() implements AgentMessage {}
 

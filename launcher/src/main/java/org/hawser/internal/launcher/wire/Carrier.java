@@ -10,6 +10,8 @@ import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.hawser.internal.link.tcp.Connection;
 
 /** One connection that carries messages. One thread may read while another writes. */
@@ -23,6 +25,7 @@ public final class Carrier {
   private final DataInputStream in;
   private final OutputStream out;
   private final Closeable connection;
+  private final List<Runnable> onBreak = new CopyOnWriteArrayList<>();
   private volatile boolean isBroken;
 
   private Carrier(InputStream in, OutputStream out, Closeable connection) {
@@ -78,9 +81,15 @@ public final class Carrier {
     return isBroken;
   }
 
+  /** {@code action} runs on a thread of the session's, maybe more than once. */
+  public void whenBroken(Runnable action) {
+    onBreak.add(action);
+  }
+
   void onFailure() {
     isBroken = true;
     retire();
+    onBreak.forEach(Runnable::run);
   }
 
   void retire() {

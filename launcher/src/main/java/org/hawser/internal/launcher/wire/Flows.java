@@ -55,6 +55,11 @@ public final class Flows {
         };
   }
 
+  /** The number that the stream was made for. */
+  static int ownerOf(OfFlow message) {
+    return message.flow() / 3;
+  }
+
   /** Call it before the other side can write. */
   public Reader reader(int process, Kind kind) {
     Reader reader = new Reader(numberOf(process, kind));

@@ -38,6 +38,7 @@ class BatchFileTest {
           -np 2            ! no program to run
           --tagoutput app  ! unknown option
           --pmi pmi2 app   ! --pmi needs pmi1, pmix or cray
+          --mpi other app  ! --mpi is hawser or native
           --dry-run app    ! --dry-run starts no job
           """)
   void namesEachBadLine(String line, String cause) {

@@ -9,7 +9,6 @@ import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.remote.Site;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +24,7 @@ class SupervisorAcrossHostsTest {
     Layout layout = new Layout(shape, sites, siteByProcess);
     Duration timeout = Duration.ofSeconds(10);
     JobSpec spec = new JobSpec(layout, List.of(), NetworkSpec.DEFAULT, false, false, timeout, null);
-    supervisor = new Supervisor(spec, Roster.ofHawser(""), 0, surroundings, surroundings);
+    supervisor = new Supervisor(spec, Surroundings.ROSTER, 0, surroundings, surroundings);
     for (int process : shape.processes()) {
       supervisor.onStart(process);
       supervisor.onHello(process);

@@ -13,7 +13,6 @@ import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Retire;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.remote.Site;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +40,7 @@ class SupervisorTest {
             false,
             Duration.ofMillis(TIMEOUT_MILLIS),
             null);
-    supervisor = new Supervisor(spec, Roster.ofHawser(""), 0, surroundings, surroundings);
+    supervisor = new Supervisor(spec, Surroundings.ROSTER, 0, surroundings, surroundings);
     for (int process : shape.processes()) {
       supervisor.onStart(process);
     }

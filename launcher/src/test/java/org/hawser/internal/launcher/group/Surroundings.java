@@ -6,10 +6,17 @@ import java.util.List;
 import java.util.Set;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.pmi.PmiEvent;
+import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 
 /** Records what a supervisor does, and tells it what a test has set. */
 final class Surroundings implements Host, Supervisor.Output {
+  /** A supervisor of Hawser's own ranks looks at no more of it. */
+  static final Roster ROSTER =
+      new Roster("", 0, Protocol.HAWSER, false, List.of(), new int[0], new int[0], 0, new int[0]);
+
   final Set<Integer> killed = new HashSet<>();
   final Set<Integer> stopped = new HashSet<>();
   final Set<Integer> onSilentHosts = new HashSet<>();
@@ -30,6 +37,12 @@ final class Surroundings implements Host, Supervisor.Output {
   public void kill(int process) {
     killed.add(process);
   }
+
+  @Override
+  public void signal(int process, String signal) {}
+
+  @Override
+  public void release(int process, PmiEvent.Fence fence) {}
 
   @Override
   public boolean isStopped(int process) {

@@ -15,6 +15,7 @@ import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,9 @@ class ControlServerTest implements Host.Listener {
   public void onProtocolError(int process, String problem) {
     events.add(process + " " + problem);
   }
+
+  @Override
+  public void onPmi(int process, PmiEvent event) {}
 
   @Override
   public void onDisconnect(int process) {

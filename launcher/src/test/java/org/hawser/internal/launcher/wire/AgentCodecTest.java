@@ -12,6 +12,11 @@ import java.util.Map;
 import java.util.Random;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.launcher.host.Affinity;
+import org.hawser.internal.launcher.host.Charter;
+import org.hawser.internal.launcher.pmi.PmiEvent;
+import org.hawser.internal.launcher.pmi.Protocol;
+import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Parcel;
@@ -34,7 +39,18 @@ class AgentCodecTest {
     byte[] bytes = {1, 2, 3};
     return List.of(
         new AgentMessage.Setup(
-            "abc",
+            new Charter(
+                new Roster(
+                    "abc",
+                    1,
+                    Protocol.CRAY,
+                    true,
+                    List.of("h"),
+                    new int[2],
+                    new int[] {0, 1},
+                    9,
+                    new int[] {8}),
+                new Affinity(new int[] {3}, new int[] {0, 1}, new int[] {2, 2})),
             JobShape.uniform(2, 2),
             new int[] {1, 2},
             cargo,
@@ -56,7 +72,14 @@ class AgentCodecTest {
         new AgentMessage.Disconnected(5),
         new AgentMessage.Paused(6, true),
         new AgentMessage.Exited(7, 137),
-        new AgentMessage.Stop(1000),
+        new AgentMessage.OpenTrunk(5),
+        new AgentMessage.Signal(1, "USR1"),
+        new AgentMessage.Pmi(1, new PmiEvent.Joined()),
+        new AgentMessage.Pmi(2, new PmiEvent.Left()),
+        new AgentMessage.Pmi(3, new PmiEvent.Aborted(4)),
+        new AgentMessage.Pmi(4, new PmiEvent.Broken("problem")),
+        new AgentMessage.Pmi(5, new PmiEvent.Fence(new int[] {0, 5}, bytes)),
+        new AgentMessage.Stop(),
         new AgentMessage.Stopped(),
         new AgentMessage.Bye(),
         new AgentMessage.Data(8, bytes),

@@ -1,0 +1,149 @@
+package org.hawser.internal.launcher.agent;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.hawser.internal.launcher.host.LocalHost;
+import org.hawser.internal.launcher.host.Station;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.program.Program;
+import org.hawser.internal.launcher.shipping.Cargo;
+import org.hawser.internal.launcher.shipping.Depot;
+import org.hawser.internal.launcher.shipping.Relocation;
+import org.hawser.internal.launcher.wire.AgentMessage;
+import org.hawser.internal.launcher.wire.AgentMessage.Piece;
+import org.hawser.internal.launcher.wire.AgentMessage.Ready;
+import org.hawser.internal.launcher.wire.AgentMessage.Refusal;
+import org.hawser.internal.launcher.wire.AgentMessage.Setup;
+import org.hawser.internal.launcher.wire.AgentMessage.Wanted;
+import org.hawser.internal.launcher.wire.Carrier;
+import org.hawser.internal.launcher.wire.Channels;
+import org.hawser.internal.launcher.wire.Channels.Channel;
+
+/**
+ * Serves a runtime's jobs on this host, each with an {@link Agent} on a thread of its own. It stays
+ * while any runs, since a job may have a better way to the launcher than the login.
+ */
+final class StandingAgent {
+  private static final long TICK_MILLIS = 50;
+
+  private final Carrier pipes;
+  private final long timeoutMillis;
+  private final Station station;
+  private int threads;
+
+  /** The jobs that may have processes. */
+  private int running;
+
+  StandingAgent(Carrier pipes, long timeoutMillis, Station station) {
+    this.pipes = pipes;
+    this.timeoutMillis = timeoutMillis;
+    this.station = station;
+  }
+
+  /** Returns when the launcher has hung up or is silent, and nothing runs. */
+  synchronized void serve() throws InterruptedException {
+    Channels channels = new Channels(pipes, timeoutMillis, this::onOpen);
+    channels.start();
+    pipes.whenBroken(this::wake);
+    long silentMillis = 0;
+    while (pipes.isBroken() ? threads > 0 : running > 0 || silentMillis <= timeoutMillis) {
+      wait(TICK_MILLIS);
+      channels.session().countSilence(TICK_MILLIS, Long.MAX_VALUE);
+      silentMillis = channels.session().isAnswering() ? 0 : silentMillis + TICK_MILLIS;
+    }
+  }
+
+  private synchronized void wake() {
+    notifyAll();
+  }
+
+  private synchronized void onOpen(Channel channel) {
+    threads++;
+    Thread.ofPlatform().daemon().name("job").start(() -> serve(channel));
+  }
+
+  private void serve(Channel channel) {
+    try {
+      serveJob(channel.carrier());
+    } catch (IOException | InterruptedException e) {
+      System.err.println("hawser: " + e);
+    } finally {
+      channel.close();
+      synchronized (this) {
+        threads--;
+        if (pipes.isBroken()) {
+          notifyAll();
+        }
+      }
+    }
+  }
+
+  private void serveJob(Carrier own) throws IOException, InterruptedException {
+    Setup setup;
+    Map<Integer, Program> programs;
+    LocalHost host;
+    try {
+      setup = own.expect(Setup.class);
+      programs = unpack(setup, own);
+      host =
+          new LocalHost(
+              station,
+              setup.shape(),
+              setup.variables(),
+              setup.charter(),
+              setup.callBack().number());
+    } catch (IOException e) {
+      try {
+        own.send(Refusal.of(e));
+      } catch (IOException gone) {
+        // The job was stopped before it began.
+      }
+      return;
+    }
+    synchronized (this) {
+      running++;
+    }
+    try (Agent agent = new Agent(setup, programs, host)) {
+      try (host) {
+        agent.serve(own);
+      } finally {
+        onJobEnd();
+      }
+      agent.takeLeave();
+    }
+  }
+
+  /** Without its login, the launcher takes the last job's word that nothing is left here. */
+  private synchronized void onJobEnd() throws IOException {
+    if (--running == 0 && threads == 1 && pipes.isBroken()) {
+      station.close();
+    }
+  }
+
+  /** Fetches what this host lacks, and returns each process's program. */
+  private Map<Integer, Program> unpack(Setup setup, Carrier own) throws IOException {
+    Installation here = station.installation();
+    Cargo cargo = setup.cargo();
+    Map<Path, Path> moves;
+    try (Depot depot = new Depot(here.cache().resolve("sent"), cargo.parcels())) {
+      own.send(new Wanted(depot.takeStock()));
+      AgentMessage message = own.receive();
+      for (; message instanceof Piece piece; message = own.receive()) {
+        depot.append(piece.parcel(), piece.name(), piece.bytes());
+      }
+      if (!(message instanceof Ready)) {
+        throw Carrier.unexpected(message);
+      }
+      moves = depot.finish();
+    }
+    Relocation relocation = new Relocation(cargo, here, moves);
+    Map<Integer, Program> programs = new HashMap<>();
+    for (int process : setup.processes()) {
+      int index = cargo.programByRank()[setup.shape().rankOf(process)];
+      programs.put(process, relocation.apply(cargo.programs().get(index)));
+    }
+    return programs;
+  }
+}
