@@ -31,6 +31,15 @@ static void point_to_point(void) {
   MPI_Test_cancelled(&status, &flag);
   CHECK(flag && requests[0] == MPI_REQUEST_NULL);
 
+  /* A message to oneself is there once its synchronous send has returned. */
+  int indices[2];
+  MPI_Irecv(&in[0], 1, MPI_INT, 0, 0, MPI_COMM_SELF, &requests[0]);
+  MPI_Irecv(&in[1], 1, MPI_INT, 0, 1, MPI_COMM_SELF, &requests[1]);
+  MPI_Ssend(out, 1, MPI_INT, 0, 1, MPI_COMM_SELF);
+  MPI_Ssend(out, 1, MPI_INT, 0, 0, MPI_COMM_SELF);
+  MPI_Testsome(2, requests, &count, indices, statuses);
+  CHECK(count == 2);
+
   char buffer[1000];
   void *detached;
   MPI_Message message;
@@ -125,7 +134,13 @@ static void collectives(void) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Request_free(&request);
   CHECK(all[0] == 3 && all[3] == 0);
-  MPI_Reduce_scatter_block(MPI_IN_PLACE, all, 1, MPI_INT, MPI_SUM, WORLD);
+  int shares[] = {1, 1, 1, 1};
+  MPI_Reduce_scatter_init(MPI_IN_PLACE, all, shares, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL,
+                          &request);
+  shares[0] = -1; /* mpi4py frees the array at this point. */
+  MPI_Start(&request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Request_free(&request);
   CHECK(all[0] == 4 * (3 - rank));
 }
 

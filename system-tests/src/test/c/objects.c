@@ -58,6 +58,12 @@ static void communicators(void) {
     MPI_Allgather(&rank, 1, MPI_INT, &other, 1, MPI_INT, pair);
     CHECK(size == 1 && other == 2 - rank);
   }
+  MPI_Comm_split_type(inter, rank == 0 ? MPI_UNDEFINED : MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                      &pair);
+  if (rank > 0) {
+    MPI_Comm_remote_size(pair, &size);
+    CHECK(size == (rank == 1 ? 2 : 1));
+  }
   MPI_Cart_create(WORLD, 1, &ranks, (int[]){0}, 0, &grid);
   MPI_Cart_shift(grid, 0, 1, &below, &above);
   CHECK(below == (rank == 0 ? MPI_PROC_NULL : previous));

@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param start its address, and in a v form its datatype
  * @param types those of a w form, whose displacements count bytes
  */
-record Blocks(Buffer start, Pointer counts, Pointer displacements, @Nullable Pointer types)
-    implements Pieces {
+record Blocks(Buffer start, Pointer counts, Pointer displacements, @Nullable Pointer types) {
   static Blocks v(long address, Pointer counts, Pointer displacements, long type) {
     return new Blocks(Buffer.of(address, 0, type), counts, displacements, null);
   }
@@ -21,14 +20,12 @@ record Blocks(Buffer start, Pointer counts, Pointer displacements, @Nullable Poi
     return new Blocks(Buffer.of(address, 0, Abi.BYTE), counts, displacements, types);
   }
 
-  @Override
-  public boolean isInPlace() {
-    return start.isInPlace();
+  Span @Nullable [] spansOrInPlace(int ranks) {
+    return start.isInPlace() ? null : spans(ranks);
   }
 
-  @Override
-  public Span[] spans(int ranks) {
-    if (isInPlace()) {
+  Span[] spans(int ranks) {
+    if (start.isInPlace()) {
       throw new MpiError(ErrorClass.BUFFER, "MPI_IN_PLACE is not allowed for this buffer");
     }
     Span[] spans = new Span[ranks];

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param found null if the handle is no datatype's
  */
-record Buffer(long address, long count, int handle, @Nullable Datatype found) implements Pieces {
+record Buffer(long address, long count, int handle, @Nullable Datatype found) {
   static Buffer of(long address, long count, long handle) {
     return new Buffer(address, count, (int) handle, Datatype.find((int) handle));
   }
@@ -49,8 +49,7 @@ record Buffer(long address, long count, int handle, @Nullable Datatype found) im
     return new TypedItems(Native.ALL, address, count, map());
   }
 
-  @Override
-  public boolean isInPlace() {
+  boolean isInPlace() {
     return address == Abi.IN_PLACE;
   }
 
@@ -68,8 +67,7 @@ record Buffer(long address, long count, int handle, @Nullable Datatype found) im
     return isInPlace() ? null : span(times);
   }
 
-  @Override
-  public Span[] spans(int ranks) {
+  Span[] spans(int ranks) {
     return span(ranks).split(ranks);
   }
 

@@ -3,7 +3,6 @@ package org.hawser.internal.capi;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.hawser.internal.collective.Collectives;
-import org.hawser.internal.collective.Neighbors;
 import org.hawser.internal.collective.Span;
 import org.hawser.internal.comm.Pending;
 import org.hawser.internal.comm.Ranks;
@@ -48,27 +47,8 @@ final class CollectiveCalls {
     return on.gather(own(send, root, comm), whole(receive, root, comm), root);
   }
 
-  static Operation gatherv(Collectives on, Buffer send, Blocks receive, int root, Comm comm) {
-    return on.gatherv(own(send, root, comm), blocks(receive, root, comm), root);
-  }
-
   static Operation scatter(Collectives on, Buffer send, Buffer receive, int root, Comm comm) {
     return on.scatter(whole(send, root, comm), own(receive, root, comm), root);
-  }
-
-  static Operation scatterv(Collectives on, Blocks send, Buffer receive, int root, Comm comm) {
-    return on.scatterv(blocks(send, root, comm), own(receive, root, comm), root);
-  }
-
-  static Operation alltoallv(Collectives on, Blocks send, Blocks receive, Comm comm) {
-    int peers = comm.peers();
-    return on.alltoallv(send.isInPlace() ? null : send.spans(peers), receive.spans(peers));
-  }
-
-  static Operation neighborAlltoall(Collectives on, Pieces send, Pieces receive, Comm comm) {
-    Neighbors around = comm.neighbors();
-    return on.neighborAlltoall(
-        around, send.spans(around.outDegree()), receive.spans(around.inDegree()));
   }
 
   static Operation reduce(Collectives on, long send, Buffer receive, Op op, int root, Comm comm) {
@@ -103,15 +83,11 @@ final class CollectiveCalls {
     return on.reduceScatter(in.spanOrInPlace(1), out.span(1), counts, in.map(), op.on(in));
   }
 
-  private static @Nullable Span own(Buffer buffer, int root, Comm comm) {
+  static @Nullable Span own(Buffer buffer, int root, Comm comm) {
     return comm.hasBlock(root) ? buffer.spanOrInPlace(1) : null;
   }
 
   private static @Nullable Span whole(Buffer buffer, int root, Comm comm) {
     return comm.isRoot(root) ? buffer.span(comm.peers()) : null;
-  }
-
-  private static Span @Nullable [] blocks(Blocks buffer, int root, Comm comm) {
-    return comm.isRoot(root) ? buffer.spans(comm.peers()) : null;
   }
 }

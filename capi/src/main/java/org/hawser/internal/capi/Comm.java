@@ -107,6 +107,14 @@ final class Comm extends Subject {
     return communicator.neighbors();
   }
 
+  int inDegree() {
+    return neighbors().inDegree();
+  }
+
+  int outDegree() {
+    return neighbors().outDegree();
+  }
+
   Collectives blocking() {
     return communicator.team().blocking();
   }
@@ -183,10 +191,12 @@ final class Comm extends Subject {
         && type != Abi.COMM_TYPE_HW_GUIDED
         && type != Abi.COMM_TYPE_HW_UNGUIDED) {
       throw new MpiError(ErrorClass.ARG, type + " is not a split type");
+    } else if (communicator.isInter()) {
+      return child(InterConstruction.splitByHost(communicator, joins, key));
     } else if (communicator.engine().isJobReplicated()) {
-      return split(joins ? intra().rank() : Abi.UNDEFINED, key);
+      return split(joins ? communicator.rank() : Abi.UNDEFINED, key);
     }
-    return child(Construction.splitByHost(intra(), joins, key));
+    return child(Construction.splitByHost(communicator, joins, key));
   }
 
   @Nullable Comm join(int leader, int bridge, int remoteLeader, int tag) {

@@ -12,6 +12,9 @@ final class Datatype extends Subject {
   private static final Handles<Datatype> HANDLES = new Handles<>(Category.DATATYPE);
   private static final int PAIRS = 128;
 
+  /** An extension of MPICH's, which mpi4py uses for NumPy's float16. */
+  private static final int FLOAT16 = 0x4c000246;
+
   /** Those used so far, by their handle's lowest byte. Most pairs have a range of their own. */
   private static final @Nullable Datatype[] PREDEFINED = new Datatype[2 * PAIRS];
 
@@ -62,6 +65,7 @@ final class Datatype extends Subject {
         switch (handle) {
           case Abi.LB -> named(handle, "MPI_LB", Types.LB);
           case Abi.UB -> named(handle, "MPI_UB", Types.UB);
+          case FLOAT16 -> named(handle, "MPIX_C_FLOAT16", BasicType.HALF);
           default -> Abi.newPredefinedType(handle);
         };
     if (type != null && PREDEFINED[placeOf(handle)] == null) {

@@ -59,6 +59,8 @@ final class RequestArray {
   void some(boolean waits, Pointer count, Pointer indices, long statuses) {
     checkPresent(statuses);
     checkPresent(indices.address());
+    // Programs expect all that has arrived, and the engine looks no further than a first answer.
+    Environment.engine().yieldToTasks();
     int[] completed = completions.some(waits);
     count.set(completions.hasActive() ? completed.length : Abi.UNDEFINED);
     indices.setAll(completed, completed.length);

@@ -22,7 +22,15 @@ public final class InterConstruction {
 
   /** One for each colour that both groups have. */
   public static @Nullable Communicator split(Communicator inter, int color, int key) {
-    Communicator both = Construction.split(Construction.merge(inter, false), color, key);
+    return halves(inter, Construction.split(Construction.merge(inter, false), color, key));
+  }
+
+  /** One for each host on which both groups have a rank that {@code joins}. */
+  public static @Nullable Communicator splitByHost(Communicator inter, boolean joins, int key) {
+    return halves(inter, Construction.splitByHost(Construction.merge(inter, false), joins, key));
+  }
+
+  private static @Nullable Communicator halves(Communicator inter, @Nullable Communicator both) {
     if (both == null) {
       return null;
     }

@@ -71,20 +71,22 @@ final class Tables {
     String name = plain.names().getFirst();
     String stem = name.substring("MPI_".length());
     String started = "MPI_I" + Character.toLowerCase(stem.charAt(0)) + stem.substring(1);
-    String start = plain.expression();
+    int end = plain.expression().lastIndexOf(';') + 1;
+    String once = plain.expression().substring(0, end);
+    String start = plain.expression().substring(end).strip();
     return List.of(
-        form(plain, name, "", "var on = comm.blocking();", start),
+        form(plain, name, "", once + "var on = comm.blocking();", start),
         form(
             plain,
             started,
             ">request",
-            "var on = comm.nonBlocking();",
+            once + "var on = comm.nonBlocking();",
             "new Request(" + start + ", comm)"),
         form(
             plain,
             name + "_init",
             "info, >request",
-            "",
+            once,
             "CollectiveCalls.plan(comm, on -> " + start + ")"));
   }
 
