@@ -50,6 +50,7 @@ public final class Benchmark {
 
   private List<Row> rows() {
     List<Row> rows = new ArrayList<>(rowsOnOneHost());
+    rows.addAll(CInterfaceRows.rows(work));
     rows.addAll(JobRate.rows(work));
     rows.addAll(new SlowNetworkRows(work).rows());
     rows.addAll(new RelayRows(work).rows());
