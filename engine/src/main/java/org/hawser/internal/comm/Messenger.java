@@ -47,8 +47,8 @@ public final class Messenger {
     int to = checkSend(destination, tag);
     Layout sent = layout.isPacked() ? packing().label(memory, origin, layout) : layout;
     Operation send = engine.startSend(context, to, tag, synchronous, memory, origin, sent, bytes);
-    engine.await(send);
     if (!send.equals(Operation.COMPLETE)) {
+      engine.await(send);
       engine.recycle(send);
     }
   }

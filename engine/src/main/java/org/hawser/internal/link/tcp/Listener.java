@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.link.tcp.Handshake.Greeting;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A port that hands on only connections that have passed the {@link Handshake}. Anything else is
@@ -31,6 +32,7 @@ public final class Listener implements Closeable {
   private final List<InetAddress> addresses;
   private final int port;
   private final ArrayDeque<SocketChannel> unproved = new ArrayDeque<>();
+  private volatile @Nullable Thread acceptor;
 
   /** Binds a free port of the range, or any free port if {@code firstPort} is 0. */
   public Listener(List<InetAddress> addresses, int firstPort, int lastPort) throws IOException {
@@ -61,12 +63,21 @@ public final class Listener implements Closeable {
   }
 
   public void start(Handshake.Secrets secrets, Handler handler) {
-    Sockets.startDaemon("hawser-listener", () -> acceptAll(secrets, handler));
+    acceptor = Sockets.startDaemon("hawser-listener", () -> acceptAll(secrets, handler));
   }
 
+  /** The port is free when this returns. */
   @Override
   public void close() {
     Sockets.close(server);
+    // The kernel keeps the port until the thread that waits for calls has woken.
+    try {
+      if (acceptor != null) {
+        acceptor.join();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     synchronized (unproved) {
       unproved.forEach(Sockets::close);
     }

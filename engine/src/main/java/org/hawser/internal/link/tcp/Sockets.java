@@ -21,9 +21,10 @@ public final class Sockets {
     }
   }
 
-  static void startDaemon(String name, Runnable body) {
+  static Thread startDaemon(String name, Runnable body) {
     Thread thread = new Thread(body, name);
     thread.setDaemon(true);
     thread.start();
+    return thread;
   }
 }

@@ -144,6 +144,19 @@ class TcpNetworkTest {
   }
 
   @Test
+  void aClosedListenersPortIsFreeAtOnce() throws Exception {
+    int port = 0;
+    for (int i = 0; i < 200; i++) {
+      try (Listener listener = new Listener(List.of(LOCAL), port, port)) {
+        listener.start(_ -> null, (_, _) -> {});
+        port = listener.endpoint(new PeerName(0, 0)).port();
+        Thread.sleep(1); // Until its thread waits for calls.
+      }
+    }
+    assertThat(keep(new ServerSocket(port, 1, LOCAL)).isBound()).isTrue();
+  }
+
+  @Test
   void aFullPortRangeAndAnAbsentInterfaceAreNamed() throws IOException {
     int taken = keep(new ServerSocket(0, 1, LOCAL)).getLocalPort();
     assertThatThrownBy(() -> new Listener(List.of(LOCAL), taken, taken))
