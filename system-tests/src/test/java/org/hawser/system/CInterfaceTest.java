@@ -126,6 +126,15 @@ class CInterfaceTest {
     assertThat(wrapped.out()).doesNotContain("C rank");
   }
 
+  @Test
+  void aScriptThatDropsTheLibraryDoesNotRunMpichAlone() throws Exception {
+    Path partner = CPrograms.build("partner.mpich", "mpicc.mpich", "partner.c");
+    Result result = Launch.run("-np 1 --replicas 2 env -u LD_PRELOAD").with(partner).finish();
+    assertThat(result.exitCode()).as("%s", result).isNotZero();
+    assertThat(result.out()).doesNotContain("C rank");
+    assertThat(result.err()).contains("PMI");
+  }
+
   private Launch withoutCompiler() {
     return Launch.run("-np 1 --replicas 2")
         .environment("XDG_CACHE_HOME", folder)

@@ -55,14 +55,14 @@ public final class CInterface {
           "LD_LIBRARY_PATH",
           library.folder() + (searched.isEmpty() ? "" : File.pathSeparator + searched));
       environment.put("HAWSER_JVM", jvmSettings(request, installation));
-      environment.remove("PMI_FD");
     } catch (IOException e) {
+      // A script may only run Java, and that needs no compiler.
       if (REQUIRED.equals(environment.get(MARK))) {
         throw e;
       }
-      // A script that runs Java needs no compiler. Should it run MPICH, this makes that fail.
-      environment.put("PMI_FD", Integer.toString(Integer.MAX_VALUE));
     }
+    // An MPICH that the library has not displaced fails on this, and so never runs alone.
+    environment.put("PMI_FD", Integer.toString(Integer.MAX_VALUE));
     environment.put("LD_PRELOAD", String.join(File.pathSeparator, preloads));
     return with(program, environment);
   }
