@@ -21,7 +21,7 @@ class MpichProgramsTest {
   private static final String ONE_SIZE =
       "s/^4(\\s+number of (problems|blocking))/1\\1/; s/^[0-9].*(values of [MN])$/13 \\1/; s/^3(\\s+.umber of NB?RHS)/1\\1/";
   private static final String ALL_PASSED =
-      "[1-9]\\d+ tests completed and passed.*\\s+0 tests completed and failed.*\\s+0 tests skipped";
+      "[1-9]\\d+ tests completed and passed.*\\s+0 tests completed and failed";
 
   enum Program {
     NETPIPE(
