@@ -18,6 +18,9 @@ public final class JobRate {
     void run(int jobs) throws IOException, InterruptedException;
   }
 
+  /** Of {@code /bin/true}, for the JVM to compile the runtime. */
+  private static final int WARM_UP_JOBS = 1_000;
+
   private JobRate() {}
 
   static List<Row> rows(String work) {
@@ -55,6 +58,7 @@ public final class JobRate {
           args[0].equals("hydra")
               ? count -> hydra(count, args[2])
               : count -> groups(runtime, count, args[2]);
+      groups(runtime, args[0].equals("hydra") ? 0 : WARM_UP_JOBS, "/bin/true");
       starter.run(jobs);
       long start = System.nanoTime();
       starter.run(jobs);

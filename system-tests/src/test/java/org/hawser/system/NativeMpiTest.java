@@ -6,6 +6,8 @@ import static org.hawser.system.NativePrograms.line;
 import static org.hawser.system.NativePrograms.onOneHost;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalInt;
 import org.hawser.HawserRuntime;
@@ -137,6 +139,23 @@ class NativeMpiTest {
     String script = CALL + "echo cmd=initack pmiid=0 >&3; cat <&3; exec " + job("mpich") + " sum x";
     assertThat(ended(group(2, "bash", "-c", script), 0).outputText(0))
         .isEqualTo(line("x", 0, 2, 2, 0) + "\n");
+  }
+
+  @Test
+  void theSegmentsOfARankThatIsKilledInMpiInitGoButThoseInUseStay() throws Exception {
+    String suffix = Long.toString(System.nanoTime());
+    Path stray = Path.of("/dev/shm/mpich_shar_tmp" + suffix);
+    Path used = Path.of("/dev/shm/ucx_shm_posix_" + suffix);
+    String script =
+        CALL + "echo cmd=initack pmiid=$PMI_ID >&3; read <&3; : >" + stray + "; kill -9 $$";
+    try (OutputStream _ = Files.newOutputStream(used)) {
+      ended(group(1, "bash", "-c", script), 137);
+      assertThat(stray).doesNotExist();
+      assertThat(used).exists();
+    } finally {
+      Files.deleteIfExists(used);
+      Files.deleteIfExists(stray);
+    }
   }
 
   @Test

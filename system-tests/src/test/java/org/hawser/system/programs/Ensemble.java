@@ -44,7 +44,7 @@ public final class Ensemble {
     try (HawserRuntime runtime = builder.open()) {
       Ensemble ensemble = new Ensemble(runtime, args);
       ensemble.run(0, KINDS);
-      Thread.sleep(200);
+      Thread.sleep(1000); // Idle threads end, and do not raise the standard.
       int descriptors = descriptors().size();
       long children = ProcessHandle.current().descendants().count();
       int threads = threads().size();

@@ -188,6 +188,13 @@ final class Cluster implements Host, Closeable {
     return local.privateDirectory();
   }
 
+  /** As {@link LocalHost#startAhead}. An agent needs no notice. */
+  void startAhead(int process, Redirect input) {
+    if (layout.siteOf(process).isLocal()) {
+      local.startAhead(process, spec.programsByRank().get(spec.shape().rankOf(process)), input);
+    }
+  }
+
   /** {@code input} is for a process on this machine. */
   Pipes start(int process, Redirect input) throws IOException {
     if (hostOf(process) instanceof RemoteHost remote) {

@@ -111,6 +111,7 @@ public final class Job {
                 roster.firstRank(),
                 spec.layout().siteOf(0).isLocal(),
                 host.privateDirectory(),
+                station.workers(),
                 new StreamFailures());
         StatusDesk desk = new StatusDesk(host.privateDirectory(), spec, startNanos)) {
       wake = host::wake;
@@ -151,23 +152,36 @@ public final class Job {
     }
   }
 
+  /** Two at a time, since a start is mostly a wait for the new process. */
   private void startProcesses(Cluster host, JobStreams streams, Supervisor supervisor)
       throws IOException {
-    for (int process : spec.shape().processes()) {
-      if (supervisor.outcome() != null || cancellation() != null) {
-        return;
-      } else if (supervisor.hasEnded(process)) {
-        streams.attach(process, Pipes.none()); // Its host was lost meanwhile.
-        continue;
+    int[] processes = spec.shape().processes();
+    for (int i = 0;
+        i < processes.length && supervisor.outcome() == null && cancellation() == null;
+        i += 2) {
+      boolean isPair = i + 1 < processes.length;
+      if (isPair) {
+        host.startAhead(processes[i + 1], streams.inputOf(processes[i + 1]));
       }
-      try {
-        streams.attach(process, host.start(process, streams.inputOf(process)));
-        supervisor.onStart(process);
-      } catch (IOException e) {
-        String name = spec.layout().describe(process);
-        supervisor.end(Outcome.failure("cannot start " + name + ": " + e.getMessage()));
+      start(processes[i], host, streams, supervisor);
+      if (isPair) {
+        start(processes[i + 1], host, streams, supervisor);
       }
       host.poll(0, supervisor);
+    }
+  }
+
+  private void start(int process, Cluster host, JobStreams streams, Supervisor supervisor) {
+    if (supervisor.hasEnded(process)) {
+      streams.attach(process, Pipes.none()); // Its host was lost meanwhile.
+      return;
+    }
+    try {
+      streams.attach(process, host.start(process, streams.inputOf(process)));
+      supervisor.onStart(process);
+    } catch (IOException e) {
+      String name = spec.layout().describe(process);
+      supervisor.end(Outcome.failure("cannot start " + name + ": " + e.getMessage()));
     }
   }
 

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's private directory and its shared memory. No other user can open either. */
 final class JobFiles implements Closeable {
+  private final Station station;
   private final Path directory;
   private final Path inMemory;
   private @Nullable FileChannel memory;
 
   /** Only chooses the names, which the station's janitor already knows by their start. */
   JobFiles(Station station, String name) {
+    this.station = station;
     directory = Station.pathOf(station.temporary(), name);
     inMemory = Station.pathOf(Station.MEMORY, name + ".memory");
   }
@@ -38,7 +40,7 @@ final class JobFiles implements Closeable {
   }
 
   void createDirectory() throws IOException {
-    Station.createPrivate(directory);
+    station.createJobDirectory(directory);
   }
 
   /** A folder for another MPI's shared memory, in place of {@link #createMemory}. */
@@ -71,16 +73,25 @@ final class JobFiles implements Closeable {
       memory.close();
     }
     remove(inMemory.toFile());
-    remove(directory.toFile());
+    File[] contents = directory.toFile().listFiles();
+    boolean isEmpty = contents != null;
+    for (File file : requireNonNullElse(contents, new File[0])) {
+      isEmpty &= remove(file);
+    }
+    if (!isEmpty || !station.keepAsSpare(directory)) {
+      remove(directory.toFile());
+    }
   }
 
   /** A link is removed by the first attempt, so none is followed. */
-  private static void remove(File file) {
-    if (!file.delete() && !Files.isSymbolicLink(file.toPath())) {
+  private static boolean remove(File file) {
+    if (file.delete()) {
+      return true;
+    } else if (!Files.isSymbolicLink(file.toPath())) {
       for (File inner : requireNonNullElse(file.listFiles(), new File[0])) {
         remove(inner);
       }
-      var _ = file.delete();
     }
+    return file.delete();
   }
 }

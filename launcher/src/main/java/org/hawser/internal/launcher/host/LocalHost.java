@@ -4,15 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
@@ -44,6 +51,8 @@ public final class LocalHost implements Host, Closeable {
   private final JobShape shape;
   private final Map<String, String> variables;
   private final Charter charter;
+  private final Executor workers;
+  private final Map<Integer, Future<Process>> startedAhead = new HashMap<>();
   private final String name;
   private final JobFiles files;
   private final Janitor janitor;
@@ -54,6 +63,8 @@ public final class LocalHost implements Host, Closeable {
   /** A rank waits for the answer to each, so there are about as many as ranks at most. */
   private final Queue<News> news = new ConcurrentLinkedQueue<>();
 
+  private final long startMillis = System.currentTimeMillis();
+  private final AtomicInteger unfinalized = new AtomicInteger();
   private final ControlServer control;
   private String sharedMemory = "";
   private PmiService pmi = PmiService.NONE;
@@ -70,6 +81,7 @@ public final class LocalHost implements Host, Closeable {
     this.shape = shape;
     this.variables = variables;
     this.charter = charter;
+    workers = station.workers();
     children = new Process[shape.processLimit()];
     name = station.newName();
     files = new JobFiles(station, name);
@@ -119,6 +131,8 @@ public final class LocalHost implements Host, Closeable {
   }
 
   private void post(int rank, PmiEvent event) {
+    unfinalized.addAndGet(
+        event instanceof PmiEvent.Joined ? 1 : event instanceof PmiEvent.Left ? -1 : 0);
     news.add(new News(rank, event));
     wake();
   }
@@ -128,8 +142,18 @@ public final class LocalHost implements Host, Closeable {
     return files.directory();
   }
 
-  /** Starts a process, whose output the caller must read. */
-  public Process start(int process, Program program, Redirect input) throws IOException {
+  /**
+   * Does the slow part of {@link #start} on another thread. That call must follow, before the next
+   * {@link #poll}.
+   */
+  public void startAhead(int process, Program program, Redirect input) {
+    FutureTask<Process> task = new FutureTask<>(() -> spawn(process, program, input));
+    startedAhead.put(process, task);
+    workers.execute(task);
+  }
+
+  /** It only reads this host's state. */
+  private Process spawn(int process, Program program, Redirect input) throws IOException {
     int rank = charter.roster().firstRank() + shape.rankOf(process);
     int replica = shape.replicaOf(process);
     List<String> command = new ArrayList<>(charter.affinity().prefix(process));
@@ -150,9 +174,26 @@ public final class LocalHost implements Host, Closeable {
     }
     pmi.addVariables(rank, environment);
     Janitor.mark(name, process, environment);
-    Process child = builder.directory(program.directory().toFile()).redirectInput(input).start();
+    return builder.directory(program.directory().toFile()).redirectInput(input).start();
+  }
+
+  private static Process await(Future<Process> start) throws IOException {
+    try {
+      return start.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  /** Starts a process, whose output the caller must read. */
+  public Process start(int process, Program program, Redirect input) throws IOException {
+    Future<Process> ahead = startedAhead.remove(process);
+    Process child = ahead == null ? spawn(process, program, input) : await(ahead);
     janitor.started(child.pid());
-    orphans.started(child.pid());
+    orphans.onStart();
     children[process] = child;
     var _ =
         child
@@ -289,6 +330,9 @@ public final class LocalHost implements Host, Closeable {
       }
       orphans.kill();
       pmi.close();
+      if (unfinalized.get() > 0) {
+        StraySegments.remove(files.directory(), startMillis);
+      }
     }
   }
 }

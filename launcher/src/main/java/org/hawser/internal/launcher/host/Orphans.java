@@ -24,41 +24,49 @@ final class Orphans {
 
   private final String mark;
   private final long startNanos = System.nanoTime();
-  private long firstPid;
+  private final long pidBefore = latestPid();
+  private int children;
 
   Orphans(String mark) {
     this.mark = mark;
   }
 
-  void started(long pid) {
-    firstPid = firstPid == 0 ? pid : firstPid;
+  void onStart() {
+    children++;
   }
 
   void kill() {
-    for (int pass = 0; firstPid != 0 && pass < PASSES && killMarked(); pass++) {
+    for (int pass = 0; children > 0 && pass < PASSES && killMarked(); pass++) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 
+  /** After a short job, only the processes that are younger than it are looked at. */
   private boolean killMarked() {
-    String[] entries = requireNonNullElse(new File("/proc").list(), new String[0]);
-    long lowest = System.nanoTime() - startNanos < SHORT_NANOS && !havePidsWrapped() ? firstPid : 0;
+    long latest = latestPid();
+    boolean isBounded =
+        System.nanoTime() - startNanos < SHORT_NANOS
+            && pidBefore > 0
+            && latest - pidBefore >= children;
+    if (isBounded && latest - pidBefore == children) {
+      return false;
+    }
     boolean found = false;
-    for (String entry : entries) {
-      if (Character.isDigit(entry.charAt(0))
-          && Long.parseLong(entry) >= lowest
+    for (String entry : requireNonNullElse(new File("/proc").list(), new String[0])) {
+      long pid = Character.isDigit(entry.charAt(0)) ? Long.parseLong(entry) : 0;
+      if ((isBounded ? pid > pidBefore && pid <= latest : pid > 0)
           && read(entry + "/environ").contains(mark)) {
         found = true;
-        ProcessHandle.of(Long.parseLong(entry)).ifPresent(Orphans::killTree);
+        ProcessHandle.of(pid).ifPresent(Orphans::killTree);
       }
     }
     return found;
   }
 
-  /** The last field is the latest process id. */
-  private boolean havePidsWrapped() {
-    String load = read("loadavg").strip();
-    return load.isEmpty() || Long.parseLong(load.substring(load.lastIndexOf(' ') + 1)) < firstPid;
+  /** 0 if the system does not tell. */
+  private static long latestPid() {
+    String text = read("sys/kernel/ns_last_pid").strip();
+    return text.isEmpty() ? 0 : Long.parseLong(text);
   }
 
   /** Through handles, because {@link Process#destroy} throws away output that is not read yet. */

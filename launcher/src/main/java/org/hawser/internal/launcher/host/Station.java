@@ -13,13 +13,20 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.hawser.internal.launcher.pmi.PmixDaemon;
 import org.hawser.internal.launcher.program.Installation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the jobs of one runtime share on one machine, because it is slow to start: a janitor, and a
- * PMIx server once one is needed. Thread-safe. Closing it leaves nothing behind.
+ * What the jobs of one runtime share on one machine, because it is slow to start: threads, a
+ * janitor, and a PMIx server once one is needed. Thread-safe. Closing it leaves nothing behind.
  */
 public final class Station implements Closeable {
   static final Path MEMORY = Path.of("/dev/shm");
@@ -27,10 +34,22 @@ public final class Station implements Closeable {
   /** macOS allows a socket's path 104 bytes and Linux 108, of which a job's names take 56. */
   private static final int MAX_FOLDER_BYTES = 46;
 
+  private static final int MAX_SPARE_DIRECTORIES = 8;
+  private static final long IDLE_WORKER_MILLIS = 200;
+
   private final Installation installation;
   private final Path temporary = temporaryFolder();
   private final DataInputStream random;
   private final String id;
+  private final Queue<Path> spareDirectories = new ArrayBlockingQueue<>(MAX_SPARE_DIRECTORIES);
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          IDLE_WORKER_MILLIS,
+          TimeUnit.MILLISECONDS,
+          new SynchronousQueue<>(),
+          Thread.ofPlatform().daemon().name("hawser-worker").factory());
   private @Nullable Janitor janitor;
   private @Nullable PmixDaemon pmix;
 
@@ -60,6 +79,11 @@ public final class Station implements Closeable {
     return temporary;
   }
 
+  /** Gives every task a thread at once: one that has just come free, if there is one. */
+  public Executor workers() {
+    return workers;
+  }
+
   /** One that nobody can guess. */
   public long randomLong() {
     synchronized (random) {
@@ -82,6 +106,21 @@ public final class Station implements Closeable {
 
   static Path createPrivate(Path directory) throws IOException {
     return Files.createDirectory(directory, asFileAttribute(fromString("rwx------")));
+  }
+
+  /**
+   * To remove a folder from a disk can take as long as all else in a short job, so some are kept.
+   */
+  void createJobDirectory(Path directory) throws IOException {
+    Path spare = spareDirectories.poll();
+    if (spare == null || !spare.toFile().renameTo(directory.toFile())) {
+      createPrivate(directory);
+    }
+  }
+
+  /** Says whether the empty {@code directory} was taken over. */
+  boolean keepAsSpare(Path directory) {
+    return spareDirectories.offer(directory);
   }
 
   synchronized Janitor janitor() throws IOException {
@@ -108,7 +147,11 @@ public final class Station implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
+    workers.shutdown();
     closePmix();
+    for (Path spare = spareDirectories.poll(); spare != null; spare = spareDirectories.poll()) {
+      var _ = spare.toFile().delete();
+    }
     if (janitor != null) {
       janitor.close();
     }

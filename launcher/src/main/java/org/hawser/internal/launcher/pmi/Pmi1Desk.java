@@ -5,10 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.net.ProtocolException;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import org.hawser.internal.launcher.pmi.PmiEvent.Fence;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +23,6 @@ final class Pmi1Desk {
   private static final int ENTRY_OVERHEAD_CHARS = 64;
   private static final int SHOWN_CHARS = 80;
 
-  /** MPICH passes the names of these files around, and unlinks each once all have opened it. */
-  private static final String SEGMENT_PREFIX = "/dev/shm/mpich_shar_tmp";
-
   private final Roster roster;
   private final int[] ranks;
   private final Replies replies;
@@ -36,7 +30,6 @@ final class Pmi1Desk {
   private final Map<String, String> values = new HashMap<>();
   private final StringBuilder news = new StringBuilder();
   private final BitSet inBarrier = new BitSet();
-  private final Set<String> segments = new LinkedHashSet<>();
   private long storedChars;
 
   Pmi1Desk(Roster roster, int site, Replies replies, PmiService.Events events) {
@@ -118,7 +111,6 @@ final class Pmi1Desk {
     if (storedChars > MAX_STORED_CHARS || news.length() > PmiEvent.MAX_FENCE_BYTES) {
       throw new ProtocolException("put more into PMI than Hawser keeps");
     }
-    noteSegment(value);
     return "put_result rc=0 msg=success";
   }
 
@@ -126,24 +118,6 @@ final class Pmi1Desk {
     String old = values.put(key, value);
     storedChars +=
         value.length() - (old == null ? -key.length() - ENTRY_OVERHEAD_CHARS : old.length());
-  }
-
-  private void noteSegment(String hex) {
-    if (hex.length() < 4 * SEGMENT_PREFIX.length() && hex.startsWith("2F")) {
-      try {
-        String name = new String(HexFormat.of().parseHex(hex), ISO_8859_1).trim();
-        if (name.matches(SEGMENT_PREFIX + "\\w{6}")) {
-          segments.add(name);
-        }
-      } catch (IllegalArgumentException e) {
-        // It is some other value.
-      }
-    }
-  }
-
-  /** The files that MPICH would leave behind if its ranks were killed in {@code MPI_Init}. */
-  Set<String> segments() {
-    return segments;
   }
 
   private String get(String key) {

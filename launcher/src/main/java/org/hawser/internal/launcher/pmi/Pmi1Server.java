@@ -2,7 +2,6 @@ package org.hawser.internal.launcher.pmi;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -135,9 +134,6 @@ public final class Pmi1Server implements PmiService {
     List.copyOf(strangers).forEach(Connection::close);
     List.copyOf(connections.values()).forEach(Connection::close);
     server.close();
-    for (String segment : desk.segments()) {
-      var _ = new File(segment).delete();
-    }
   }
 
   private final class Connection implements Runnable {

@@ -72,7 +72,7 @@ final class Unit {
   void startOn(Seats granted) {
     isStarting = true;
     group.hasHadSlots = true;
-    Thread.ofPlatform().daemon().name("hawser-group-" + group.id()).start(() -> serve(granted));
+    group.runner.station.workers().execute(() -> serve(granted));
   }
 
   private void serve(Seats granted) {

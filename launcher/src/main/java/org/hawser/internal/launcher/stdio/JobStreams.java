@@ -20,10 +20,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.stdio.GroupStreams.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ public final class JobStreams implements Closeable {
     void run() throws IOException, InterruptedException;
   }
 
-  private record RunningPump(OutputPump pump, Thread thread, boolean isSureToEnd) {}
+  private record RunningPump(OutputPump pump, CountDownLatch done, boolean isSureToEnd) {}
 
   private static final Duration OPEN_LINE_PATIENCE = Duration.ofSeconds(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
@@ -66,14 +67,14 @@ public final class JobStreams implements Closeable {
   private final @Nullable InputFanOut input;
   private final boolean inheritsInput;
   private final LineSink.@Nullable Writer noticeWriter;
-  private final Thread prompts;
+  private final Executor workers;
 
   /** Its queue is bounded by the job's size: a line for each process, and the ending. */
   private final ExecutorService notices =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("hawser-notices").daemon().factory());
 
-  private volatile boolean closed;
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   /**
    * Rank 0 is the group's {@code firstRank}. Only if it {@code isLocal} can it share the launcher's
@@ -85,8 +86,10 @@ public final class JobStreams implements Closeable {
       int firstRank,
       boolean isLocal,
       Path spoolDirectory,
+      Executor workers,
       Listener listener)
       throws IOException {
+    this.workers = workers;
     this.shape = shape;
     this.group = group;
     this.firstRank = firstRank;
@@ -119,7 +122,7 @@ public final class JobStreams implements Closeable {
         shape.replicas(0) > 1 || !isLocal || isTerminal || pipedInput != null
             ? new InputFanOut(source, isTerminal, shape.replicas(0), spoolDirectory)
             : null;
-    prompts = spawn("prompts", this::forwardPrompts);
+    var _ = spawn(this::forwardPrompts);
   }
 
   private RankOutput connect(int rank, Stream stream, @Nullable LineSink console, Path spools)
@@ -164,8 +167,7 @@ public final class JobStreams implements Closeable {
   }
 
   private void forwardPrompts() throws InterruptedException {
-    while (!closed) {
-      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+    while (!closed.await(POLL_INTERVAL.toNanos(), TimeUnit.NANOSECONDS)) {
       for (int rank = 0; rank < shape.ranks(); rank++) {
         outputs.get(rank).forwardPrompt(System.nanoTime());
         errors.get(rank).forwardPrompt(System.nanoTime());
@@ -187,7 +189,7 @@ public final class JobStreams implements Closeable {
     pump(process, pipes.output(), outputs.get(rank), pipes.areSureToEnd());
     pump(process, pipes.error(), errors.get(rank), pipes.areSureToEnd());
     if (rank == 0 && input != null) {
-      var _ = spawn("input", () -> input.feed(shape.replicaOf(process), pipes.input()));
+      var _ = spawn(() -> input.feed(shape.replicaOf(process), pipes.input()));
     }
   }
 
@@ -195,7 +197,7 @@ public final class JobStreams implements Closeable {
     CompletableFuture<OutputEnd> end =
         ends.computeIfAbsent(process, _ -> new CompletableFuture<>());
     OutputPump pump = new OutputPump(pipe, output, shape.replicaOf(process), end);
-    pumps.add(new RunningPump(pump, spawn("output " + process, pump::run), isSureToEnd));
+    pumps.add(new RunningPump(pump, spawn(pump::run), isSureToEnd));
   }
 
   /** Says how the output of an attached process ends. Only the first call for it counts. */
@@ -218,7 +220,7 @@ public final class JobStreams implements Closeable {
   public boolean awaitOutput(Duration patience) throws InterruptedException {
     long deadlineNanos = System.nanoTime() + patience.toNanos();
     while (!pumps.isEmpty()) {
-      if (!pumps.getLast().thread().join(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {
+      if (!pumps.getLast().done().await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
         return false;
       }
       pumps.removeLast();
@@ -232,7 +234,7 @@ public final class JobStreams implements Closeable {
     if (jobEndNanos - longAgoNanos < 0) {
       pumps.replaceAll(running ->
           !running.isSureToEnd() && running.pump().isIdleSince(longAgoNanos)
-              ? new RunningPump(running.pump(), spawn("stray pipe", running.pump()::finish), true)
+              ? new RunningPump(running.pump(), spawn(running.pump()::finish), true)
               : running);
     }
   }
@@ -253,8 +255,17 @@ public final class JobStreams implements Closeable {
     return notices.awaitTermination(patience.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  private Thread spawn(String name, Task task) {
-    return Thread.ofPlatform().name("hawser-" + name).daemon().start(guarded(task));
+  /** The latch opens when the task has ended. */
+  private CountDownLatch spawn(Task task) {
+    CountDownLatch done = new CountDownLatch(1);
+    workers.execute(() -> {
+      try {
+        guarded(task).run();
+      } finally {
+        done.countDown();
+      }
+    });
+    return done;
   }
 
   private Runnable guarded(Task task) {
@@ -271,8 +282,7 @@ public final class JobStreams implements Closeable {
 
   @Override
   public void close() throws IOException {
-    closed = true;
-    LockSupport.unpark(prompts);
+    closed.countDown();
     notices.shutdown();
     if (pipedInput != null) {
       pipedInput.close();

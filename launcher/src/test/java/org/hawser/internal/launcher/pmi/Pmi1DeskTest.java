@@ -1,6 +1,5 @@
 package org.hawser.internal.launcher.pmi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +7,6 @@ import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -64,17 +62,6 @@ class Pmi1DeskTest {
               }
             })
         .hasMessage("put more into PMI than Hawser keeps");
-  }
-
-  @Test
-  void onlyMpichsOwnSegmentsAreNotedForRemoval() throws ProtocolException {
-    Pmi1Desk desk = desk(0);
-    for (String name :
-        List.of("/dev/shm/mpich_shar_tmpYATN1D\0", "/dev/shm/mpich_shar_tmp/../x", "/etc/passwd")) {
-      byte[] bytes = name.getBytes(UTF_8);
-      desk.onLine(0, "cmd=put key=k value=" + HexFormat.of().withUpperCase().formatHex(bytes));
-    }
-    assertThat(desk.segments()).containsExactly("/dev/shm/mpich_shar_tmpYATN1D");
   }
 
   @ParameterizedTest
