@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.hawser.internal.control.ControlMessage;
@@ -55,9 +54,8 @@ final class Supervisor implements RemoteHost.Listener {
   private final PartitionWatch partitions;
   private final Inspection inspection;
   private final LossReport losses;
-  private final FrameCounts frames;
+  private final Statistics statistics;
   private final PmiHub pmi;
-  private final HostTraffic hostTraffic;
   private final List<List<Member>> membersByRank = new ArrayList<>();
   private int unended;
   private long nowMillis;
@@ -92,9 +90,8 @@ final class Supervisor implements RemoteHost.Listener {
             spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
     inspection = new Inspection(shape, membersByRank, host);
     losses = new LossReport(spec.layout(), output::notice);
-    frames = new FrameCounts(shape);
+    statistics = new Statistics(spec.layout());
     pmi = new PmiHub(spec.layout(), roster, host, this::end);
-    hostTraffic = new HostTraffic(spec.layout());
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Member> twins = new ArrayList<>();
       for (int replica = 0; replica < shape.replicas(rank); replica++) {
@@ -241,11 +238,11 @@ final class Supervisor implements RemoteHost.Listener {
       member.doom = Loss.crash(process, crash.stackTrace());
     } else if (message instanceof Report report) {
       member.reported = true;
-      frames.add(process, report);
+      statistics.add(process, report);
     } else if (message instanceof Inspected answer && answer.round() < 0) {
       inspection.onAnswer(process, answer);
     } else if (message instanceof Traffic traffic) {
-      hostTraffic.add(process, traffic);
+      statistics.add(process, traffic);
     } else if (message instanceof Unreachable report && shape.exists(report.process())) {
       partitions.onUnreachable(member, member(report.process()), report.cause());
     } else {
@@ -409,24 +406,7 @@ final class Supervisor implements RemoteHost.Listener {
 
   /** The lines of {@code --stats}. */
   List<String> statistics() {
-    List<Member> members = membersByRank.stream().flatMap(List::stream).toList();
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "processes: "
-            + members.stream().filter(member -> member.state == Member.State.FINISHED).count()
-            + " finished, "
-            + members.stream().filter(member -> member.retired).count()
-            + " retired, "
-            + losses.count()
-            + " lost, of "
-            + members.size());
-    for (FrameCounts.Traffic traffic : FrameCounts.Traffic.values()) {
-      FrameCounts.Total total = frames.total(traffic);
-      String name = traffic.name().toLowerCase(Locale.ROOT);
-      lines.add(name + " frames: " + total.sent() + " sent, " + total.received() + " received");
-    }
-    lines.addAll(hostTraffic.lines());
-    return lines;
+    return statistics.lines(membersByRank.stream().flatMap(List::stream).toList(), losses.count());
   }
 
   private final class PartitionEffects implements PartitionWatch.Effects {

@@ -1,0 +1,48 @@
+package org.hawser.internal.launcher.group;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.hawser.internal.control.ControlMessage.Report;
+import org.hawser.internal.control.ControlMessage.Traffic;
+
+/** What {@code --stats} prints. */
+final class Statistics {
+  private final FrameCounts frames;
+  private final HostTraffic hostTraffic;
+
+  Statistics(Layout layout) {
+    frames = new FrameCounts(layout.shape());
+    hostTraffic = new HostTraffic(layout);
+  }
+
+  void add(int process, Report report) {
+    frames.add(process, report);
+  }
+
+  void add(int process, Traffic traffic) {
+    hostTraffic.add(process, traffic);
+  }
+
+  List<String> lines(List<Member> members, int lost) {
+    List<String> lines = new ArrayList<>();
+    long finished = members.stream().filter(each -> each.state == Member.State.FINISHED).count();
+    long retired = members.stream().filter(each -> each.retired).count();
+    lines.add(
+        "processes: "
+            + finished
+            + " finished, "
+            + retired
+            + " retired, "
+            + lost
+            + " lost, of "
+            + members.size());
+    for (FrameCounts.Traffic traffic : FrameCounts.Traffic.values()) {
+      FrameCounts.Total total = frames.total(traffic);
+      String name = traffic.name().toLowerCase(Locale.ROOT);
+      lines.add(name + " frames: " + total.sent() + " sent, " + total.received() + " received");
+    }
+    lines.addAll(hostTraffic.lines());
+    return lines;
+  }
+}
