@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.hawser.internal.link.tcp.Sockets;
+import org.jspecify.annotations.Nullable;
 
 /** The socket in a job's private folder at which {@code hawser status} reads a report. */
 public final class StatusDesk implements Closeable {
@@ -21,26 +23,22 @@ public final class StatusDesk implements Closeable {
   /** More wait in the socket's own queue. */
   private static final int MAX_CALLERS = 16;
 
-  private final ServerSocketChannel server;
+  private final Path folder;
   private final JobSpec spec;
   private final long startNanos;
   private final List<SocketChannel> callers = new ArrayList<>();
+  private @Nullable ServerSocketChannel server;
 
-  StatusDesk(Path folder, JobSpec spec, long startNanos) throws IOException {
+  StatusDesk(Path folder, JobSpec spec, long startNanos) {
+    this.folder = folder;
     this.spec = spec;
     this.startNanos = startNanos;
-    server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    try {
-      server.bind(UnixDomainSocketAddress.of(folder.resolve(SOCKET_NAME))).configureBlocking(false);
-    } catch (IOException e) {
-      server.close();
-      throw e;
-    }
   }
 
-  /** Does not wait. */
+  /** Does not wait. The first call opens the socket, which a very short job is so spared. */
   void serve(Supervisor supervisor) {
     try {
+      server = server == null ? open() : server;
       SocketChannel caller = callers.size() < MAX_CALLERS ? server.accept() : null;
       if (caller != null) {
         callers.add(caller);
@@ -52,11 +50,19 @@ public final class StatusDesk implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
-    try (server) {
-      for (SocketChannel caller : callers) {
-        caller.close();
-      }
+  public void close() {
+    Sockets.close(server);
+    callers.forEach(Sockets::close);
+  }
+
+  private ServerSocketChannel open() throws IOException {
+    ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    try {
+      socket.bind(UnixDomainSocketAddress.of(folder.resolve(SOCKET_NAME))).configureBlocking(false);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
     }
   }
 
