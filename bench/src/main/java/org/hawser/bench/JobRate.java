@@ -26,7 +26,7 @@ public final class JobRate {
   static List<Row> rows(String work) {
     return List.of(
         row("/bin/true", 400, "/bin/true", work, 0.5),
-        row("an MPICH hello world", 40, work + "/loops.mpich", work, 1.0));
+        row("an MPICH hello world", 200, work + "/loops.mpich", work, 1.0));
   }
 
   private static Row row(String name, int jobs, String program, String work, double target) {
