@@ -1,7 +1,6 @@
 package org.hawser.internal.rank;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.comm.Gateway;
@@ -18,7 +17,7 @@ import org.hawser.internal.pmi.PmiOffer;
 import org.jspecify.annotations.Nullable;
 
 /** An unreplicated rank that {@code srun}, or another MPI's launcher, started directly. */
-final class DirectProcess implements RankProcess {
+final class DirectProcess extends UnsupervisedProcess {
   /** How long a {@code Finalize} in a shutdown hook waits for the other ranks. */
   private static final long EXIT_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -85,28 +84,8 @@ final class DirectProcess implements RankProcess {
   }
 
   @Override
-  public int replica() {
-    return 0;
-  }
-
-  @Override
   public long jobSeed() {
     return jobSeed;
-  }
-
-  @Override
-  public @Nullable Path jobDirectory() {
-    return null;
-  }
-
-  @Override
-  public void profilingControl(int process) {
-    // Only hawser run --redundant gives it a meaning.
-  }
-
-  @Override
-  public void afterWorldBarrier() {
-    // Nobody can be doomed.
   }
 
   @Override

@@ -1,7 +1,6 @@
 package org.hawser.internal.rank;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.SplittableRandom;
 import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.Wiring;
@@ -9,10 +8,9 @@ import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.match.Engine;
-import org.jspecify.annotations.Nullable;
 
 /** A program started with plain {@code java}: a job of one rank, with no launcher. */
-final class LoneProcess implements RankProcess, FailureHandler {
+final class LoneProcess extends UnsupervisedProcess implements FailureHandler {
   private static final int PATIENCE_MILLIS = 10_000;
 
   private final long jobSeed = new SplittableRandom().nextLong();
@@ -36,28 +34,8 @@ final class LoneProcess implements RankProcess, FailureHandler {
   }
 
   @Override
-  public int replica() {
-    return 0;
-  }
-
-  @Override
   public long jobSeed() {
     return jobSeed;
-  }
-
-  @Override
-  public @Nullable Path jobDirectory() {
-    return null;
-  }
-
-  @Override
-  public void profilingControl(int process) {
-    // Only a launcher's --redundant gives it a meaning.
-  }
-
-  @Override
-  public void afterWorldBarrier() {
-    // Nobody can be doomed.
   }
 
   @Override

@@ -30,6 +30,10 @@ final class Switchboard implements Closeable {
    */
   record Offer(int process, Connection connection, long purpose, @Nullable ByteBuffer preamble) {}
 
+  private interface Dialing {
+    void run() throws InterruptedException;
+  }
+
   private static final long REDIAL_MILLIS = 20;
   private static final long ASK_AGAIN_MILLIS = 1_000;
 
@@ -71,61 +75,45 @@ final class Switchboard implements Closeable {
 
   /** Offers connections to {@code process} for as long as one is wanted. */
   void dial(int process, long purpose, BooleanSupplier isWanted) {
-    Sockets.startDaemon(
-        "hawser-dialer",
-        () -> {
-          try {
-            while (isWanted.getAsBoolean()) {
-              if (routing.mustBeCalledBy(process)) {
-                askOnce(process, purpose, isWanted);
-              } else {
-                dialOnce(process, purpose, isWanted);
-              }
-            }
-          } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    startDialer(() -> {
+      while (isWanted.getAsBoolean()) {
+        if (routing.mustBeCalledBy(process)) {
+          askOnce(process, purpose, isWanted);
+        } else {
+          dialOnce(process, purpose, isWanted);
+        }
+      }
+    });
   }
 
   /** The same for a rail that the link can do without, at some addresses only. */
   void dialQuietly(
       int process, List<InetAddress> addresses, long purpose, BooleanSupplier isWanted) {
-    Sockets.startDaemon(
-        "hawser-dialer",
-        () -> {
-          try {
-            while (isWanted.getAsBoolean()) {
-              try {
-                Endpoint whole = directory.locate(process);
-                Endpoint callee = new Endpoint(whole.name(), whole.port(), addresses);
-                awaitAdoption(callAndOffer(process, callee, purpose, isWanted), isWanted);
-              } catch (IOException down) {
-                TimeUnit.MILLISECONDS.sleep(ASK_AGAIN_MILLIS);
-              }
-            }
-          } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    startDialer(() -> {
+      while (isWanted.getAsBoolean()) {
+        try {
+          Endpoint whole = directory.locate(process);
+          Endpoint callee = new Endpoint(whole.name(), whole.port(), addresses);
+          awaitAdoption(callAndOffer(process, callee, purpose, isWanted), isWanted);
+        } catch (IOException down) {
+          TimeUnit.MILLISECONDS.sleep(ASK_AGAIN_MILLIS);
+        }
+      }
+    });
   }
 
   /** Makes the one call that {@code process} would make, if it could. */
   void callBack(int process, long purpose) {
     if (callingBack.add(process)) {
-      Sockets.startDaemon(
-          "hawser-dialer",
-          () -> {
-            try {
-              var _ = callAndOffer(process, directory.locate(process), purpose, () -> !isClosed);
-            } catch (IOException e) {
-              directory.onUnreachable(process, "asked to call back: " + e.getMessage());
-            } catch (InterruptedException e) {
-              Thread.currentThread().interrupt();
-            } finally {
-              callingBack.remove(process);
-            }
-          });
+      startDialer(() -> {
+        try {
+          var _ = callAndOffer(process, directory.locate(process), purpose, () -> !isClosed);
+        } catch (IOException e) {
+          directory.onUnreachable(process, "asked to call back: " + e.getMessage());
+        } finally {
+          callingBack.remove(process);
+        }
+      });
     }
   }
 
@@ -141,6 +129,18 @@ final class Switchboard implements Closeable {
     isClosed = true;
     listener.close();
     Sockets.close(registration);
+  }
+
+  private static void startDialer(Dialing dialing) {
+    Sockets.startDaemon(
+        "hawser-dialer",
+        () -> {
+          try {
+            dialing.run();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
   }
 
   /** If the other's call fails, it reports that itself. */
