@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034 # What this file finds is used by the scripts that read it.
-# Finds a JDK and Maven for ./hawser, ./build and the agents on other hosts. Every variable here
+# Finds a JDK and Maven for hawser, ./build and the agents on other hosts. Every variable here
 # starts with hawser_, because one that the user has exported under the same name would
 # reach the program changed.
 
@@ -78,17 +78,26 @@ conda_create() {
 try_jdk() {
   [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
   while IFS='="' read -r hawser_key _ hawser_version _; do
-    if [ "$hawser_key" = JAVA_VERSION ] && [ "${hawser_version%%[!0-9]*}" -ge 25 ]; then
-      hawser_jdk=$1
-      return 0
+    if [ "$hawser_key" = JAVA_VERSION ]; then
+      [ "${hawser_version%%[!0-9]*}" -ge 25 ] && hawser_jdk=$1
+      return
     fi
   done <"$1/release" 2>/dev/null
   return 1
 }
 
+# Walks PATH itself, as $(command -v java) would cost one more process.
 try_jdk_on_path() {
-  hawser_java=$(command -v java) && hawser_java=$(readlink -f "$hawser_java" 2>/dev/null) &&
-    try_jdk "${hawser_java%/bin/java}"
+  hawser_rest=${PATH:-}:
+  while [ -n "$hawser_rest" ]; do
+    hawser_java=${hawser_rest%%:*}/java
+    hawser_rest=${hawser_rest#*:}
+    if [ -f "$hawser_java" ] && [ -x "$hawser_java" ]; then
+      hawser_java=$(readlink -f -- "$hawser_java") && try_jdk "${hawser_java%/bin/java}"
+      return
+    fi
+  done
+  return 1
 }
 
 try_cached_jdk() {
