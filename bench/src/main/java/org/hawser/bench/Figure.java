@@ -6,5 +6,9 @@ import java.io.IOException;
 interface Figure {
   String label();
 
+  /** Called on all the figures that a run needs, before any is measured. */
+  default void announce() {}
+
+  /** Each call gives the figure of another round. */
   double measure() throws IOException, InterruptedException;
 }

@@ -31,8 +31,15 @@ record Launch(
     return new Launch(label, command, copies, true, preparation);
   }
 
-  Launch atOnce(int count) {
-    return new Launch(label, command, count, true, preparation);
+  Launch atOnce(int count, String newLabel) {
+    return new Launch(newLabel, command, count, true, preparation);
+  }
+
+  /** With more arguments, which spaces separate. */
+  Launch with(String arguments) {
+    List<String> longer = new ArrayList<>(command);
+    longer.addAll(List.of(arguments.split(" ", -1)));
+    return new Launch(label, longer, copies, isTimed, preparation);
   }
 
   Launch after(Preparation first) {
@@ -42,13 +49,19 @@ record Launch(
   @Override
   public double measure() throws IOException, InterruptedException {
     preparation.run();
+    long start = System.nanoTime();
+    String output = output();
+    return isTimed ? (System.nanoTime() - start) / 1e9 : Double.parseDouble(output);
+  }
+
+  /** Runs the command, and returns the few lines that it prints. */
+  String output() throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
     if (isTimed) {
       builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);
     }
     List<Process> processes = new ArrayList<>();
-    long start = System.nanoTime();
     try {
       while (processes.size() < copies) {
         processes.add(builder.start());
@@ -59,10 +72,7 @@ record Launch(
           throw new IOException("this failed: " + String.join(" ", command));
         }
       }
-      return isTimed
-          ? (System.nanoTime() - start) / 1e9
-          : Double.parseDouble(
-              new String(processes.getFirst().getInputStream().readAllBytes(), UTF_8));
+      return new String(processes.getFirst().getInputStream().readAllBytes(), UTF_8);
     } finally {
       processes.forEach(Process::destroy);
     }

@@ -1,74 +1,99 @@
 package org.hawser.bench;
 
-import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
 
-/** The loops of loops.c: {@code Loops NAME BYTES REPEATS} prints microseconds per operation. */
+/**
+ * The loops of loops.c. {@code Loops [NAME BYTES REPEATS|auto]...} prints a line for each: the
+ * microseconds of an operation, or for {@code cold} the milliseconds of all its round trips.
+ */
 public final class Loops {
   private static final int WARM_BATCHES = 6;
   private static final int TIMED_BATCHES = 7;
   private static final int IN_FLIGHT = 64;
+  private static final int MOST_GROWTH = 8;
+  private static final double BATCH_SECONDS = 0.02;
+
+  // A loop is warm once every rank's compiler has rested for a while.
+  private static final double REST_SECONDS = 0.25;
+  private static final double COMPILING_SECONDS_AT_REST = 0.01;
+  private static final double LONGEST_WARM_SECONDS = 4;
 
   private final Comm world = MPI.COMM_WORLD;
   private final int rank = world.getRank();
+  private final int ranks = world.getSize();
   private final int count;
-  private final double[] data;
-  private final double[] result;
+  private double[] data;
+  private double[] result;
+  private int root;
 
   Loops(int bytes) {
     count = bytes / Double.BYTES;
-    data = new double[count];
-    Arrays.setAll(data, at -> at);
-    result = data.clone();
+    data = numbers(count);
+    result = numbers(count);
   }
 
   public static void main(String[] args) {
     MPI.Init(args);
-    Loops loops = new Loops(Integer.parseInt(args[1]));
-    int repeats = Integer.parseInt(args[2]);
-    double seconds =
-        switch (args[0]) {
-          case "ping-pong" -> loops.medianSeconds(loops::pingPong, repeats) / 2;
-          case "stream" -> loops.medianSeconds(loops.stream(), repeats) / IN_FLIGHT;
-          case "barrier" -> loops.medianSeconds(loops.world::barrier, repeats);
-          case "allreduce" -> loops.medianSeconds(loops::allReduce, repeats);
-          default -> throw new IllegalArgumentException("no loop is called " + args[0]);
-        };
-    if (loops.rank == 0) {
-      System.out.println(seconds * 1e6 / repeats);
+    Timing.require(args.length % 3 == 0, "usage: Loops [NAME BYTES REPEATS|auto]...");
+    for (int at = 0; at < args.length; at += 3) {
+      Timing.report(new Loops(Integer.parseInt(args[at + 1])).measure(args[at], args[at + 2]));
     }
     MPI.Finalize();
   }
 
-  /** The reply is the data just received, so that no copy finds its source in its own cache. */
+  private double measure(String name, String repeats) {
+    return switch (name) {
+      case "cold" -> Timing.secondsOf(this::pingPong, Integer.parseInt(repeats)) * 1e3;
+      case "ping-pong" -> micros(this::pingPong, repeats) / 2;
+      case "ping-pong-direct" -> micros(directPingPong(), repeats) / 2;
+      case "stream" -> micros(stream(), repeats) / IN_FLIGHT;
+      case "barrier" -> micros(world::barrier, repeats);
+      case "allreduce" -> micros(this::allReduce, repeats);
+      case "bcast" -> micros(this::bcast, repeats);
+      case "alltoall" -> micros(allToAll(), repeats);
+      default -> throw new IllegalArgumentException("no loop is called " + name);
+    };
+  }
+
   void pingPong() {
+    echo(data);
+  }
+
+  private Runnable directPingPong() {
+    Object buffer = MPI.newDoubleBuffer(count).put(0, data);
+    return () -> echo(buffer);
+  }
+
+  /** The reply is the data just received, so that no copy finds its source in its own cache. */
+  private void echo(Object buffer) {
     if (rank == 0) {
-      world.send(data, count, MPI.DOUBLE, 1, 0);
-      world.recv(data, count, MPI.DOUBLE, 1, 0);
-    } else {
-      world.recv(data, count, MPI.DOUBLE, 0, 0);
-      world.send(data, count, MPI.DOUBLE, 0, 0);
+      world.send(buffer, count, MPI.DOUBLE, 1, 0);
+      world.recv(buffer, count, MPI.DOUBLE, 1, 0);
+    } else if (rank == 1) {
+      world.recv(buffer, count, MPI.DOUBLE, 0, 0);
+      world.send(buffer, count, MPI.DOUBLE, 0, 0);
     }
   }
 
   private Runnable stream() {
     Request[] requests = new Request[IN_FLIGHT];
-    DoubleBuffer[] buffers = new DoubleBuffer[IN_FLIGHT];
-    Arrays.setAll(buffers, _ -> DoubleBuffer.wrap(data.clone()));
+    double[][] buffers = new double[IN_FLIGHT][];
+    Arrays.setAll(buffers, _ -> data.clone());
     return () -> {
-      for (int i = 0; i < IN_FLIGHT; i++) {
-        requests[i] =
-            rank == 0
-                ? world.iSend(buffers[i], count, MPI.DOUBLE, 1, 0)
-                : world.iRecv(buffers[i], count, MPI.DOUBLE, 0, 0);
-      }
-      Request.waitAll(requests);
       if (rank == 0) {
+        for (int i = 0; i < IN_FLIGHT; i++) {
+          requests[i] = world.iSend(buffers[i], count, MPI.DOUBLE, 1, 0);
+        }
+        Request.waitAll(requests);
         world.recv(result, 0, MPI.DOUBLE, 1, 1);
-      } else {
+      } else if (rank == 1) {
+        for (int i = 0; i < IN_FLIGHT; i++) {
+          requests[i] = world.iRecv(buffers[i], count, MPI.DOUBLE, 0, 0);
+        }
+        Request.waitAll(requests);
         world.send(result, 0, MPI.DOUBLE, 0, 1);
       }
     };
@@ -78,21 +103,56 @@ public final class Loops {
     world.allReduce(data, result, count, MPI.DOUBLE, MPI.SUM);
   }
 
-  private double medianSeconds(Runnable loop, int repeats) {
-    double[] seconds = new double[WARM_BATCHES + TIMED_BATCHES];
-    for (int batch = 0; batch < seconds.length; batch++) {
-      world.barrier();
-      double start = MPI.wtime();
-      repeat(loop, repeats);
-      seconds[batch] = MPI.wtime() - start;
-    }
-    Arrays.sort(seconds, WARM_BATCHES, seconds.length);
-    return seconds[WARM_BATCHES + TIMED_BATCHES / 2];
+  /** The ranks take turns, so that each root sends what it has received and none runs ahead. */
+  private void bcast() {
+    world.bcast(data, count, MPI.DOUBLE, root);
+    root = root + 1 == ranks ? 0 : root + 1;
   }
 
-  private static void repeat(Runnable loop, int repeats) {
-    for (int i = 0; i < repeats; i++) {
-      loop.run();
+  private Runnable allToAll() {
+    data = numbers(count * ranks);
+    result = numbers(count * ranks);
+    return () -> {
+      world.allToAll(data, count, MPI.DOUBLE, result, count, MPI.DOUBLE);
+      double[] received = result;
+      result = data;
+      data = received;
+    };
+  }
+
+  private static double[] numbers(int length) {
+    double[] values = new double[length];
+    for (int at = 0; at < length; at++) {
+      values[at] = (at + 1) / 7.0;
     }
+    return values;
+  }
+
+  private static double micros(Runnable loop, String repeats) {
+    int batch;
+    if (repeats.equals("auto")) {
+      batch = warmUp(loop);
+    } else {
+      batch = Integer.parseInt(repeats);
+      Timing.medianSeconds(loop, WARM_BATCHES, batch);
+    }
+    return Timing.medianSeconds(loop, TIMED_BATCHES, batch) * 1e6;
+  }
+
+  /** Warms the loop, and returns how many repeats fill a batch. Twins would not agree on it. */
+  private static int warmUp(Runnable loop) {
+    int repeats = 1;
+    double warm = 0;
+    double compiling;
+    do {
+      double compiled = ThreadTimes.seconds("Compiler");
+      for (double end = warm + REST_SECONDS; warm < end; ) {
+        double seconds = Timing.secondsOf(loop, repeats);
+        repeats = (int) (repeats * Math.min(BATCH_SECONDS / seconds, MOST_GROWTH)) + 1;
+        warm += seconds;
+      }
+      compiling = Timing.greatestOverRanks(ThreadTimes.seconds("Compiler") - compiled);
+    } while (compiling > COMPILING_SECONDS_AT_REST && warm < LONGEST_WARM_SECONDS);
+    return repeats;
   }
 }

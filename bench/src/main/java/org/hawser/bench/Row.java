@@ -4,22 +4,36 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * One line of the table: Hawser against the best of its peers.
  *
  * @param target the most that the ratio should be, or without peers the figure; NaN for none
  */
-record Row(String name, String unit, double target, Figure hawser, List<? extends Figure> peers) {
-  static final String HEADER =
-      """
-      | Work | Hawser | Best peer | Ratio (range over rounds) | Target |
-      | --- | --- | --- | --- | --- |\
-      """;
+record Row(
+    String name,
+    String unit,
+    double target,
+    Figure hawser,
+    List<? extends Figure> peers,
+    int mostRounds) {
+  Row(String name, String unit, double target, Figure hawser, List<? extends Figure> peers) {
+    this(name, unit, target, hawser, peers, Integer.MAX_VALUE);
+  }
+
+  /** For a row that is slow, or whose figure hardly varies. */
+  Row inAtMost(int rounds) {
+    return new Row(name, unit, target, hawser, peers, rounds);
+  }
+
+  void announce() {
+    hawser.announce();
+    peers.forEach(Figure::announce);
+  }
 
   /** Runs everything once per round, because the machine's speed changes within seconds. */
-  String measure(int rounds) throws IOException, InterruptedException {
+  Result measure(int wantedRounds) throws IOException, InterruptedException {
+    int rounds = Math.min(wantedRounds, mostRounds);
     List<Figure> launches = new ArrayList<>(List.of(hawser));
     launches.addAll(peers);
     double[][] figures = new double[launches.size()][rounds];
@@ -31,39 +45,28 @@ record Row(String name, String unit, double target, Figure hawser, List<? extend
     }
     double own = median(figures[0]);
     if (peers.isEmpty()) {
-      return format("| %s | %.1f %s | | | %s |", name, own, unit, verdict(own));
+      return new Result(name, withUnit(own), "", own, List.of(), target);
     }
     int best = 1;
     for (int index = 2; index < figures.length; index++) {
       best = median(figures[index]) < median(figures[best]) ? index : best;
     }
-    double[] theirs = figures[best];
-    double[] ratios = new double[rounds];
-    Arrays.setAll(ratios, round -> figures[0][round] / theirs[round]);
-    Arrays.sort(ratios);
-    double ratio = own / median(theirs);
-    return format("| %s | %s %s ", name, rounded(own), unit)
-        + format("| %s %s, %s ", rounded(median(theirs)), unit, launches.get(best).label())
-        + format(
-            "| %.2f (%.2f to %.2f) | %s |", ratio, ratios[0], ratios[rounds - 1], verdict(ratio));
+    double theirs = median(figures[best]);
+    List<Double> ratios = new ArrayList<>();
+    for (int round = 0; round < rounds; round++) {
+      ratios.add(figures[0][round] / figures[best][round]);
+    }
+    String peer = withUnit(theirs) + ", " + launches.get(best).label();
+    return new Result(name, withUnit(own), peer, own / theirs, ratios, target);
   }
 
-  private String verdict(double figure) {
-    return Double.isNaN(target) ? "" : target + (figure <= target ? ", met" : ", MISSED");
+  private String withUnit(double figure) {
+    return Result.rounded(figure) + " " + unit;
   }
 
   private static double median(double[] figures) {
     double[] sorted = figures.clone();
     Arrays.sort(sorted);
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-  }
-
-  private static String rounded(double figure) {
-    return figure >= 100 ? format("%.0f", figure) : format("%.3g", figure);
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation's library is not on the class path.
-  private static String format(String pattern, Object... values) {
-    return String.format(Locale.ROOT, pattern, values);
   }
 }

@@ -1,0 +1,52 @@
+package org.hawser.bench;
+
+import java.util.Arrays;
+import mpi.MPI;
+
+/** Times work that all ranks do together. timing.h does the same for C. */
+final class Timing {
+  private Timing() {}
+
+  static void require(boolean holds, String problem) {
+    if (!holds) {
+      throw new IllegalStateException(problem);
+    }
+  }
+
+  /** The time of the slowest rank, which all ranks get. */
+  static double secondsOf(Runnable work, int repeats) {
+    MPI.COMM_WORLD.barrier();
+    double start = MPI.wtime();
+    repeat(work, repeats);
+    return greatestOverRanks(MPI.wtime() - start);
+  }
+
+  /** The seconds of one call, in the median batch. */
+  static double medianSeconds(Runnable work, int batches, int repeats) {
+    double[] seconds = new double[batches];
+    for (int batch = 0; batch < batches; batch++) {
+      seconds[batch] = secondsOf(work, repeats);
+    }
+    Arrays.sort(seconds);
+    return seconds[batches / 2] / repeats;
+  }
+
+  static double greatestOverRanks(double own) {
+    double[] greatest = new double[1];
+    MPI.COMM_WORLD.allReduce(new double[] {own}, greatest, 1, MPI.DOUBLE, MPI.MAX);
+    return greatest[0];
+  }
+
+  /** Prints a line once for the job. */
+  static void report(Object line) {
+    if (MPI.COMM_WORLD.getRank() == 0) {
+      System.out.println(line);
+    }
+  }
+
+  private static void repeat(Runnable work, int repeats) {
+    for (int i = 0; i < repeats; i++) {
+      work.run();
+    }
+  }
+}
