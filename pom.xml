@@ -109,6 +109,28 @@
   </build>
 
   <profiles>
+    <!-- Adds the jars of sources and of Javadoc. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <outputDirectory>${project.build.directory}/release</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Formatter, linter and nullness check. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

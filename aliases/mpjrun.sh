@@ -29,7 +29,7 @@ while [ -z "$hawser_program" ]; do
   -dport | -mpjport | -sport | -psl | -headnodeip | -mxboardnum) ;;
   -src) hawser_words=1 ;;
   -yarn | -debug | -profile) refuse "Hawser has no $1" ;;
-  -h) exec "$hawser_root/hawser" --help ;;
+  -h) exec "$hawser_root/hawser" run --help ;;
   -wdir | -x | --replicas | --replicate | --failure-timeout | --timeout | --output-dir | --host | \
     --hostfile | --launch-agent | --map-by | --link | --interfaces | --ports)
     set -- "$@" "$1" "${2-}"

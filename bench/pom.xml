@@ -13,6 +13,10 @@
   <artifactId>hawser-bench</artifactId>
   <description>Times Hawser against Open MPI and MPICH; run it with bench/run</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.hawser</groupId>

@@ -153,6 +153,56 @@
   </build>
 
   <profiles>
+    <!-- Both source folders go into the jars, and the Javadoc has the launcher's part of org.hawser too. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <apidocs>${project.build.directory}/apidocs</apidocs>
+        <release.base>${project.build.directory}/release/${project.build.finalName}</release.base>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <configuration>
+              <skipSource>true</skipSource>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sources-and-javadoc</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete dir="${apidocs}"/>
+                    <javadoc destdir="${apidocs}" packagenames="mpi,mpjbuf,org.hawser"
+                             sourcepath="src/main/java:src/main/java-mpj:../launcher/src/main/java"
+                             classpathref="maven.compile.classpath" encoding="UTF-8" failonerror="true"
+                             windowtitle="Hawser ${project.version}" doctitle="Hawser ${project.version}">
+                      <arg line="-quiet -notimestamp --no-fonts -Werror -Xdoclint:all,-missing"/>
+                      <arg value="-J-XX:TieredStopAtLevel=1"/>
+                    </javadoc>
+                    <zip destfile="${release.base}-javadoc.jar" basedir="${apidocs}"
+                         modificationtime="${project.build.outputTimestamp}"/>
+                    <zip destfile="${release.base}-sources.jar" modificationtime="${project.build.outputTimestamp}">
+                      <fileset dir="src/main/java"/>
+                      <fileset dir="src/main/java-mpj"/>
+                    </zip>
+                    <attachartifact file="${release.base}-javadoc.jar" classifier="javadoc" type="jar"/>
+                    <attachartifact file="${release.base}-sources.jar" classifier="sources" type="jar"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>

@@ -121,13 +121,14 @@ copy_jars() {
   done
 }
 
-# Works in a copy, to share no files with a ./build that runs at the same time.
+# compile_jars MAVEN_OPTION...: works in a copy, to share no files with a ./build that runs at the
+# same time.
 compile_jars() (
   cd "$hawser_work" || exit
   (cd "$hawser_root" && tar cf - .mvn scripts pom.xml ./*/pom.xml ./*/src/main) | tar xf - &&
     chmod -R u+w . || exit
   [ "$(sum_inputs)" = "$hawser_sum" ] || die "the sources changed just now; run this again"
-  if ! JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet -Dstyle.color=never -Dquick \
+  if ! JAVA_HOME=$hawser_jdk "$hawser_maven" --batch-mode --quiet -Dstyle.color=never -Dquick "$@" \
     -Dmaven.test.skip --projects capi,launcher --also-make package </dev/null >log 2>&1; then
     sed "s|/target/jars/work.$$||g" log >&2
     exit 1

@@ -70,6 +70,9 @@
         <configuration>
           <systemPropertyVariables>
             <checkout>${project.basedir}/..</checkout>
+            <hawser.version>${project.version}</hawser.version>
+            <maven.downloads>${settings.localRepository}</maven.downloads>
+            <maven.home>${maven.home}</maven.home>
             <programs>${project.build.testOutputDirectory}</programs>
             <!-- ArchUnit brings the logging interface, which would complain of having no back end. -->
             <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>

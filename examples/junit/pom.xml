@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A project of your own. Run "./build install -Dquick -DskipTests" first, then "./build -f examples/junit test". -->
+<!-- A project of your own. Put Hawser into your Maven repository as its README says, then run "mvn test" on a JDK 25. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +17,10 @@ class CommandLineTest {
   void helpAndVersionGoToStandardOutput() throws Exception {
     assertThat(Launch.command(Launch.HAWSER, "--help").finish().clean().out())
         .contains("hawser run", "--replicas");
+    for (String command : List.of("run", "batch", "status", "classpath", "cc", "relay")) {
+      assertThat(Launch.command(Launch.HAWSER, command, "--help").finish().clean().out())
+          .startsWith("Usage: hawser " + command);
+    }
     assertThat(Launch.run("--version").finish().clean().out())
         .matches("Hawser \\d+\\.\\d+\\S* on Java \\d+.*\n");
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,7 +57,18 @@ class ScriptsTest {
       job.finish().clean();
     }
 
-    Files.writeString(copy.resolve("engine/src/main/java/Broken.java"), "not Java");
+    // With the note of the last build up to date, only change times can betray these two.
+    Path added = copy.resolve("engine/src/main/java/Broken.java");
+    Path removed = copy.resolve("engine/src/main/java/org/hawser/internal/job/JobShape.java");
+    Path note = builds.resolve("latest");
+    Launch.command("touch", note).finish().clean();
+    Launch.command(link, "classpath").finish().clean();
+    Files.move(removed, folder.resolve("removed"));
+    assertThat(Launch.command(link, "classpath").finish().exited(1).err()).contains("JobShape");
+    Files.move(folder.resolve("removed"), removed);
+    Launch.command("touch", note).finish().clean();
+    Launch.command(link, "classpath").finish().clean();
+    Files.setLastModifiedTime(Files.writeString(added, "not Java"), FileTime.fromMillis(0));
     Result broken = Launch.command(link, "classpath").finish().exited(1);
     assertThat(broken.out()).isEmpty();
     assertThat(broken.err()).contains("a copy/engine/src/main/java/Broken.java", "build failed");

@@ -1,9 +1,6 @@
 package org.hawser.internal.launcher.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import org.hawser.internal.launcher.program.CCompiler;
@@ -41,11 +38,15 @@ public final class Main {
     }
     String command = words.getFirst();
     List<String> rest = words.subList(1, words.size());
+    if (asksForHelp(command, rest)) {
+      printHelp(command);
+      return 0;
+    }
     switch (command) {
       case "run" -> {
         RunArguments arguments = RunArguments.parse(rest);
         if (arguments.has(Option.HELP)) {
-          printHelp();
+          printHelp(command);
         } else if (arguments.has(Option.VERSION)) {
           printVersion();
         } else {
@@ -53,10 +54,7 @@ public final class Main {
         }
       }
       case "batch" -> {
-        if (!rest.contains("--help") && !rest.contains("-h")) {
-          return BatchCommand.run(rest);
-        }
-        printHelp();
+        return BatchCommand.run(rest);
       }
       case "relay" -> RelayCommand.run(rest);
       case "status" -> StatusCommand.run(rest);
@@ -69,21 +67,26 @@ public final class Main {
                 ? Installation.fromProperties().classPath()
                 : Installation.fromProperties().mpjClassPath());
       }
-      case "--help", "-help", "-h", "help" -> printHelp();
+      case "--help", "-help", "-h", "help" ->
+          printHelp(rest.isEmpty() ? Help.OVERVIEW : rest.getFirst());
+      case "completion" -> System.out.print(Completion.script(rest, new Help()));
       case "--version", "-version", "-V", "version" -> printVersion();
       case "cc" -> {
         return CCompiler.run(rest, Installation.fromProperties());
       }
-      default -> throw new UsageException("unknown command " + command + "; see hawser --help");
+      default -> throw new Help().unknown(command);
     }
     return 0;
   }
 
-  private static void printHelp() throws IOException {
-    try (InputStream help = requireNonNull(Main.class.getResourceAsStream("help.txt"))) {
-      help.transferTo(System.out);
-    }
-    System.out.flush();
+  /** Among the words of run or cc, the flag may be meant for the program or the compiler. */
+  private static boolean asksForHelp(String command, List<String> rest) {
+    boolean passesWordsOn = command.equals("run") || command.equals("cc");
+    return (rest.contains("--help") || rest.contains("-h")) && (!passesWordsOn || rest.size() == 1);
+  }
+
+  private static void printHelp(String command) throws IOException, UsageException {
+    System.out.print(new Help().page(command));
   }
 
   private static void printVersion() {

@@ -147,7 +147,7 @@ enum Option {
     return flag.substring(flag.startsWith("--") ? 2 : 1);
   }
 
-  private static int editDistance(String from, String to) {
+  static int editDistance(String from, String to) {
     int[] row = new int[to.length() + 1];
     for (int j = 0; j < row.length; j++) {
       row[j] = j;

@@ -81,7 +81,7 @@ record RunPlan(
     List<Part> parts = new ArrayList<>();
     for (Section section : arguments.sections()) {
       if (section.words().isEmpty() || section.words().getFirst().isEmpty()) {
-        throw new UsageException("no program to run; see hawser --help");
+        throw new UsageException("no program to run; see hawser run --help");
       }
       parts.add(
           new Part(

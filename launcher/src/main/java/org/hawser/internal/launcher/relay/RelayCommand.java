@@ -19,10 +19,6 @@ public final class RelayCommand {
   /** Serves until the process is ended. */
   public static void run(List<String> words)
       throws UsageException, IOException, InterruptedException {
-    if (words.contains("--help") || words.contains("-h")) {
-      System.out.println("Usage: " + USAGE);
-      return;
-    }
     Map<String, String> options = parse(words);
     String port = options.getOrDefault("--port", Integer.toString(Relay.DEFAULT_PORT));
     int number = port.matches("\\d{1,5}") ? Integer.parseInt(port) : -1;
