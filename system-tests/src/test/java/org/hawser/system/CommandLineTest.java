@@ -39,7 +39,7 @@ class CommandLineTest {
       value = {
         "--replcas 2 true | did you mean --replicas?",
         "-np 3 --redundant true | must be even",
-        "--trace file true | does not support --trace",
+        "--app file true | does not support --app",
         "-np 2 Missing.java | no such file: Missing.java",
         "-np 2 no-such-program | cannot find no-such-program",
         "-np 2 java -cp . my.Missing | no class my.Missing",

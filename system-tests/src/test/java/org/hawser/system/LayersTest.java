@@ -44,6 +44,7 @@ class LayersTest {
     "error, error",
     "inspect, inspect job",
     "job, job",
+    "recording, recording inspect collection",
     "collection, collection",
     "datatype, datatype error",
     "control, control datatype job inspect",
@@ -53,8 +54,9 @@ class LayersTest {
     "collective, collective match error job collection datatype",
     "window, window comm match error collection datatype",
     "file, file comm match error datatype",
-    "capi, capi session rank comm collective window file dynamic match datatype error",
-    "launcher.program, launcher.program job",
+    "capi, capi session rank comm collective window file dynamic match datatype error"
+        + " recording collection",
+    "launcher.program, launcher.program job recording",
     "launcher.pmi, launcher.pmi launcher.program",
     "launcher.stdio, launcher.stdio job",
     "launcher.shipping, launcher.shipping launcher.program",
@@ -91,7 +93,7 @@ class LayersTest {
 
   @Test
   void theLauncherUsesLittleOfTheEngineAndOnlyItsCommandsUseThePublicApi() {
-    String[] allowed = packages("launcher datatype control job error link inspect");
+    String[] allowed = packages("launcher datatype control job error link inspect recording");
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + "launcher..")

@@ -7,6 +7,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import org.hawser.internal.recording.Calls;
 
 /** Where C enters Java. There is one upcall for all functions, since each takes time to make. */
 @SuppressWarnings("restricted") // The library starts the JVM with native access.
@@ -18,7 +19,8 @@ final class Entry {
     Native.unweighted = unweighted;
     Native.flushOutput = flushOutput;
     MethodType type = MethodType.methodType(int.class, int.class, long.class);
-    MethodHandle dispatch = MethodHandles.lookup().findStatic(Entry.class, "dispatch", type);
+    Class<?> door = System.getenv(Calls.VARIABLE) == null ? Entry.class : TimedEntry.class;
+    MethodHandle dispatch = MethodHandles.lookup().findStatic(door, "dispatch", type);
     FunctionDescriptor inC =
         FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_LONG);
     return Linker.nativeLinker().upcallStub(dispatch, inC, Arena.global()).address();

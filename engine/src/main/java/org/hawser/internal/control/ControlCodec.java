@@ -15,8 +15,10 @@ import java.util.List;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Applied;
 import org.hawser.internal.control.ControlMessage.CallMe;
+import org.hawser.internal.control.ControlMessage.Clock;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Finished;
+import org.hawser.internal.control.ControlMessage.Flush;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Inspect;
@@ -29,6 +31,7 @@ import org.hawser.internal.control.ControlMessage.Machine;
 import org.hawser.internal.control.ControlMessage.Machines;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
+import org.hawser.internal.control.ControlMessage.Recorded;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Retire;
@@ -87,6 +90,9 @@ public final class ControlCodec {
   private static final byte LONG_WAIT = 48;
   private static final byte INSPECT = 49;
   private static final byte INSPECTED = 50;
+  private static final byte RECORDED = 51;
+  private static final byte FLUSH = 52;
+  private static final byte CLOCK = 53;
   private static final int LINK_COUNTS_BYTES = 21;
 
   private ControlCodec() {}
@@ -119,6 +125,7 @@ public final class ControlCodec {
       out.writeInt(welcome.heartbeatMillis());
       out.writeBoolean(welcome.redundant());
       out.writeBoolean(welcome.checkTwins());
+      out.writeInt(welcome.maxEvents());
     } else if (message instanceof Heartbeat) {
       out.writeByte(HEARTBEAT);
     } else if (message instanceof Verdict verdict) {
@@ -186,6 +193,16 @@ public final class ControlCodec {
       out.writeByte(INSPECTED);
       out.writeInt(answer.round());
       writeBytes(answer.snapshot().encode(), out);
+    } else if (message instanceof Recorded recorded) {
+      out.writeByte(RECORDED);
+      writeBytes(recorded.events(), out);
+      writeBytes(recorded.totals(), out);
+    } else if (message instanceof Flush) {
+      out.writeByte(FLUSH);
+    } else if (message instanceof Clock clock) {
+      out.writeByte(CLOCK);
+      out.writeLong(clock.launcherNanos());
+      out.writeLong(clock.processNanos());
     } else if (message instanceof Traffic traffic) {
       out.writeByte(TRAFFIC);
       writeLinks(traffic.links(), out);
@@ -234,7 +251,11 @@ public final class ControlCodec {
               in.getLong(),
               in.getInt(),
               in.get() != 0,
-              in.get() != 0);
+              in.get() != 0,
+              in.getInt());
+      case RECORDED -> new Recorded(readBytes(in), readBytes(in));
+      case FLUSH -> new Flush();
+      case CLOCK -> new Clock(in.getLong(), in.getLong());
       case LONG_WAIT -> new LongWait();
       case INSPECT -> new Inspect(in.getInt());
       case INSPECTED -> new Inspected(in.getInt(), Snapshot.decode(readBytes(in)));

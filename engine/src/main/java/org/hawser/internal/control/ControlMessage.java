@@ -50,6 +50,7 @@ public sealed interface ControlMessage {
    * @param heartbeatMillis how often to send a {@link Heartbeat}; 0 for never
    * @param redundant whether {@code Pcontrol} kills
    * @param checkTwins whether twins also compare payloads
+   * @param maxEvents how many events to record; 0 to count only, and negative to do neither
    */
   record Welcome(
       JobShape shape,
@@ -59,7 +60,8 @@ public sealed interface ControlMessage {
       long seed,
       int heartbeatMillis,
       boolean redundant,
-      boolean checkTwins)
+      boolean checkTwins,
+      int maxEvents)
       implements ControlMessage {}
 
   /** The process is not stopped. */
@@ -130,6 +132,15 @@ public sealed interface ControlMessage {
   record Inspect(int round) implements ControlMessage {}
 
   record Inspected(int round, Snapshot snapshot) implements ControlMessage {}
+
+  /** What the sender has recorded since its last, and its totals unless more follows at once. */
+  record Recorded(byte[] events, byte[] totals) implements ControlMessage {}
+
+  /** Asks for a {@link Recorded} now. */
+  record Flush() implements ControlMessage {}
+
+  /** Asks for the time, and is the answer too. */
+  record Clock(long launcherNanos, long processNanos) implements ControlMessage {}
 
   /** End the whole job with {@code exitCode}. The sender waits to be killed. */
   record Abort(int exitCode, String reason) implements ControlMessage {}

@@ -7,6 +7,7 @@ import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
@@ -84,6 +85,15 @@ public final class Engine {
   /** Whether any rank was. */
   public boolean isJobReplicated() {
     return isJobReplicated;
+  }
+
+  /**
+   * Before the first message: reports each one to {@code tap}. That closes the fast paths, so they
+   * need not ask whether there is one.
+   */
+  public void tap(MessageTap tap) {
+    streams.tap(tap);
+    shortcut.close();
   }
 
   /** What the process around the engine uses, and programs do not. */

@@ -2,6 +2,7 @@ package org.hawser.internal.match;
 
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
+import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
 import org.hawser.internal.stream.FrameCounts;
@@ -81,6 +82,14 @@ public final class Services {
 
   public void nameContexts(Inquiry.ContextNames names) {
     progress.names = names;
+  }
+
+  /** What a message with that context and the tag 0 is to the program. */
+  public Transfer describe(long context) {
+    Inquiry.ContextNames names = progress.names;
+    return names == null
+        ? new Transfer(Transfer.Role.SEND, 0, 0, "")
+        : names.describe(Transfer.Role.SEND, context, 0, 0);
   }
 
   /** From any thread: a progress thread will call {@link #tick}, and wants to hear of backlogs. */

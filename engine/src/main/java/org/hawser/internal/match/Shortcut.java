@@ -14,7 +14,7 @@ final class Shortcut {
   private final Streams streams;
   private final Matcher matcher;
   private final Progress progress;
-  private final boolean isOpen;
+  private boolean isOpen;
   private int inARow;
 
   Shortcut(Streams streams, Matcher matcher, Progress progress) {
@@ -22,6 +22,10 @@ final class Shortcut {
     this.matcher = matcher;
     this.progress = progress;
     this.isOpen = !streams.hasTwins();
+  }
+
+  void close() {
+    isOpen = false;
   }
 
   /** Looks up to {@code looks} times for the message. Returns whether the receive is complete. */

@@ -12,7 +12,9 @@ import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.CallMe;
+import org.hawser.internal.control.ControlMessage.Clock;
 import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Flush;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.control.ControlMessage.Inspect;
@@ -29,6 +31,7 @@ import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.match.Engine;
+import org.hawser.internal.recording.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /** A process that {@code hawser run} started: its engine, its threads, and the ways it can end. */
@@ -42,6 +45,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private final Node node;
   private final Lifecycle lifecycle;
   private final Inspector inspector;
+  private final @Nullable Recorder recorder;
   private volatile boolean hasLeft;
   private volatile boolean isExiting;
 
@@ -57,6 +61,10 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     this.node = new Node(plan, registry, this);
     this.lifecycle = new Lifecycle(node.engine.services(), self, this::tell);
     this.inspector = new Inspector(node.engine);
+    this.recorder =
+        job.maxEvents() < 0
+            ? null
+            : ProcessRecording.attach(node.engine, job.maxEvents(), this::tell);
     node.host.onLongWait(() -> tell(new LongWait()));
   }
 
@@ -89,6 +97,9 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     startDaemon(new Thread(this::listen, "hawser-control"), crash);
     if (job.heartbeatMillis() > 0) {
       startDaemon(new Thread(this::beat, "hawser-heartbeat"), crash);
+    }
+    if (recorder != null) {
+      startDaemon(new Thread(recorder::flushForEver, "hawser-recorder"), crash);
     }
     node.start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::beforeExit, "hawser-exit"));
@@ -171,6 +182,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     if (!traffic.isEmpty()) {
       tell(new Traffic(traffic));
     }
+    flushRecords();
   }
 
   @Override
@@ -225,6 +237,10 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
           registry.onMachines(run);
         } else if (message instanceof Inspect question) {
           inspector.inspect(snapshot -> tell(new Inspected(question.round(), snapshot)));
+        } else if (message instanceof Clock question) {
+          tell(new Clock(question.launcherNanos(), System.nanoTime()));
+        } else if (message instanceof Flush) {
+          flushRecords();
         } else if (message instanceof CallMe request) {
           node.tcp().callBack(request.process(), request.purpose());
         } else {
@@ -264,8 +280,15 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     Runtime.getRuntime().halt(exitCode);
   }
 
+  private void flushRecords() {
+    if (recorder != null) {
+      recorder.flush();
+    }
+  }
+
   private void closeControl() {
     isExiting = true;
+    flushRecords();
     launcher.close();
     node.close();
   }

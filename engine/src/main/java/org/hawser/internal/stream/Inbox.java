@@ -158,6 +158,15 @@ final class Inbox {
   }
 
   void recycle(Incoming message) {
+    if (peers.tap != null) {
+      peers.tap.onReceive(
+          source,
+          feeder.replica,
+          message.number,
+          message.context(),
+          message.tag(),
+          message.bytes());
+    }
     pool.give(message);
   }
 

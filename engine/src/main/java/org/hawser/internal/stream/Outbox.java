@@ -54,7 +54,9 @@ final class Outbox {
       }
     }
     this.largestSentNow =
-        feeds.length > 1 ? -1 : Math.min(feeds[0].peer.link.pieceAt(0), peers.limits.eagerBytes());
+        feeds.length > 1 || peers.tap != null
+            ? -1
+            : Math.min(feeds[0].peer.link.pieceAt(0), peers.limits.eagerBytes());
     moveWindow();
   }
 
@@ -98,6 +100,10 @@ final class Outbox {
 
   void send(Outgoing message) {
     long number = nextNumber++;
+    if (peers.tap != null) {
+      int tag = Wire.tagOf(message.label);
+      peers.tap.onSend(feeds[0].peer.rank, number, message.context, tag, message.bytes);
+    }
     message.number = number;
     weightSent += peers.limits.weigh(message.flags, message.bytes);
     message.weightEnd = weightSent;

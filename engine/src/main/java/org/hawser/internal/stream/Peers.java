@@ -3,6 +3,7 @@ package org.hawser.internal.stream;
 import java.util.Arrays;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
@@ -21,6 +22,8 @@ final class Peers {
 
   /** Frames sent and received; a change shows progress. */
   long framesMoved;
+
+  @Nullable MessageTap tap;
 
   final Network network;
 

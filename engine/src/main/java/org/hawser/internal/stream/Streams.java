@@ -7,6 +7,7 @@ import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
@@ -73,6 +74,10 @@ public final class Streams {
 
   public boolean hasTwins() {
     return hasTwins;
+  }
+
+  public void tap(MessageTap tap) {
+    peers.tap = tap;
   }
 
   public Decisions decisions() {

@@ -16,6 +16,7 @@ import org.hawser.internal.launcher.program.Installation;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.program.ProgramRequest;
 import org.hawser.internal.launcher.program.ProgramResolver;
+import org.hawser.internal.launcher.program.TimedCalls;
 import org.hawser.internal.launcher.program.UsageException;
 import org.hawser.internal.launcher.runtime.Demand;
 import org.hawser.internal.launcher.runtime.Group;
@@ -101,15 +102,17 @@ public final class GroupRequest {
     }
     Use directory = arguments.last(Option.OUTPUT_DIRECTORY);
     Use events = arguments.last(Option.EVENTS);
+    Use trace = arguments.last(Option.TRACE);
     Group group =
         runner.newGroup(
             new StreamOptions(
                 inheritsStreams,
-                directory == null ? null : Path.of(directory.value()).toAbsolutePath(),
+                pathOf(directory),
                 pipesInput,
                 arguments.has(Option.TAG_OUTPUT),
                 arguments.has(Option.STATS),
-                events == null ? null : Path.of(events.value()).toAbsolutePath()));
+                pathOf(events),
+                pathOf(trace)));
     try {
       RunPlan plan = RunPlan.of(arguments, hosts.under(policy), parts);
       if (!plan.passedOver().isEmpty()) {
@@ -118,6 +121,7 @@ public final class GroupRequest {
       GroupPlan ready = prepare(arguments, plan, runner.installation());
       createDirectory(directory);
       checkReportFile(events);
+      checkReportFile(trace);
       Use debug = arguments.last(Option.DEBUG);
       if (debug != null) {
         group.streams.notice(DebugOption.read(debug, plan.shape()).notice());
@@ -129,6 +133,10 @@ public final class GroupRequest {
       group.refuse(Outcome.of(e));
     }
     return group;
+  }
+
+  private static @Nullable Path pathOf(@Nullable Use use) {
+    return use == null ? null : Path.of(use.value()).toAbsolutePath();
   }
 
   private GroupPlan prepare(RunArguments arguments, RunPlan plan, Installation installation)
@@ -164,6 +172,9 @@ public final class GroupRequest {
             "--debug is for Java; attach to another program by its process id");
       }
       programsByRank.set(option.rank(), resolve(option.applyTo(request), installation));
+    }
+    if (!isPlain && !arguments.all(Option.STATS, Option.TRACE).isEmpty()) {
+      programsByRank = TimedCalls.apply(programsByRank, installation);
     }
     int[] cpus = new int[policy.cpus().size()];
     for (int i = 0; i < cpus.length; i++) {
@@ -208,6 +219,8 @@ public final class GroupRequest {
     } else if (folder == null
         || Files.isDirectory(file)
         || !Files.isDirectory(folder)
+        // A pipe that nobody reads would hold up the job's end.
+        || (use.option() == Option.TRACE && Files.exists(file) && !Files.isRegularFile(file))
         || !Files.isWritable(Files.exists(file) ? file : folder)) {
       throw new UsageException(use.flag() + ": cannot write to a file " + use.value());
     }

@@ -19,6 +19,7 @@ enum Option {
   TAG_OUTPUT(0, "--tag-output", "-prepend-rank", "-l"),
   OUTPUT_DIRECTORY(1, "--output-dir", "--output-filename"),
   EVENTS(1, "--events"),
+  TRACE(1, "--trace"),
   DEBUG(1, "--debug"),
   STATS(0, "--stats"),
   DRY_RUN(0, "--dry-run"),
@@ -89,7 +90,6 @@ enum Option {
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
-      "--trace",
       "--stdin",
       "--app",
       "-configfile",

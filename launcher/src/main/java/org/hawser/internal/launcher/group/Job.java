@@ -115,11 +115,11 @@ public final class Job {
                 new StreamFailures());
         StatusDesk desk = new StatusDesk(host.privateDirectory(), spec, startNanos)) {
       wake = host::wake;
-      JobOutput output = new JobOutput(spec.layout(), streams, groupStreams.options());
+      JobOutput output = new JobOutput(spec, host, streams, groupStreams.options());
       Supervisor supervisor = new Supervisor(spec, roster, station.randomLong(), host, output);
       startAgents(host, supervisor);
       startProcesses(host, streams, supervisor);
-      Outcome outcome = stop(host, streams, supervisor, supervise(host, supervisor, desk));
+      Outcome outcome = stop(host, streams, supervisor, output, supervise(host, supervisor, desk));
       exitCodes = supervisor.exitCodes();
       onLostHosts = host.processesOnLostHosts();
       if (outcome.kind() == Outcome.Kind.FINISHED && !spec.layout().isAllLocal()) {
@@ -131,6 +131,7 @@ public final class Job {
       output.finish(outcome);
       if (groupStreams.options().statistics()) {
         supervisor.statistics().forEach(streams::notice);
+        output.statistics().forEach(streams::notice);
       }
       while (!streams.awaitNotices(CANCELLED_OUTPUT_PATIENCE)) {
         if (cancellation() != null) {
@@ -264,7 +265,8 @@ public final class Job {
   }
 
   /** Ends every process and delivers the rest of the output, which may change the outcome. */
-  private Outcome stop(Cluster host, JobStreams streams, Supervisor supervisor, Outcome first)
+  private Outcome stop(
+      Cluster host, JobStreams streams, Supervisor supervisor, JobOutput output, Outcome first)
       throws IOException, InterruptedException {
     boolean mayBeInterrupt = Loss.isInterrupt(first.exitCode());
     Outcome outcome =
@@ -274,6 +276,7 @@ public final class Job {
     if (outcome.kind() == Outcome.Kind.CANCELLED) {
       escalate(host, supervisor);
     }
+    output.collectLast(supervisor);
     host.stopAll();
     streams.endAll();
     Outcome undelivered = null;

@@ -1,19 +1,30 @@
 package org.hawser.internal.launcher.group;
 
+import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.file.Path;
+import java.util.List;
+import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.launcher.report.EventLog;
 import org.hawser.internal.launcher.report.JobEvent;
+import org.hawser.internal.launcher.report.TraceFile;
 import org.hawser.internal.launcher.stdio.JobStreams;
 import org.hawser.internal.launcher.stdio.OutputEnd;
 import org.hawser.internal.launcher.stdio.StreamOptions;
+import org.hawser.internal.recording.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what a supervisor has to tell to the job's streams and files. */
 final class JobOutput implements Supervisor.Output {
   private final JobStreams streams;
   private final @Nullable EventLog events;
+  private final @Nullable JobRecording recording;
+  private final @Nullable Path trace;
 
-  JobOutput(Layout layout, JobStreams streams, StreamOptions options) {
+  JobOutput(JobSpec spec, Cluster host, JobStreams streams, StreamOptions options) {
+    Layout layout = spec.layout();
+    trace = options.trace();
+    recording = options.records() ? new JobRecording(spec, trace != null, host) : null;
     this.streams = streams;
     Path file = options.events();
     events =
@@ -39,6 +50,33 @@ final class JobOutput implements Supervisor.Output {
     if (events != null) {
       events.add(event);
     }
+    if (recording != null) {
+      recording.record.add(event);
+    }
+  }
+
+  @Override
+  public int maxEvents() {
+    return recording == null ? Recorder.OFF : recording.record.maxEvents();
+  }
+
+  @Override
+  public void onRecord(int process, ControlMessage message) throws ProtocolException {
+    if (recording != null) {
+      recording.onMessage(process, message);
+    }
+  }
+
+  /** Before the processes that still run are killed. */
+  void collectLast(Supervisor supervisor) throws IOException {
+    if (recording != null) {
+      recording.collectLast(supervisor);
+    }
+  }
+
+  /** The lines of {@code --stats} on ranks and failovers. */
+  List<String> statistics() {
+    return recording == null ? List.of() : recording.record.statistics();
   }
 
   void finish(Outcome outcome) throws InterruptedException {
@@ -47,6 +85,9 @@ final class JobOutput implements Supervisor.Output {
             JobEvent.Kind.JOB_END, JobEvent.WHOLE_JOB, outcome.exitCode(), outcome.report()));
     if (events != null) {
       events.finish();
+    }
+    if (recording != null && trace != null) {
+      TraceFile.write(recording.record, trace, streams::notice);
     }
   }
 }

@@ -1,5 +1,6 @@
 package org.hawser.internal.launcher.group;
 
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,8 +9,10 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
+import org.hawser.internal.control.ControlMessage.Clock;
 import org.hawser.internal.control.ControlMessage.Crash;
 import org.hawser.internal.control.ControlMessage.Inspected;
+import org.hawser.internal.control.ControlMessage.Recorded;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Traffic;
 import org.hawser.internal.control.ControlMessage.Unreachable;
@@ -24,6 +27,7 @@ import org.hawser.internal.launcher.program.Seconds;
 import org.hawser.internal.launcher.remote.RemoteHost;
 import org.hawser.internal.launcher.report.JobEvent;
 import org.hawser.internal.launcher.stdio.OutputEnd;
+import org.hawser.internal.recording.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +42,14 @@ final class Supervisor implements RemoteHost.Listener {
     void end(int process, OutputEnd how);
 
     default void onEvent(JobEvent event) {}
+
+    /** As in {@link Welcome}. */
+    default int maxEvents() {
+      return Recorder.OFF;
+    }
+
+    /** Takes a {@link Recorded} or a {@link Clock}. */
+    default void onRecord(int process, ControlMessage message) throws ProtocolException {}
   }
 
   /** A rank may work for long before {@code MPI.Init}, so the wait is only pointed out. */
@@ -193,7 +205,8 @@ final class Supervisor implements RemoteHost.Listener {
             seed,
             heartbeatMillis,
             spec.redundant(),
-            spec.checkTwins()));
+            spec.checkTwins(),
+            output.maxEvents()));
     coordinator.join(process);
     failIfRankCannotJoin();
     return true;
@@ -241,12 +254,22 @@ final class Supervisor implements RemoteHost.Listener {
       statistics.add(process, report);
     } else if (message instanceof Inspected answer && answer.round() < 0) {
       inspection.onAnswer(process, answer);
+    } else if (message instanceof Recorded || message instanceof Clock) {
+      onRecord(process, message);
     } else if (message instanceof Traffic traffic) {
       statistics.add(process, traffic);
     } else if (message instanceof Unreachable report && shape.exists(report.process())) {
       partitions.onUnreachable(member, member(report.process()), report.cause());
     } else {
       coordinator.onMessage(process, message);
+    }
+  }
+
+  private void onRecord(int process, ControlMessage message) {
+    try {
+      output.onRecord(process, message);
+    } catch (ProtocolException e) {
+      onProtocolError(process, "sent " + e.getMessage());
     }
   }
 
@@ -364,6 +387,10 @@ final class Supervisor implements RemoteHost.Listener {
       }
     }
     return codes;
+  }
+
+  boolean isConnected(int process) {
+    return isRunning(process) && member(process).connected;
   }
 
   boolean hasEnded(int process) {

@@ -39,19 +39,35 @@ final class OwnJars {
             Installation.MPJ_JAR,
             Installation.ENGINE_JAR,
             Installation.LAUNCHER_JAR);
+    return fill(
+        cache.resolve("own"),
+        sources,
+        folder -> {
+          for (int i = 0; i < names.size(); i++) {
+            Path source = sources.get(i);
+            writeIfMissing(folder.resolve(names.get(i)), draft -> copy(source, draft));
+          }
+        });
+  }
+
+  /** Puts something at a path. */
+  interface Maker {
+    void make(Path path) throws IOException;
+  }
+
+  /** Returns the folder in {@code shelf} for what is made from {@code sources} as they are now. */
+  static Path fill(Path shelf, List<Path> sources, Maker contents) throws IOException {
     String name = SourceCache.hash(SourceCache.fingerprint(new ClassPath(sources)), Map.of());
-    Path folder = cache.resolve("own").resolve(name);
+    Path folder = shelf.resolve(name);
     try {
       if (folder.toFile().mkdirs()) {
-        removeUnused(folder.resolveSibling("").toFile());
+        removeUnused(shelf.toFile());
       }
-      for (int i = 0; i < names.size(); i++) {
-        copy(sources.get(i), folder.resolve(names.get(i)));
-      }
+      contents.make(folder);
       return Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
     } catch (IOException e) {
       throw new IOException(
-          "cannot copy Hawser's jars to " + cache + "; set XDG_CACHE_HOME: " + e, e);
+          "cannot copy Hawser's jars to " + shelf.getParent() + "; set XDG_CACHE_HOME: " + e, e);
     }
   }
 
@@ -76,20 +92,24 @@ final class OwnJars {
     }
   }
 
-  private static void copy(Path source, Path jar) throws IOException {
+  static void writeIfMissing(Path jar, Maker content) throws IOException {
     if (Files.exists(jar)) {
       return;
     }
     Path draft = Files.createTempFile(jar.resolveSibling(""), "draft", null);
     try {
-      if (Files.isDirectory(source)) {
-        pack(source, draft);
-      } else {
-        Files.write(draft, Files.readAllBytes(source));
-      }
+      content.make(draft);
       Files.move(draft, jar, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void copy(Path source, Path jar) throws IOException {
+    if (Files.isDirectory(source)) {
+      pack(source, jar);
+    } else {
+      Files.write(jar, Files.readAllBytes(source));
     }
   }
 

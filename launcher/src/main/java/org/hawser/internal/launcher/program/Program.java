@@ -28,8 +28,17 @@ public record Program(
 
   /** The main class or the executable. */
   public String title() {
+    return command.get(placeOfTitle());
+  }
+
+  /** The title and the arguments. */
+  public String withArguments() {
+    return String.join(" ", command.subList(placeOfTitle(), command.size()));
+  }
+
+  private int placeOfTitle() {
     int main = isJvm ? command.indexOf("-cp") + 2 : 0;
-    return command.get(main < command.size() ? main : 0);
+    return main < command.size() ? main : 0;
   }
 
   /** On a JVM's command line, and otherwise in the environment. */

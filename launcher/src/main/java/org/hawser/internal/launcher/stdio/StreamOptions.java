@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tagged whether each line starts with its rank
  * @param statistics whether the launcher's own words end with a summary
  * @param events where the job's events go
+ * @param trace where its timeline goes
  */
 public record StreamOptions(
     boolean inherited,
@@ -19,4 +20,11 @@ public record StreamOptions(
     boolean pipedInput,
     boolean tagged,
     boolean statistics,
-    @Nullable Path events) {}
+    @Nullable Path events,
+    @Nullable Path trace) {
+
+  /** Whether the processes are to record their calls and messages. */
+  public boolean records() {
+    return statistics || trace != null;
+  }
+}
