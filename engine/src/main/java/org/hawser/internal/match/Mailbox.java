@@ -21,7 +21,7 @@ final class Mailbox {
 
   final long context;
 
-  /** Some message here fits some receive here, but they must not match yet. */
+  /** Some message here may fit some receive here, although they must not match yet. */
   boolean isContested;
 
   private @Nullable Source[] sources;
@@ -32,6 +32,9 @@ final class Mailbox {
 
   private int waitingCount;
   private int postedCount;
+
+  /** The order of the latest posting that named a tag. */
+  private long lastWithTag = -1;
 
   Mailbox(long context, int ranks) {
     this.context = context;
@@ -55,6 +58,9 @@ final class Mailbox {
   void add(Posting posting) {
     queueOf(posting).add(posting);
     posting.mailbox = this;
+    if (posting.tag() != Engine.ANY_TAG) {
+      lastWithTag = posting.order;
+    }
     postedCount++;
   }
 
@@ -80,6 +86,26 @@ final class Mailbox {
       }
     }
     return oldest;
+  }
+
+  /** How many sources {@link #firstWaitingOf} knows. */
+  int sourceCount() {
+    return sourcesInUse.size();
+  }
+
+  /** The oldest waiting message with a tag, which may be a wildcard, of the source at an index. */
+  @Nullable Incoming firstWaitingOf(int index, int tag) {
+    return firstWaiting(sourcesInUse.get(index), tag);
+  }
+
+  /** Whether {@code posting} may have stood in the way of later ones with all sorts of tags. */
+  boolean mayHoldUpAnyTag(Posting posting) {
+    return posting.tag() == Engine.ANY_TAG && posting.order < lastWithTag;
+  }
+
+  /** Whether either side is empty, so that nothing can be contested. */
+  boolean isOneSided() {
+    return waitingCount == 0 || postedCount == 0;
   }
 
   /** The oldest posted receive that {@code message} fits. */

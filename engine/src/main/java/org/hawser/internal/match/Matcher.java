@@ -3,6 +3,7 @@ package org.hawser.internal.match;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.collection.LongMap;
+import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.stream.Decision;
 import org.hawser.internal.stream.Decisions;
 import org.hawser.internal.stream.Incoming;
@@ -31,6 +32,9 @@ final class Matcher implements Streams.Listener {
   // On a follower, by call: wildcards that await their decision, and decisions their wildcard.
   private final LongMap<Posting> undecided = new LongMap<>();
   private final LongMap<Integer> decidedEarly = new LongMap<>();
+
+  /** Used only within {@link #rematchBehind}. */
+  private final LongQueue tagsToRetry = new LongQueue();
 
   Matcher(int ranks) {
     this.ranks = ranks;
@@ -130,7 +134,7 @@ final class Matcher implements Streams.Listener {
       decidedEarly.put(call, source);
     } else {
       posting.source = source;
-      rematch(requireNonNull(posting.mailbox));
+      rematchBehind(requireNonNull(posting.mailbox), posting);
     }
   }
 
@@ -158,6 +162,51 @@ final class Matcher implements Streams.Listener {
 
   private static boolean isReserved(Mailbox mailbox, Incoming message) {
     return mailbox.isContested && mailbox.firstPosted(message) != null;
+  }
+
+  /**
+   * Like {@link #rematch} after one wildcard is decided, without walking past other tags. A change
+   * to a receive or a message can free only each source's oldest message, and its oldest with the
+   * same tag, unless the receive takes any tag.
+   */
+  private void rematchBehind(Mailbox mailbox, Posting decided) {
+    if (!mailbox.isContested) {
+      return;
+    }
+    boolean needsAll = mailbox.mayHoldUpAnyTag(decided);
+    tagsToRetry.add(decided.tag());
+    while (!tagsToRetry.isEmpty()) {
+      int tag = (int) tagsToRetry.remove();
+      for (int index = 0; index < mailbox.sourceCount(); index++) {
+        needsAll |= retry(mailbox, mailbox.firstWaitingOf(index, tag));
+        needsAll |= retry(mailbox, mailbox.firstWaitingOf(index, Engine.ANY_TAG));
+      }
+    }
+    if (mailbox.isOneSided()) {
+      mailbox.isContested = false;
+    } else if (needsAll) {
+      rematch(mailbox);
+    }
+  }
+
+  /** Matches a message if it may now. Returns whether that may have freed those of any tag. */
+  @SuppressWarnings("ReferenceEquality") // Messages have identity.
+  private boolean retry(Mailbox mailbox, @Nullable Incoming message) {
+    if (message == null) {
+      return false;
+    }
+    Posting posting = mailbox.firstPosted(message);
+    if (posting == null
+        || !isFree(posting)
+        || mailbox.firstWaiting(posting.source, posting.tag()) != message) {
+      return false;
+    }
+    boolean freesAnyTag = mailbox.mayHoldUpAnyTag(posting);
+    tagsToRetry.add(message.tag());
+    mailbox.remove(posting);
+    mailbox.remove(message);
+    match(posting, message);
+    return freesAnyTag;
   }
 
   @SuppressWarnings("ReferenceEquality") // Postings have identity.
