@@ -107,6 +107,9 @@ final class Inbox {
     if (acknowledges) {
       checkpoint = frame.word(3);
     }
+    if (!pushed) {
+      widenWindowIfHeld(message);
+    }
     listener.onArrival(message);
     if (pushed && message.accept(frame, bytes)) {
       message.finishIfMatched();
@@ -199,6 +202,13 @@ final class Inbox {
     }
     if (total < position + frame.payloadBytes() || total > most) {
       throw peers.garbage(source, "a message of " + total + " bytes");
+    }
+  }
+
+  /** An eager message comes without its payload only if the sender thinks the window full. */
+  private void widenWindowIfHeld(Incoming message) {
+    if (weightConsumed != weightAtAck && peers.limits.isEager(message.flags, message.bytes())) {
+      acknowledge();
     }
   }
 

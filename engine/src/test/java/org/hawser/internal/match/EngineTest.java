@@ -102,6 +102,28 @@ class EngineTest {
   }
 
   @Test
+  void messagesAlreadyReceivedTakeNothingFromTheWindow() {
+    AtomicBoolean isFull = new AtomicBoolean();
+    LocalJob.run(
+        2,
+        new Limits(1024, 100L * (128 + 896), 16, 16),
+        engine -> {
+          // The first ten are too few to be worth an acknowledgement.
+          if (engine.rank() == 1) {
+            IntStream.range(0, 10).forEach(_ -> engine.await(receive(engine, 0, 0, new byte[896])));
+            engine.await(send(engine, 0, 0, new byte[0]));
+            engine.services().serveUntil(isFull::get);
+            return;
+          }
+          IntStream.range(0, 10).forEach(_ -> engine.await(send(engine, 1, 0, new byte[896])));
+          engine.await(receive(engine, 1, 0, new byte[0]));
+          IntStream.range(0, 100).forEach(_ -> engine.await(send(engine, 1, 0, new byte[896])));
+          assertThat(engine.test(send(engine, 1, 0, new byte[896]))).isFalse();
+          isFull.set(true);
+        });
+  }
+
+  @Test
   void aHundredThousandMessagesCanWaitAndBeTakenNewestFirst() {
     int count = 100_000;
     LocalJob.run(
