@@ -28,6 +28,14 @@ class ResourcesTest {
   }
 
   @Test
+  void replicasKeepNothingOfTheMessagesAndDecisionsBehindThem() throws Exception {
+    // By default even a full collection leaves some garbage in place.
+    Launch launch = Launch.run("-np 2 --replicas 2 -XX:MarkSweepDeadRatio=0");
+    assertThat(launch.program(Load.class, Load.Kind.MARATHON).finish().clean().lines())
+        .containsExactly("done");
+  }
+
+  @Test
   void eightRanksFitTheSharedMemoryOfAContainer() throws Exception {
     assertThat(allToAllIn("64m", 8).clean().lines()).containsExactly("done");
   }

@@ -66,6 +66,10 @@ final class Player {
     return digest;
   }
 
+  long framesSent() {
+    return simulation.network.framesFrom(process.id);
+  }
+
   /** The program has learnt something, prints it, and computes for a while. */
   void observe(long value) {
     digest = new SplittableRandom(digest ^ value).nextLong();

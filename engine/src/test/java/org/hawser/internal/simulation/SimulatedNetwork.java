@@ -3,8 +3,10 @@ package org.hawser.internal.simulation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;
 import org.hawser.internal.link.Network;
@@ -14,10 +16,11 @@ final class SimulatedNetwork {
   private record InFlight(Frame frame, long arrival) {}
 
   private final class Pipe {
-    final ArrayDeque<InFlight> frames = new ArrayDeque<>();
+    // A large job has a million pipes, and uses few.
+    final ArrayDeque<InFlight> frames = new ArrayDeque<>(0);
     final int capacity = 1 + timeline.random.nextInt(12);
     final int usualDelay = timeline.random.nextInt(4) == 0 ? 60 : 6;
-    boolean isOpen;
+    long published;
     long lastArrival;
   }
 
@@ -39,6 +42,18 @@ final class SimulatedNetwork {
         pipes[from][to] = new Pipe();
       }
     }
+  }
+
+  long framesFrom(int process) {
+    return Arrays.stream(pipes[process]).mapToLong(pipe -> pipe.published).sum();
+  }
+
+  /** With how many others a process has had a frame, in either direction. */
+  long connectionsOf(int process) {
+    return IntStream.range(0, pipes.length)
+        .filter(peer -> peer != process)
+        .filter(peer -> pipes[process][peer].published + pipes[peer][process].published > 0)
+        .count();
   }
 
   /** A process has crashed: on each link, some of its latest frames never arrive. */
@@ -104,8 +119,7 @@ final class SimulatedNetwork {
 
     @Override
     public void publish() {
-      if (!out.isOpen) {
-        out.isOpen = true;
+      if (out.published++ == 0) {
         callers.get(peer).add(self);
       }
       long delay = peer == self ? 0 : timeline.delay(out.usualDelay);

@@ -65,8 +65,10 @@ final class Simulation implements Coordinator.Effects {
   }
 
   /** Runs {@code program} with delays but no faults. */
-  static void run(long seed, JobShape shape, Consumer<Player> program) {
-    new Simulation(new SplittableRandom(seed), shape).execute(seed, program);
+  static Simulation run(long seed, JobShape shape, Consumer<Player> program) {
+    Simulation simulation = new Simulation(new SplittableRandom(seed), shape);
+    simulation.execute(seed, program);
+    return simulation;
   }
 
   private static JobShape randomShape(SplittableRandom random) {

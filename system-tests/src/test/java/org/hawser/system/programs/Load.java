@@ -1,5 +1,7 @@
 package org.hawser.system.programs;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -12,21 +14,25 @@ public final class Load {
     /** Rank 1 sends 300 MB in small messages to a rank 0 that starts late. */
     FLOOD,
     /** Every rank sends a large block to every other. */
-    ALL_TO_ALL
+    ALL_TO_ALL,
+    /** Two ranks exchange a million messages, half by wildcard, and their heaps must not grow. */
+    MARATHON
   }
 
   private static final int FLOOD_MESSAGES = 75_000;
   private static final int FLOOD_LENGTH = 1_000;
   private static final int BLOCK_LENGTH = 500_000;
+  private static final int MARATHON_MESSAGES = 1_000_000;
+  private static final int BURST = 500;
 
   private Load() {}
 
   public static void main(String[] args) throws Exception {
     MPI.Init(args);
-    if (Kind.valueOf(args[0]) == Kind.FLOOD) {
-      flood(MPI.COMM_WORLD);
-    } else {
-      allToAll(MPI.COMM_WORLD);
+    switch (Kind.valueOf(args[0])) {
+      case FLOOD -> flood(MPI.COMM_WORLD);
+      case ALL_TO_ALL -> allToAll(MPI.COMM_WORLD);
+      case MARATHON -> marathon(MPI.COMM_WORLD);
     }
     if (MPI.COMM_WORLD.getRank() == 0) {
       System.out.println("done");
@@ -61,6 +67,34 @@ public final class Load {
     for (int i = 0; i < in.length; i++) {
       expect(in[i], i / BLOCK_LENGTH);
     }
+  }
+
+  private static void marathon(Intracomm world) throws MPIException {
+    int rank = world.getRank();
+    long before = liveHeapBytes();
+    int[] data = new int[1];
+    for (int i = 0; i < MARATHON_MESSAGES; i++) {
+      if (i / BURST % 2 == rank) {
+        data[0] = i;
+        world.send(data, 1, MPI.INT, 1 - rank, i);
+      } else {
+        world.recv(data, 1, MPI.INT, rank == 0 ? MPI.ANY_SOURCE : 0, i);
+        expect(data[0], i);
+      }
+    }
+    long growth = liveHeapBytes() - before;
+    // Anything kept for each message would take several bytes.
+    if (growth > MARATHON_MESSAGES) {
+      throw new AssertionError("the heap grew by " + growth + " bytes");
+    }
+  }
+
+  private static long liveHeapBytes() {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
   }
 
   private static void expect(int actual, int expected) {
