@@ -87,6 +87,7 @@ public final class Benchmark {
     rows.addAll(KernelRows.againstC(programs));
     rows.addAll(messages.fromCold());
     rows.addAll(KernelRows.replicated(programs));
+    rows.addAll(ScaleRows.rows(programs));
     if (!isMainOnly) {
       rows.addAll(messages.footprint());
       rows.addAll(CInterfaceRows.rows(programs));

@@ -14,11 +14,17 @@ public final class Hello {
     int rank = MPI.COMM_WORLD.getRank();
     MPI.Finalize();
     if (rank == 0 && args.length > 0) {
-      for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-        if (line.startsWith("VmHWM:")) {
-          System.out.println(Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6);
-        }
+      System.out.println(megabytes("VmHWM"));
+    }
+  }
+
+  /** A field of this process's status in Linux. */
+  static double megabytes(String field) throws IOException {
+    for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+      if (line.startsWith(field + ":")) {
+        return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
       }
     }
+    throw new IOException("the status of a process has no " + field);
   }
 }

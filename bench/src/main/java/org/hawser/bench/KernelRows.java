@@ -32,7 +32,7 @@ final class KernelRows {
             "s",
             target,
             programs.hawser("--replicas 2 -np " + ranks, program).timed(),
-            List.of(programs.hawser("-np " + ranks, program).atOnce(2, "two copies")))
+            List.of(programs.hawser("-np " + ranks, program).atOnce(2).called("two copies")))
         .inAtMost(ROUNDS_WITH_REPLICAS);
   }
 }

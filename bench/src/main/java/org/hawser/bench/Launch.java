@@ -31,14 +31,22 @@ record Launch(
     return new Launch(label, command, copies, true, preparation);
   }
 
-  Launch atOnce(int count, String newLabel) {
-    return new Launch(newLabel, command, count, true, preparation);
+  Launch atOnce(int count) {
+    return new Launch(label, command, count, true, preparation);
+  }
+
+  Launch called(String newLabel) {
+    return new Launch(newLabel, command, copies, isTimed, preparation);
   }
 
   /** With more arguments, which spaces separate. */
   Launch with(String arguments) {
+    return with(List.of(arguments.split(" ", -1)));
+  }
+
+  Launch with(List<String> arguments) {
     List<String> longer = new ArrayList<>(command);
-    longer.addAll(List.of(arguments.split(" ", -1)));
+    longer.addAll(arguments);
     return new Launch(label, longer, copies, isTimed, preparation);
   }
 

@@ -11,15 +11,12 @@ import mpi.Request;
  */
 public final class Loops {
   private static final int WARM_BATCHES = 6;
-  private static final int TIMED_BATCHES = 7;
   private static final int IN_FLIGHT = 64;
-  private static final int MOST_GROWTH = 8;
-  private static final double BATCH_SECONDS = 0.02;
 
-  // A loop is warm once every rank's compiler has rested for a while.
-  private static final double REST_SECONDS = 0.25;
+  // A loop is warm once every rank's compiler has rested for a spell.
+  private static final double SPELL_SECONDS = 0.25;
   private static final double COMPILING_SECONDS_AT_REST = 0.01;
-  private static final double LONGEST_WARM_SECONDS = 4;
+  private static final int MOST_SPELLS = 16;
 
   private final Comm world = MPI.COMM_WORLD;
   private final int rank = world.getRank();
@@ -136,23 +133,21 @@ public final class Loops {
       batch = Integer.parseInt(repeats);
       Timing.medianSeconds(loop, WARM_BATCHES, batch);
     }
-    return Timing.medianSeconds(loop, TIMED_BATCHES, batch) * 1e6;
+    return Timing.medianSeconds(loop, Timing.BATCHES, batch) * 1e6;
   }
 
   /** Warms the loop, and returns how many repeats fill a batch. Twins would not agree on it. */
   private static int warmUp(Runnable loop) {
+    long pid = ProcessHandle.current().pid();
     int repeats = 1;
-    double warm = 0;
-    double compiling;
-    do {
-      double compiled = ThreadTimes.seconds("Compiler");
-      for (double end = warm + REST_SECONDS; warm < end; ) {
-        double seconds = Timing.secondsOf(loop, repeats);
-        repeats = (int) (repeats * Math.min(BATCH_SECONDS / seconds, MOST_GROWTH)) + 1;
-        warm += seconds;
+    for (int spell = 0; spell < MOST_SPELLS; spell++) {
+      double before = ThreadTimes.seconds(pid, "Compiler");
+      repeats = Timing.runFor(SPELL_SECONDS, loop, repeats);
+      double compiling = ThreadTimes.seconds(pid, "Compiler") - before;
+      if (Timing.greatestOverRanks(compiling) < COMPILING_SECONDS_AT_REST) {
+        break;
       }
-      compiling = Timing.greatestOverRanks(ThreadTimes.seconds("Compiler") - compiled);
-    } while (compiling > COMPILING_SECONDS_AT_REST && warm < LONGEST_WARM_SECONDS);
+    }
     return repeats;
   }
 }

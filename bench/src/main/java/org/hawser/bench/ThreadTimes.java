@@ -6,14 +6,15 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The processor time of this JVM's threads, from Linux, which also sees the JVM's own. */
+/** The processor time of a process's threads, from Linux, which also sees a JVM's own. */
 final class ThreadTimes {
   private ThreadTimes() {}
 
   /** Of the live threads whose names contain {@code word}. */
-  static double seconds(String word) {
+  static double seconds(long pid, String word) {
     long nanos = 0;
-    try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+    try (DirectoryStream<Path> threads =
+        Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
       for (Path thread : threads) {
         nanos += nanosIfCalled(thread, word);
       }

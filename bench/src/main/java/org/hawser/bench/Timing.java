@@ -5,6 +5,11 @@ import mpi.MPI;
 
 /** Times work that all ranks do together. timing.h does the same for C. */
 final class Timing {
+  static final int BATCHES = 7;
+
+  private static final double BATCH_SECONDS = 0.02;
+  private static final int MOST_GROWTH = 8;
+
   private Timing() {}
 
   static void require(boolean holds, String problem) {
@@ -19,6 +24,16 @@ final class Timing {
     double start = MPI.wtime();
     repeat(work, repeats);
     return greatestOverRanks(MPI.wtime() - start);
+  }
+
+  /** Starts with batches of {@code repeats}, and returns how many make one of the usual length. */
+  static int runFor(double duration, Runnable work, int repeats) {
+    for (double spent = 0; spent < duration; ) {
+      double seconds = secondsOf(work, repeats);
+      repeats = (int) (repeats * Math.min(BATCH_SECONDS / seconds, MOST_GROWTH)) + 1;
+      spent += seconds;
+    }
+    return repeats;
   }
 
   /** The seconds of one call, in the median batch. */

@@ -55,14 +55,14 @@ class ScaleTest {
               player.end(true);
             });
 
-    long doublings = Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
+    int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
     // Besides its message, a step may cost an acknowledgement. With replicas those go to each
     // twin of the sender, on arrival and on receipt, and twins exchange checkpoints.
     long perStep = replicas == 1 ? 2 : 4L * replicas;
     assertThat(barrier.getMax()).isBetween(1L, perStep * doublings);
     assertThat(allreduce.getMax()).isBetween(1L, perStep * doublings);
     // A barrier's step has two partners, and an allreduce's has one.
-    assertThat(mostConnections(job)).isBetween(doublings, 3 * doublings * replicas);
+    assertThat(mostConnections(job)).isBetween((long) doublings, 3L * doublings * replicas);
     assertThat(Arrays.stream(job.shape.processes()).mapToLong(job.network::framesFrom).max())
         .as("frames from Init to Finalize")
         .satisfies(most -> assertThat(most.orElseThrow()).isBetween(1L, 2 * perStep * doublings));
