@@ -6,13 +6,13 @@ static const double ANGLE = WAVES * M_PI / (SIDE + 1), TOLERANCE = 1e-10;
 
 static int rows;
 static double wave[WIDTH];
-static double (*grid)[WIDTH], (*next)[WIDTH];
+static double (*grid)[WIDTH], (*lines)[SIDE];
 
 static void set_up(void) {
   require(SIDE % ranks == 0, "the ranks must divide the rows");
   rows = SIDE / ranks;
   grid = allocate(rows + 2, sizeof *grid);
-  next = allocate(rows + 2, sizeof *next);
+  lines = allocate(2, sizeof *lines);
   for (int at = 1; at <= SIDE; at++) {
     wave[at] = sin(ANGLE * at);
   }
@@ -26,20 +26,22 @@ static void start(double *row, double height) {
 
 static void relax(double *restrict out, const double *before, const double *row,
                   const double *after) {
-  for (int column = 1; column <= SIDE; column++) {
-    out[column] = 0.25 * (before[column] + after[column] + row[column - 1] + row[column + 1]);
+  for (int i = 0; i < SIDE; i++) {
+    out[i] = 0.25 * (before[i + 1] + after[i + 1] + row[i] + row[i + 2]);
   }
 }
 
 static void step(void) {
   shift(grid[1], rank_below(), grid[rows + 1], rank_above(), WIDTH);
   shift(grid[rows], rank_above(), grid[0], rank_below(), WIDTH);
-  for (int row = 1; row <= rows; row++) {
-    relax(next[row], grid[row - 1], grid[row], grid[row + 1]);
+  for (int row = 1; row <= rows + 1; row++) {
+    if (row <= rows) {
+      relax(lines[row % 2], grid[row - 1], grid[row], grid[row + 1]);
+    }
+    if (row > 1) {
+      memcpy(&grid[row - 1][1], lines[(row - 1) % 2], sizeof *lines);
+    }
   }
-  double(*old)[WIDTH] = grid;
-  grid = next;
-  next = old;
 }
 
 static void solve(void) {

@@ -1,8 +1,8 @@
 package org.hawser.bench;
 
 /**
- * Jacobi steps on a square whose edges are zero. Each rank holds a band of rows between two halo
- * rows. The start is a standing wave, which every step shrinks by a known factor.
+ * Jacobi steps, in place, on a square whose edges are zero. Each rank holds a band of rows between
+ * two halo rows. The start is a standing wave, which every step shrinks by a known factor.
  */
 final class HaloStencil extends Kernel {
   private static final int SIDE = 1024;
@@ -14,8 +14,10 @@ final class HaloStencil extends Kernel {
 
   private final int rows = SIDE / ranks;
   private final double[] wave = new double[WIDTH];
-  private double[][] grid = new double[rows + 2][WIDTH];
-  private double[][] next = new double[rows + 2][WIDTH];
+  private final double[][] grid = new double[rows + 2][WIDTH];
+
+  /** A row's new values wait here until the next row has used its old ones. */
+  private final double[][] lines = new double[2][SIDE];
 
   HaloStencil() {
     Timing.require(SIDE % ranks == 0, "the ranks must divide the rows");
@@ -58,17 +60,20 @@ final class HaloStencil extends Kernel {
   private void step() {
     shift(grid[1], below, grid[rows + 1], above, WIDTH);
     shift(grid[rows], above, grid[0], below, WIDTH);
-    for (int row = 1; row <= rows; row++) {
-      relax(next[row], grid[row - 1], grid[row], grid[row + 1]);
+    for (int row = 1; row <= rows + 1; row++) {
+      if (row <= rows) {
+        relax(lines[row % 2], grid[row - 1], grid[row], grid[row + 1]);
+      }
+      if (row > 1) {
+        System.arraycopy(lines[(row - 1) % 2], 0, grid[row - 1], 1, SIDE);
+      }
     }
-    double[][] old = grid;
-    grid = next;
-    next = old;
   }
 
+  /** No index is below that of the store, or the JIT compiler would not vectorize the loop. */
   private static void relax(double[] out, double[] before, double[] row, double[] after) {
-    for (int column = 1; column <= SIDE; column++) {
-      out[column] = 0.25 * (before[column] + after[column] + row[column - 1] + row[column + 1]);
+    for (int i = 0; i < SIDE; i++) {
+      out[i] = 0.25 * (before[i + 1] + after[i + 1] + row[i] + row[i + 2]);
     }
   }
 }
