@@ -2,7 +2,7 @@
 #include "timing.h"
 
 enum { WARM_BATCHES = 6, TIMED_BATCHES = 7, IN_FLIGHT = 64, MOST_GROWTH = 8 };
-static const double BATCH_SECONDS = 0.02, WARM_SECONDS = 0.1;
+static const double BATCH_SECONDS = 0.02, WARM_SECONDS = 0.1, LEAST_GROWTH = 0.5;
 
 static int rank, ranks, count, root;
 static double *data, *result;
@@ -88,7 +88,7 @@ static int warm_up(void (*run)(void)) {
   for (double warm = 0; warm < WARM_SECONDS;) {
     double seconds = seconds_of(run, repeats);
     double growth = seconds * MOST_GROWTH < BATCH_SECONDS ? MOST_GROWTH : BATCH_SECONDS / seconds;
-    repeats = (int)(repeats * growth) + 1;
+    repeats = (int)(repeats * (growth < LEAST_GROWTH ? LEAST_GROWTH : growth)) + 1;
     warm += seconds;
   }
   return repeats;

@@ -29,12 +29,12 @@ final class ScaleRows {
     rows.add(waiting("over TCP", PLAIN + " --link tcp", 1));
     rows.add(growth("live heap", "heap", 1));
     rows.add(growth("resident memory", "resident", 16));
-    Series plain = crowded(PLAIN, 0.6);
+    Series plain = crowded(PLAIN, 0.8);
     rows.add(matching(plain, "messages from another source", Case.OTHER_SOURCE));
     rows.add(matching(plain, "messages with other tags", Case.OTHER_TAGS));
     rows.add(matching(plain, "messages with other tags, by wildcard", Case.WILDCARD));
     rows.add(matching(plain, "posted receives, half of them wildcards", Case.POSTED));
-    rows.add(matching(crowded(REPLICATED, 1.5), "of each, by wildcard, with replicas", Case.ALL));
+    rows.add(matching(crowded(REPLICATED, 3), "of each, by wildcard, with replicas", Case.ALL));
     Launch wide = programs.hawser("-np 64", "SharedMemoryUse");
     rows.add(alone("Shared memory after an alltoall of 64 ranks", "MB", 512, wide, 1));
     return rows;

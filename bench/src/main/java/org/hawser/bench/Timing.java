@@ -10,6 +10,9 @@ final class Timing {
   private static final double BATCH_SECONDS = 0.02;
   private static final int MOST_GROWTH = 8;
 
+  /** One stalled batch must not leave the next ones too short to time. */
+  private static final double LEAST_GROWTH = 0.5;
+
   private Timing() {}
 
   static void require(boolean holds, String problem) {
@@ -30,7 +33,8 @@ final class Timing {
   static int runFor(double duration, Runnable work, int repeats) {
     for (double spent = 0; spent < duration; ) {
       double seconds = secondsOf(work, repeats);
-      repeats = (int) (repeats * Math.min(BATCH_SECONDS / seconds, MOST_GROWTH)) + 1;
+      repeats =
+          (int) (repeats * Math.clamp(BATCH_SECONDS / seconds, LEAST_GROWTH, MOST_GROWTH)) + 1;
       spent += seconds;
     }
     return repeats;
