@@ -28,7 +28,7 @@ final class CallWeaver {
   private static final ClassDesc CALLS = ClassDesc.of(Calls.class.getName());
   private static final Pattern CALLED =
       Pattern.compile(
-          "mpi/(\\w*[Cc]omm\\w*|Request|Prequest|Message|MPI|Win\\w*|File\\w*)\\.class");
+          "mpi/(\\w*[Cc]omm\\w*|Request|Prequest|Message|MPI|(Win|File)(Accesses|Handle)?)\\.class");
 
   private final ClassFile format;
 
@@ -56,17 +56,32 @@ final class CallWeaver {
         });
   }
 
+  /** Of a chain of constructors the last one does the work, whether or not it is public. */
   private static boolean isTimed(String entry, MethodModel method) {
-    return method.flags().has(AccessFlag.PUBLIC)
-        && !method.flags().has(AccessFlag.SYNTHETIC)
-        && CallKind.of(nameOf(entry, method)) != null;
+    if (CallKind.of(nameOf(entry, method)) == null) {
+      return false;
+    } else if (method.methodName().equalsString(INIT_NAME)) {
+      return method.methodTypeSymbol().parameterCount() > 0
+          && method
+              .code()
+              .orElseThrow()
+              .elementStream()
+              .filter(CallWeaver::isConstructorCall)
+              .limit(1)
+              .anyMatch(first -> ((InvokeInstruction) first).typeSymbol().equals(MTD_void));
+    }
+    return method.flags().has(AccessFlag.PUBLIC) && !method.flags().has(AccessFlag.SYNTHETIC);
+  }
+
+  private static boolean isConstructorCall(CodeElement element) {
+    return element instanceof InvokeInstruction call && call.name().equalsString(INIT_NAME);
   }
 
   private static String nameOf(String entry, MethodModel method) {
     String name = method.methodName().stringValue();
     if (entry.startsWith("mpi/Win")) {
       return "Win." + (name.equals(INIT_NAME) ? "create" : name);
-    } else if (entry.startsWith("mpi/File") && !entry.startsWith("mpi/FileView")) {
+    } else if (entry.startsWith("mpi/File")) {
       return "File." + (name.equals(INIT_NAME) ? "open" : name);
     }
     return name;
@@ -96,11 +111,8 @@ final class CallWeaver {
         code.invokestatic(CALLS, "leave", MTD_void);
       }
       code.with(element);
-      // No handler may cover a constructor's call of super or this.
-      if (start == null
-          && element instanceof InvokeInstruction invoked
-          && invoked.name().equalsString(INIT_NAME)
-          && CALLED.matcher(invoked.owner().asInternalName() + ".class").matches()) {
+      // No handler may cover a constructor's call of super.
+      if (start == null && isConstructorCall(element)) {
         enter(code);
       }
     }

@@ -2,7 +2,6 @@ package org.hawser.internal.launcher.report;
 
 import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Writes JSON. */
@@ -11,16 +10,16 @@ final class Json {
 
   /** An object. Its values are strings, numbers, booleans, lists and other objects. */
   static final class Fields {
-    private final StringJoiner members = new StringJoiner(",", "{", "}");
+    private final StringBuilder members = new StringBuilder(192);
 
     Fields put(String name, Object value) {
-      members.add("\"" + name + "\":" + of(value));
+      members.append(members.isEmpty() ? "\"" : ",\"").append(name).append("\":").append(of(value));
       return this;
     }
 
     @Override
     public String toString() {
-      return members.toString();
+      return "{" + members + "}";
     }
   }
 
@@ -33,7 +32,7 @@ final class Json {
 
   /** The result is ASCII, and is safe inside an HTML script too. */
   static String quote(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
+    StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '"' || c == '\\') {

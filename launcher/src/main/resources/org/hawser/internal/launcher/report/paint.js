@@ -198,6 +198,22 @@ function paintArrow(pen, {x1, y1, x2, y2}) {
   pen.fill();
 }
 
+/** Arrows fade where they crowd, so that a burst of messages does not black out its calls. */
+function paintArrows(pen, arrows, height) {
+  const stripOf = arrow => Math.floor(arrow.x2 / 16);
+  const ink = new Map();
+  for (const arrow of arrows) {
+    const length = Math.min(Math.abs(arrow.y2 - arrow.y1), height) + 15;
+    ink.set(stripOf(arrow), (ink.get(stripOf(arrow)) ?? 0) + length);
+  }
+  pen.strokeStyle = pen.fillStyle = COLORS.ink;
+  for (const arrow of arrows) {
+    pen.globalAlpha = Math.min(0.7, (2 * height) / ink.get(stripOf(arrow)));
+    paintArrow(pen, arrow);
+  }
+  pen.globalAlpha = 1;
+}
+
 function paintAxis(pen, scale, y, bottom) {
   const least = scale.nanosPerPixel * 115;
   const power = 10 ** Math.floor(Math.log10(least));

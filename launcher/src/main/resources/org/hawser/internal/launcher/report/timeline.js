@@ -197,8 +197,7 @@ class Timeline {
       isDense ||= seen.isDense;
     }
     const messages = this.findArrows(first, end);
-    pen.strokeStyle = pen.fillStyle = '#1f2933b0';
-    this.arrows.forEach(arrow => paintArrow(pen, arrow));
+    paintArrows(pen, this.arrows, height);
     trace.processes.forEach((process, row) => {
       if (process.loss && process.ended >= scale.from && process.ended <= scale.to) {
         const x = scale.x(process.ended);
