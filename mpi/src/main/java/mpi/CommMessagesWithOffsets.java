@@ -12,6 +12,7 @@ import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
+import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls in the mpiJava dialect, and what both dialects share. */
@@ -226,8 +227,13 @@ abstract class CommMessagesWithOffsets extends CommHandle {
               : Buffers.memory(buf, count, map, true);
       long origin = Buffers.origin(buf, offset);
       long capacity = map.checkBounds(count, origin, Memory.sizeOf(memory));
+      Status status = new Status(source, tag, 0);
+      long taken = messenger.tryReceive(source, tag, memory, origin, map.layout(), capacity);
+      if (taken != Taken.NOTHING) {
+        return status.of(source, Taken.tag(taken), Taken.bytes(taken));
+      }
       Receive receive = messenger.receive(source, tag, memory, origin, map.layout(), capacity);
-      Status status = new Status(messenger.sourceOf(receive), receive.tag(), receive.bytes());
+      status.of(messenger.sourceOf(receive), receive.tag(), receive.bytes());
       messenger.release(receive);
       return status;
     } catch (MpiError e) {

@@ -35,6 +35,13 @@ public final class Status {
     this.bytes = bytes;
   }
 
+  Status of(int source, int tag, long bytes) {
+    this.source = source;
+    this.tag = tag;
+    this.bytes = bytes;
+    return this;
+  }
+
   Status(Receipt receipt) {
     this(receipt.source(), receipt.tag(), receipt.bytes());
     isCancelled = receipt.isCancelled();

@@ -9,6 +9,7 @@ import org.hawser.internal.comm.SendMode;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
+import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /** Point-to-point calls. The blocking ones take the engine's way that needs no request. */
@@ -42,6 +43,14 @@ final class Messages {
     }
     Messenger messenger = comm.messenger;
     Layout layout = room.map().layout();
+    long taken =
+        messenger.tryReceive(source, tag, Native.ALL, room.address(), layout, room.bytes());
+    if (taken != Taken.NOTHING) {
+      if (!Statuses.isIgnored(status)) {
+        Statuses.write(status, new Receipt(source, Taken.tag(taken), Taken.bytes(taken), false));
+      }
+      return;
+    }
     Receive done = messenger.receive(source, tag, Native.ALL, room.address(), layout, room.bytes());
     if (!Statuses.isIgnored(status)) {
       Statuses.write(status, messenger.receiptOf(done));

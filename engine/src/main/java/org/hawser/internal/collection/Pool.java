@@ -19,9 +19,12 @@ public final class Pool<T> {
     return spare;
   }
 
-  public void give(T spare) {
-    if (size < CAPACITY) {
-      spares[size++] = spare;
+  /** Returns whether there was room for it. */
+  public boolean give(T spare) {
+    if (size == CAPACITY) {
+      return false;
     }
+    spares[size++] = spare;
+    return true;
   }
 }

@@ -18,6 +18,13 @@ final class BlockingSchedule extends Schedule {
   }
 
   @Override
+  void startAwaited(int address, Piece piece) {
+    if (!(piece instanceof Span span && transfers.tryReceive(address, span, pattern()))) {
+      transfers.receive(address, piece, pattern());
+    }
+  }
+
+  @Override
   void await() {
     transfers.awaitAll();
   }

@@ -35,6 +35,8 @@ public sealed class Collectives permits MixedCollectives {
       BetweenGroups.barrier(s);
     } else if (team.clusters != null) {
       AcrossClusters.barrier(s, team.clusters);
+    } else if (s.tuning.barrier(s.size) == Algorithm.BARRIER_DIRECT) {
+      DirectExchange.barrier(s);
     } else {
       DisseminationBarrier.write(s);
     }

@@ -97,9 +97,12 @@ enum GroupReduction {
 
   private static void allreduce(
       Schedule s, Combiner combiner, Piece in, Piece out, long typicalBytes) {
+    Algorithm algorithm = s.tuning.allreduce(s.size, typicalBytes);
+    if (algorithm == Algorithm.ALLREDUCE_DIRECT && s.clusters() != null) {
+      algorithm = Algorithm.ALLREDUCE_DOUBLING;
+    }
     if (!(in instanceof Span vector && out instanceof Span result)
-        || (s.clusters() != null
-            && s.tuning.allreduce(s.size, typicalBytes) != Algorithm.ALLREDUCE_DOUBLING)) {
+        || (s.clusters() != null && algorithm != Algorithm.ALLREDUCE_DOUBLING)) {
       // One rank serializes the result, so that all get equal objects. Between clusters, this is
       // the way with the fewest bytes that keeps the order of the ranks.
 
@@ -107,12 +110,10 @@ enum GroupReduction {
       GroupMoves.bcast(s, out, 0);
       return;
     }
-    Algorithm algorithm =
-        combiner.unit == 0
-            ? Algorithm.ALLREDUCE_DOUBLING
-            : s.tuning.allreduce(s.size, typicalBytes);
-    if (algorithm == Algorithm.ALLREDUCE_DOUBLING) {
+    if (combiner.unit == 0 || algorithm == Algorithm.ALLREDUCE_DOUBLING) {
       DoublingAllreduce.INSTANCE.write(s, combiner, vector, result);
+    } else if (algorithm == Algorithm.ALLREDUCE_DIRECT) {
+      DirectExchange.allreduce(s, combiner, vector, result);
     } else if (algorithm == Algorithm.ALLREDUCE_RABENSEIFNER) {
       RabenseifnerAllreduce.INSTANCE.write(s, combiner, vector, result);
     } else {

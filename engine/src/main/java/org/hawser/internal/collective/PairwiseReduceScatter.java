@@ -17,20 +17,6 @@ final class PairwiseReduceScatter {
       operands[i] = i == s.rank ? shares[i] : room.segment(i < s.rank ? i : i - 1, out.bytes);
     }
     PairwiseAlltoall.exchangeWithinGroup(s, shares, operands);
-    s.copy(reduce(s, combiner, operands, 0, s.size, out), out);
-  }
-
-  private static Span reduce(
-      Schedule s, Combiner combiner, Span[] operands, int first, int end, Span out) {
-    if (end - first == 1) {
-      return operands[first];
-    }
-    int middle = RankTree.middle(first, end, s.size);
-    Span left = reduce(s, combiner, operands, first, middle, out);
-    Span right = reduce(s, combiner, operands, middle, end, out);
-    Span writable = left.equals(operands[s.rank]) ? right : left;
-    Span result = end - first == s.size ? out : writable;
-    s.combine(combiner, left, right, result);
-    return result;
+    RankTree.reduce(s, combiner, operands, out);
   }
 }

@@ -25,6 +25,25 @@ final class RankTree {
     return leaf + Math.min(leaf, surplus(ranks));
   }
 
+  /** Combines one operand from each rank into {@code out}. All but this rank's are overwritten. */
+  static void reduce(Schedule s, Combiner combiner, Span[] operands, Span out) {
+    s.copy(reduce(s, combiner, operands, 0, s.size, out), out);
+  }
+
+  private static Span reduce(
+      Schedule s, Combiner combiner, Span[] operands, int first, int end, Span out) {
+    if (end - first == 1) {
+      return operands[first];
+    }
+    int middle = middle(first, end, s.size);
+    Span left = reduce(s, combiner, operands, first, middle, out);
+    Span right = reduce(s, combiner, operands, middle, end, out);
+    Span writable = left.equals(operands[s.rank]) ? right : left;
+    Span result = end - first == s.size ? out : writable;
+    s.combine(combiner, left, right, result);
+    return result;
+  }
+
   /** The first rank of the right half of the subtree from {@code first} up to {@code end}. */
   static int middle(int first, int end, int ranks) {
     return end - first == 2

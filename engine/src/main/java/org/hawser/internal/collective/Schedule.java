@@ -53,6 +53,11 @@ abstract class Schedule {
   /** Starts a send or a receive, to or from an address in the whole team. */
   abstract void start(boolean isSend, int address, Piece piece);
 
+  /** Starts a receive that only others of its kind separate from the next {@link #await}. */
+  void startAwaited(int address, Piece piece) {
+    start(false, address, piece);
+  }
+
   /** Later steps wait for all sends and receives so far. */
   abstract void await();
 
@@ -114,6 +119,11 @@ abstract class Schedule {
     start(false, members == null ? address : members[address], piece);
   }
 
+  /** A receive that the schedule may wait for at once, since every send has been started. */
+  final void receiveInTurn(int address, Piece piece) {
+    startAwaited(members == null ? address : members[address], piece);
+  }
+
   /** Names the pattern of the messages that follow. Both ends must name the same. */
   final void follow(Algorithm algorithm, int root) {
     long hash = ((sequence * 1_000_003 + segments) * 1_000_003 + root) * 31 + algorithm.fingerprint;
@@ -135,14 +145,13 @@ abstract class Schedule {
   }
 
   final void receiveAndAwait(int address, Piece piece) {
-    receive(address, piece);
+    receiveInTurn(address, piece);
     await();
   }
 
   final void exchange(int destination, Piece outgoing, int source, Piece incoming) {
     send(destination, outgoing);
-    receive(source, incoming);
-    await();
+    receiveAndAwait(source, incoming);
   }
 
   /** Ends turn {@code index} of a loop over ranks, and bounds the messages in flight. */
@@ -154,7 +163,8 @@ abstract class Schedule {
 
   /** The member that is {@code distance} further on, cyclically. */
   final int around(int from, int distance) {
-    return Math.floorMod(from + distance, size);
+    int member = from + distance;
+    return member >= 0 && member < size ? member : Math.floorMod(member, size);
   }
 
   final Span temporary(Primitive kind, long bytes) {

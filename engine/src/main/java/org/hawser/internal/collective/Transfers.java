@@ -7,6 +7,7 @@ import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.match.Receive;
+import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,32 @@ final class Transfers {
     receives.add(piece.startReceive(engine, context, team.engineRank(address)));
   }
 
+  /** Receives a small message without a request, if it comes soon, and returns whether it did. */
+  boolean tryReceive(int address, Span span, int pattern) {
+    if (!sends.isEmpty() || !receives.isEmpty()) {
+      return false;
+    }
+    int source = team.engineRank(address);
+    long taken =
+        engine.tryReceive(
+            context,
+            source,
+            Engine.ANY_TAG,
+            span.memory,
+            span.origin,
+            span.layout,
+            span.bytes,
+            true);
+    if (taken == Taken.NOTHING) {
+      return false;
+    }
+    int tag = Taken.tag(taken);
+    if (tag != pattern << FAILURE_BITS || Taken.bytes(taken) != span.bytes) {
+      check(address, span, pattern, tag, Taken.bytes(taken), null);
+    }
+    return true;
+  }
+
   void copy(Piece from, Piece to) {
     if (from.getClass() != to.getClass()) {
       fail(new MpiError(ErrorClass.TYPE, "objects are on only one side of this rank's own block"));
@@ -126,25 +153,29 @@ final class Transfers {
     Piece piece = wanted.piece;
     wanted.piece = Span.EMPTY;
     long sent = piece.accept(receive);
-    int theirFailure = receive.tag() & ((1 << FAILURE_BITS) - 1);
-    MpiError error = receive.error();
-    if (receive.tag() >>> FAILURE_BITS != wanted.pattern) {
+    check(wanted.address, piece, wanted.pattern, receive.tag(), sent, receive.error());
+    engine.recycle(receive);
+  }
+
+  private void check(
+      int address, Piece piece, int pattern, int tag, long sent, @Nullable MpiError error) {
+    int theirFailure = tag & ((1 << FAILURE_BITS) - 1);
+    if (tag >>> FAILURE_BITS != pattern) {
       throw new MpiError(
           sent > piece.amount() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
-          team.describe(wanted.address)
+          team.describe(address)
               + " is in another collective call, or gave another root or count: it sent "
               + (sent + " " + piece.unit() + " where this rank expects " + piece.amount()));
     } else if (error != null) {
       fail(error);
     } else if (!piece.admits(sent)) {
-      fail(Checks.mismatch(team.describe(wanted.address), sent, piece));
+      fail(Checks.mismatch(team.describe(address), sent, piece));
     } else if (theirFailure != 0) {
       ErrorClass cause = FAILURES.get(theirFailure - 1);
       String why =
           cause == ErrorClass.OTHER ? "an operation or a type failed" : "the counts do not match";
-      fail(new MpiError(cause, why + " at or before " + team.describe(wanted.address)));
+      fail(new MpiError(cause, why + " at or before " + team.describe(address)));
     }
-    engine.recycle(receive);
   }
 
   private void fail(MpiError error) {

@@ -12,6 +12,10 @@ class Tuning {
   /** Up to here, sending straight to each rank beats forwarding through others. */
   private static final int FEW_RANKS = 8;
 
+  Algorithm barrier(int ranks) {
+    return isFew(ranks) ? Algorithm.BARRIER_DIRECT : Algorithm.BARRIER_DISSEMINATION;
+  }
+
   Algorithm bcast(int ranks, long bytes) {
     return ranks >= 4 && bytes / ranks >= 64 * KIB
         ? Algorithm.BCAST_SCATTER_RING
@@ -45,7 +49,9 @@ class Tuning {
   }
 
   Algorithm allreduce(int ranks, long bytes) {
-    if (bytes <= 16 * KIB) {
+    if (isFew(ranks) && bytes <= 256) {
+      return Algorithm.ALLREDUCE_DIRECT;
+    } else if (bytes <= 16 * KIB) {
       return Algorithm.ALLREDUCE_DOUBLING;
     }
     return Integer.bitCount(ranks) > 1 && hasLargeShares(ranks, bytes)
@@ -65,6 +71,11 @@ class Tuning {
    */
   long segmentBytes(int ranks) {
     return Math.min(256 * KIB * ranks, 16 * KIB * KIB);
+  }
+
+  /** Two ranks need only one round anyway. */
+  private static boolean isFew(int ranks) {
+    return ranks > 2 && ranks <= FEW_RANKS;
   }
 
   private static boolean forwards(int ranks, long blockBytes) {

@@ -12,6 +12,7 @@ import org.hawser.internal.match.Envelope;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
+import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,11 +54,21 @@ public final class Messenger {
     }
   }
 
+  /** The quick first try of a blocking receive from a real rank, or any: a {@link Taken}. */
+  public long tryReceive(
+      int source, int tag, Object memory, long origin, Layout layout, long capacity) {
+    int from = checkReceive(source, tag);
+    return layout.isPacked()
+        ? Taken.NOTHING
+        : engine.tryReceive(context, from, tag, memory, origin, layout, capacity, true);
+  }
+
   /** A blocking receive from a real rank, or any. {@link #release} the result. */
   public Receive receive(
       int source, int tag, Object memory, long origin, Layout layout, long capacity) {
     int from = checkReceive(source, tag);
-    Receive receive = engine.receive(context, from, tag, memory, origin, layout, capacity);
+    Receive receive = engine.startReceive(context, from, tag, memory, origin, layout, capacity);
+    engine.await(receive);
     checkWhole(receive);
     if (layout.isPacked()) {
       onPacked(receive, memory, origin);
@@ -75,7 +86,7 @@ public final class Messenger {
 
   /** A send that has not started: see {@link Pending#persistent}. */
   public Pending newSend(SendMode mode, Payload data, int destination, int tag) {
-    return new Sending(mode, data, checkSend(destination, tag), tag);
+    return new Sending(mode, data, checkSend(destination, tag), tag, null);
   }
 
   public Pending newReceive(Payload room, int source, int tag) {
@@ -83,11 +94,25 @@ public final class Messenger {
   }
 
   public Pending startSend(SendMode mode, Payload data, int destination, int tag) {
-    return newSend(mode, data, destination, tag).launched();
+    int to = checkSend(destination, tag);
+    Operation send = launchSend(mode, data, to, tag);
+    // On twins, when a send counts as complete is for the engine to say.
+    return send.equals(Operation.COMPLETE) && !engine.hasTwins()
+        ? Pending.finished(Receipt.EMPTY)
+        : new Sending(mode, data, to, tag, send);
   }
 
   public Pending startReceive(Payload room, int source, int tag) {
-    return newReceive(room, source, tag).launched();
+    int from = checkReceive(source, tag);
+    if (from >= 0
+        && room instanceof Items(Object memory, long origin, Layout layout, long capacity)
+        && !layout.isPacked()) {
+      long taken = engine.tryReceive(context, from, tag, memory, origin, layout, capacity, false);
+      if (taken != Taken.NOTHING) {
+        return Pending.finished(new Receipt(source, Taken.tag(taken), Taken.bytes(taken), false));
+      }
+    }
+    return new Receiving(room, from, tag, null).launched();
   }
 
   /** Receives what a claiming probe found; null stands for the message from nobody. */
@@ -135,6 +160,16 @@ public final class Messenger {
     if (tag < 0) {
       throw new MpiError(ErrorClass.TAG, "the tag " + tag + " is negative");
     }
+  }
+
+  private Operation launchSend(SendMode mode, Payload data, int to, int tag) {
+    if (to == Ranks.PROC_NULL) {
+      return Operation.COMPLETE;
+    } else if (mode == SendMode.BUFFERED) {
+      world.detachedSends().sendBuffered(labelled(data), context, to, tag);
+      return Operation.COMPLETE;
+    }
+    return labelled(data).startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
   }
 
   private int checkSend(int destination, int tag) {
@@ -201,8 +236,8 @@ public final class Messenger {
     private final int to;
     private final int tag;
 
-    Sending(SendMode mode, Payload data, int to, int tag) {
-      super(null);
+    Sending(SendMode mode, Payload data, int to, int tag, @Nullable Operation active) {
+      super(active);
       this.mode = mode;
       this.data = data;
       this.to = to;
@@ -211,13 +246,7 @@ public final class Messenger {
 
     @Override
     protected Operation launch() {
-      if (to == Ranks.PROC_NULL) {
-        return Operation.COMPLETE;
-      } else if (mode == SendMode.BUFFERED) {
-        world.detachedSends().sendBuffered(labelled(data), context, to, tag);
-        return Operation.COMPLETE;
-      }
-      return labelled(data).startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
+      return launchSend(mode, data, to, tag);
     }
 
     @Override
@@ -267,7 +296,9 @@ public final class Messenger {
       if (room instanceof Items items && items.layout().isPacked()) {
         onPacked(receive, items.memory(), items.origin());
       }
-      return receiptOf(receive);
+      Receipt receipt = receiptOf(receive);
+      engine.recycle(receive);
+      return receipt;
     }
 
     @Override

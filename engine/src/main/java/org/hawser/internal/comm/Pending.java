@@ -22,6 +22,13 @@ public class Pending {
     this.operation = operation;
   }
 
+  /** A request whose operation succeeded in the call that started it. */
+  static Pending finished(Receipt receipt) {
+    Pending request = new Pending(Operation.COMPLETE);
+    request.receipt = receipt;
+    return request;
+  }
+
   /**
    * Runs once, on the program's thread, when the program learns that the operation is complete and
    * has no error of its own. It may throw one.
@@ -114,7 +121,7 @@ public class Pending {
 
   /** Ends the activity, which the engine has said is complete. */
   final Receipt conclude() {
-    Receipt outcome = outcome();
+    Receipt outcome = receipt != null ? receipt : outcome();
     deactivate();
     return outcome;
   }

@@ -39,6 +39,11 @@ public final class MachineWord {
 
   private MachineWord() {}
 
+  /** Whether a receive for the word {@code wanted} takes what was {@code sent} as it is. */
+  public static boolean needsNoConversion(int sent, int wanted) {
+    return sent == wanted || wanted == NONE;
+  }
+
   /**
    * The word of an architecture's name, or of hexadecimal digits after {@code 0x}.
    *

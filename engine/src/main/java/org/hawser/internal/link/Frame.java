@@ -57,11 +57,26 @@ public final class Frame {
 
   /** Packs the payload from a message in {@code buffer}, starting at its byte {@code position}. */
   public void fill(Object buffer, long origin, Layout layout, long position) {
+    if (isOneValue(layout)
+        && SingleValues.store(buffer, origin + position, payloadBytes, words, payloadAt)) {
+      return;
+    }
     layout.pack(buffer, origin, position, memory, payloadAt, payloadBytes);
     if (payloadBytes >= SMALLEST_DESCRIBED_BYTES) {
       Primitive element = Primitive.ofArray(buffer);
       elementBytes = Math.max(layout.elementBytes(), element == null ? 1 : element.size());
     }
+  }
+
+  /** Unpacks the payload, which is a whole message, into {@code buffer}. */
+  public void drain(Object buffer, long origin, Layout layout) {
+    if (!isOneValue(layout) || !SingleValues.load(words, payloadAt, buffer, origin, payloadBytes)) {
+      layout.unpack(buffer, origin, 0, memory, payloadAt, payloadBytes);
+    }
+  }
+
+  private boolean isOneValue(Layout layout) {
+    return payloadBytes <= Long.BYTES && layout.isContiguous();
   }
 
   /** The size of the numbers in a large payload, or 1 if that is unknown. It is only a hint. */

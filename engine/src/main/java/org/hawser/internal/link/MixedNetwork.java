@@ -35,6 +35,11 @@ public final class MixedNetwork implements Network {
   }
 
   @Override
+  public boolean prepare() {
+    return near.prepare();
+  }
+
+  @Override
   public void progress() {
     Network other = far;
     if (other != null) {

@@ -14,6 +14,11 @@ public interface Network {
    */
   int nextCaller();
 
+  /** Uses a moment of waiting to make later sends quicker. Returns whether it found work. */
+  default boolean prepare() {
+    return false;
+  }
+
   // A network whose frames are at their receivers as soon as they are published needs no more.
 
   /** Does the work that belongs to no one frame. It is called before each round of reading. */

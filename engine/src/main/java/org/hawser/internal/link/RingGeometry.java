@@ -11,9 +11,11 @@ package org.hawser.internal.link;
  * flag      | frame number from 1: 32 bits | kind: 16 | payload bytes: 16 |
  * </pre>
  *
- * A slot is one cache line, so a small message costs one miss. Longer payloads follow each other in
- * the bulk area, each starting a line and none wrapping. The writer stores the flag last, so a kill
- * at any instant leaves only whole frames; slots never hold bulk data, so nothing needs clearing.
+ * A slot is one cache line, so a small message costs one miss. Longer payloads follow each other
+ * downwards through the bulk area, each starting a line and none wrapping. Upwards, the reader's
+ * core would prefetch the lines that the writer needs next. The writer stores the flag last, so a
+ * kill at any instant leaves only whole frames; slots never hold bulk data, so nothing needs
+ * clearing.
  *
  * @param slots a power of two
  * @param bulkBytes a power of two
@@ -62,8 +64,8 @@ record RingGeometry(int slots, int bulkBytes) {
   }
 
   /** Where the payload that ends at bulk position {@code end} begins in the ring. */
-  int payloadAt(long end, int payloadBytes) {
-    return bulkStart() + ((int) (end - wholeLines(payloadBytes)) & (bulkBytes - 1));
+  int payloadAt(long end) {
+    return bulkStart() + ((int) -end & (bulkBytes - 1));
   }
 
   private int bulkStart() {

@@ -31,7 +31,7 @@ final class RingReader {
     int payloadAt =
         payloadBytes <= RingGeometry.MAX_INLINE_BYTES
             ? slot + RingGeometry.PAYLOAD_IN_SLOT
-            : geometry.payloadAt(geometry.bulkEnd(bulkConsumed, payloadBytes), payloadBytes);
+            : geometry.payloadAt(geometry.bulkEnd(bulkConsumed, payloadBytes));
     return frame.moveTo(
         (int) flag >>> 16, slot + RingGeometry.WORDS_IN_SLOT, payloadAt, payloadBytes);
   }

@@ -21,6 +21,9 @@ public final class SharedMemoryNetwork implements Network {
   /** Places in {@link #processes} name processes in the memory. */
   private final int self;
 
+  /** The ring that took the last frame, until it is prepared for more. */
+  private @Nullable RingWriter unprepared;
+
   /** {@code processes} are those that share the memory, in ascending order. */
   public SharedMemoryNetwork(
       SharedMemory memory, int[] processes, int ownProcess, FailureHandler failures) {
@@ -55,6 +58,15 @@ public final class SharedMemoryNetwork implements Network {
   public int nextCaller() {
     int caller = doorbells.nextCaller();
     return caller == NO_CALLER ? NO_CALLER : processes[caller];
+  }
+
+  @Override
+  public boolean prepare() {
+    RingWriter writer = unprepared;
+    if (writer != null && !writer.prepare()) {
+      unprepared = null;
+    }
+    return writer != null;
   }
 
   private long ringAt(int from, int to) {
@@ -94,6 +106,11 @@ public final class SharedMemoryNetwork implements Network {
     }
 
     @Override
+    public int pieceAt(long position) {
+      return position < maxPayloadBytes / 2 ? maxPayloadBytes / 4 : maxPayloadBytes;
+    }
+
+    @Override
     public @Nullable Frame claim(int kind, int payloadBytes) {
       if (!hasCalled) {
         call();
@@ -104,6 +121,7 @@ public final class SharedMemoryNetwork implements Network {
     @Override
     public void publish() {
       writer.publish();
+      unprepared = writer;
     }
 
     @Override

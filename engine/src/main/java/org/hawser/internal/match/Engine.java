@@ -15,6 +15,7 @@ import org.hawser.internal.stream.Incoming;
 import org.hawser.internal.stream.Limits;
 import org.hawser.internal.stream.Outgoing;
 import org.hawser.internal.stream.Streams;
+import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ public final class Engine {
   private final Arbiter arbiter;
   private final Shortcut shortcut;
   private final Services services;
+  private final int eagerLooks;
   private final boolean hasTwins;
   private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
@@ -54,6 +56,7 @@ public final class Engine {
     this.rank = shape.rankOf(self);
     this.size = shape.ranks();
     this.host = host;
+    this.eagerLooks = host.eagerLooks();
     this.isJobReplicated = shape.isReplicated();
     this.lock = new EngineLock(!shape.isReplicated());
     this.matcher = new Matcher(size);
@@ -145,25 +148,30 @@ public final class Engine {
       long context, int source, int tag, Object buffer, long origin, Layout layout, long capacity) {
     enter();
     try {
-      Receive receive = newReceive().into(buffer, origin, layout, capacity);
-      return shortcut.receive(receive, context, source, tag, 1)
-          ? receive
-          : post(receive, context, source, tag);
+      return post(newReceive().into(buffer, origin, layout, capacity), context, source, tag);
     } finally {
       leave();
     }
   }
 
-  /** Starts a receive and waits for it, more quickly than the two calls would. */
-  public Receive receive(
-      long context, int source, int tag, Object buffer, long origin, Layout layout, long capacity) {
+  /**
+   * Receives a small message without a request, if it is here or comes while a caller that {@code
+   * waits} looks for it. Returns a {@link Taken}; if that is nothing, the caller starts a receive.
+   */
+  public long tryReceive(
+      long context,
+      int source,
+      int tag,
+      Object buffer,
+      long origin,
+      Layout layout,
+      long capacity,
+      boolean waits) {
     enter();
     try {
-      Receive receive = newReceive().into(buffer, origin, layout, capacity);
-      if (!shortcut.receive(receive, context, source, tag, host.eagerLooks())) {
-        await(post(receive, context, source, tag));
-      }
-      return receive;
+      return waits
+          ? shortcut.receive(context, source, tag, buffer, origin, layout, capacity, eagerLooks)
+          : shortcut.receiveIfHere(context, source, tag, buffer, origin, layout, capacity);
     } finally {
       leave();
     }

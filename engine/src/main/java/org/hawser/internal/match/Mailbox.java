@@ -110,8 +110,29 @@ final class Mailbox {
 
   /** The oldest posted receive that {@code message} fits. */
   @Nullable Posting firstPosted(Incoming message) {
-    Posting named = firstPosted(source(message.source()).posted, message);
-    return wildcards.first() == null ? named : older(named, firstPosted(wildcards, message));
+    return firstPosted(message.source(), message.tag());
+  }
+
+  @Nullable Posting firstPosted(int source, int tag) {
+    if (postedCount == 0) {
+      return null;
+    }
+    Posting named = firstPosted(source(source).posted, source, tag);
+    return wildcards.first() == null ? named : older(named, firstPosted(wildcards, source, tag));
+  }
+
+  boolean isClear(int rank) {
+    if (isEmpty()) {
+      return true;
+    }
+    Source source = source(rank);
+    return source.waiting.first() == null
+        && source.posted.first() == null
+        && wildcards.first() == null;
+  }
+
+  boolean expects(int source) {
+    return postedCount > 0 && source(source).posted.first() != null;
   }
 
   /** Adds each source's oldest waiting message, and the next with another tag. */
@@ -147,28 +168,26 @@ final class Mailbox {
     return tag == Engine.ANY_TAG ? source.waiting.first() : source.waiting.firstWithTag(tag);
   }
 
-  private static @Nullable Posting firstPosted(TagQueue<Posting> queue, Incoming message) {
+  private static @Nullable Posting firstPosted(TagQueue<Posting> queue, int source, int tag) {
     Posting oldest = queue.first();
     if (oldest == null
-        || (takesSource(oldest, message)
-            && (oldest.tag() == message.tag() || oldest.tag() == Engine.ANY_TAG))) {
+        || (takesSource(oldest, source)
+            && (oldest.tag() == tag || oldest.tag() == Engine.ANY_TAG))) {
       return oldest;
     }
-    return older(
-        firstWithTag(queue, message.tag(), message), firstWithTag(queue, Engine.ANY_TAG, message));
+    return older(firstWithTag(queue, tag, source), firstWithTag(queue, Engine.ANY_TAG, source));
   }
 
-  private static @Nullable Posting firstWithTag(
-      TagQueue<Posting> queue, int tag, Incoming message) {
+  private static @Nullable Posting firstWithTag(TagQueue<Posting> queue, int tag, int source) {
     Posting posting = queue.firstWithTag(tag);
-    while (posting != null && !takesSource(posting, message)) {
+    while (posting != null && !takesSource(posting, source)) {
       posting = queue.nextWithTag(posting);
     }
     return posting;
   }
 
-  private static boolean takesSource(Posting posting, Incoming message) {
-    return posting.source == message.source() || posting.source == Engine.ANY_SOURCE;
+  private static boolean takesSource(Posting posting, int source) {
+    return posting.source == source || posting.source == Engine.ANY_SOURCE;
   }
 
   private static @Nullable Posting older(@Nullable Posting one, @Nullable Posting other) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
+import org.hawser.internal.link.Frame;
 import org.hawser.internal.stream.Decision;
 import org.hawser.internal.stream.Decisions;
 import org.hawser.internal.stream.Incoming;
@@ -45,6 +46,24 @@ final class Matcher implements Streams.Listener {
   void shareDecisions(Decisions shared) {
     decisions = shared;
     decidesWildcards = shared.mayDecide();
+  }
+
+  @Override
+  public boolean takeNow(int source, long context, int tag, int machineWord, Frame frame) {
+    Mailbox mailbox = mailbox(context);
+    // Only twins contest or freeze a posting.
+    Posting posting = decisions == null ? mailbox.firstPosted(source, tag) : null;
+    if (posting == null || !posting.receive.takeNow(source, tag, machineWord, frame)) {
+      return false;
+    }
+    mailbox.remove(posting);
+    posting.source = source;
+    return true;
+  }
+
+  @Override
+  public boolean expects(int source, long context) {
+    return mailbox(context).expects(source);
   }
 
   @Override
@@ -92,8 +111,9 @@ final class Matcher implements Streams.Listener {
     return message == null || isReserved(mailbox, message) ? null : message;
   }
 
-  boolean isEmpty(long context) {
-    return mailbox(context).isEmpty();
+  /** Whether the source's next message would belong to a receive posted now. */
+  boolean isClear(long context, int source) {
+    return mailbox(context).isClear(source);
   }
 
   /** Whether a fitting message is here, reserved or not. */

@@ -18,6 +18,7 @@ final class Progress {
   private final EngineLock lock;
   private final Host host;
   private final boolean hasTwins;
+  private final boolean hasOwnCore;
 
   /** Running tasks, in the order of their start, which is the same on every twin. */
   private final List<Task> tasks = new ArrayList<>();
@@ -43,6 +44,7 @@ final class Progress {
     this.matcher = matcher;
     this.lock = lock;
     this.host = host;
+    this.hasOwnCore = host.eagerLooks() > 1;
     this.hasTwins = streams.hasTwins();
   }
 
@@ -97,6 +99,9 @@ final class Progress {
     Inquiry asked = inquiry;
     if (asked != null) {
       asked.answer(awaited, waitsBegun, streams, matcher, names);
+    }
+    if (hasOwnCore && streams.prepare()) {
+      return idleState;
     }
     waiters++;
     int holds = lock.suspend();

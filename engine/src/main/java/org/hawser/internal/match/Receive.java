@@ -9,6 +9,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.job.Membership;
+import org.hawser.internal.link.Frame;
 import org.hawser.internal.stream.Incoming;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
 
   @Override
   public boolean takesAsItIs(int sentWord) {
-    return sentWord == machineWord || machineWord == MachineWord.NONE;
+    return MachineWord.needsNoConversion(sentWord, machineWord);
   }
 
   @Override
@@ -149,8 +150,19 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     isComplete = true;
   }
 
-  @Override
-  public void onReceived(int sender, int sentTag, long bytes) {
+  /**
+   * Completes with a message that is whole in {@code frame}, unless that needs more than a copy.
+   */
+  boolean takeNow(int sender, int sentTag, int sentWord, Frame frame) {
+    if (frame.payloadBytes() > capacity || !takesAsItIs(sentWord)) {
+      return false;
+    }
+    frame.drain(buffer, origin, layout);
+    onReceived(sender, sentTag, frame.payloadBytes());
+    return true;
+  }
+
+  void onReceived(int sender, int sentTag, long bytes) {
     source = sender;
     tag = sentTag;
     elements = 0;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ThreadPriorityCheck") // With more processes than cores, nothing beats a yield.
 final class Backoff {
-  private static final int EAGER_LOOKS = 64;
+  private static final int EAGER_LOOKS = 128;
   private static final int SPINS = 256;
   private static final long YIELDING_NANOS = 5_000_000;
   private static final long LONGEST_SLEEP_NANOS = 4_000_000;

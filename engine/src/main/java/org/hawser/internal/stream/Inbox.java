@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Frame;
-import org.hawser.internal.stream.Streams.Attempt;
+import org.hawser.internal.link.Link;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The receiving end of the stream from one rank. One replica of that rank, the feeder, sends it;
@@ -60,39 +63,80 @@ final class Inbox {
     }
   }
 
-  Attempt tryReceiveNow(long context, int tag, Incoming.Receiver sink) {
-    // Until its first message, the link may not be read.
-    if (acknowledges || arrived == 0) {
-      return Attempt.UNSUITABLE;
-    }
-    Frame frame = feeder.link.peek();
+  /** Whether frames may be taken past the queues. Until its first, the link may not be read. */
+  boolean isDirect() {
+    return !acknowledges && arrived > 0;
+  }
+
+  Peer feeder() {
+    return feeder;
+  }
+
+  long tryReceiveNow(
+      long context, int tag, Object buffer, long origin, Layout layout, long room, int looks) {
+    Peer peer = feeder;
+    Frame frame = peer.link.peek();
     if (frame == null) {
-      return Attempt.NOTHING_YET;
+      frame = awaitFrame(peer.link, looks - 1);
+    }
+    if (frame == null || !isWholeMessage(frame)) {
+      return Taken.NOTHING;
     }
     int bytes = frame.payloadBytes();
     long label = frame.word(2);
     int sentTag = Wire.tagOf(label);
-    if (frame.kind() != (Wire.MESSAGE | Wire.PUSHED)
-        || frame.word(0) != context
-        || frame.word(1) != bytes
-        || !sink.takesAsItIs(Wire.contentsOf(label))
+    if (frame.word(0) != context
+        || bytes > room
+        || !MachineWord.needsNoConversion(Wire.contentsOf(label), layout.machineWord())
         || (tag >= 0 && tag != sentTag)) {
-      return Attempt.UNSUITABLE;
+      return Taken.NOTHING;
     }
-    sink.accept(0, frame.memory(), frame.payloadAt(), bytes);
-    sink.onReceived(source, sentTag, bytes);
-    feeder.link.consume();
-    feeder.framesReceived++;
-    arrived++;
-    onConsumed(peers.limits.weigh(0, bytes));
-    return Attempt.RECEIVED;
+    frame.drain(buffer, origin, layout);
+    peer.link.consume();
+    peer.framesReceived++;
+    onTaken(bytes);
+    return Taken.of(sentTag, bytes);
   }
 
-  void onMessage(Frame frame) {
+  /** Here and below, returns whether a receive waits for more from the source. */
+  boolean onMessage(Frame frame) {
+    if (!acknowledges && peers.tap == null && isWholeMessage(frame)) {
+      long context = frame.word(0);
+      long label = frame.word(2);
+      if (listener.takeNow(source, context, Wire.tagOf(label), Wire.contentsOf(label), frame)) {
+        onTaken(frame.payloadBytes());
+        return listener.expects(source, context);
+      }
+    }
+    onEnvelope(frame);
+    return false;
+  }
+
+  private @Nullable Frame awaitFrame(Link link, int looks) {
+    Frame frame = null;
+    for (int look = 0; frame == null && look < looks; look++) {
+      if (!peers.network.prepare()) {
+        Thread.onSpinWait();
+      }
+      frame = link.peek();
+    }
+    return frame;
+  }
+
+  private static boolean isWholeMessage(Frame frame) {
+    return frame.kind() == (Wire.MESSAGE | Wire.PUSHED) && frame.word(1) == frame.payloadBytes();
+  }
+
+  private void onTaken(int bytes) {
+    arrived++;
+    onConsumed(peers.limits.weigh(0, bytes));
+  }
+
+  private void onEnvelope(Frame frame) {
     checkSizes(frame, frame.kind(), (frame.kind() & Wire.PUSHED) != 0, 0, frame.word(1));
     Incoming message = pool.take();
     if (message == null) {
-      message = new Incoming();
+      message = new Incoming(peers.copies);
     }
     long number = arrived++;
     message.open(this, number, peers.framesMoved, frame);
@@ -119,7 +163,7 @@ final class Inbox {
     }
   }
 
-  void onPiece(Frame frame) {
+  boolean onPiece(Frame frame) {
     long number = frame.word(0);
     long total = frame.word(1);
     Incoming message = open.get(number);
@@ -130,7 +174,8 @@ final class Inbox {
     if (total != message.bytes() && !message.holdsObjects()) {
       throw peers.failures.fail(CallTrace.divergence(source, "sent messages of different sizes"));
     }
-    if (message.accept(frame, total)) {
+    boolean isLast = message.accept(frame, total);
+    if (isLast) {
       open.remove(number);
       if (acknowledges && number < arrivedAtAck) {
         tellAll(Wire.SETTLED, number, 0, 0);
@@ -143,6 +188,7 @@ final class Inbox {
     if (acknowledges) {
       acknowledgeIfDue(frame);
     }
+    return !isLast && message.isMatched();
   }
 
   void onMatched(Incoming message) {

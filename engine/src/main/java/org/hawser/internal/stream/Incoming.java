@@ -25,11 +25,6 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
     /** Where a message goes that it does not take as it is. */
     Sink sinkFor(Incoming message);
-
-    /**
-     * Like {@link #onReceived(Incoming)}, for primitives that {@link Streams#tryReceiveNow} took.
-     */
-    void onReceived(int source, int tag, long bytes);
   }
 
   private static final byte[] NOTHING = {};
@@ -41,6 +36,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   /** The feeder sends the payload unasked. */
   boolean expectsPush;
 
+  private final PayloadCopies copies;
   private @Nullable Inbox inbox;
   private int source;
   private long context;
@@ -54,7 +50,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   /** Holds what comes before the match, and the whole of an object message. */
   private byte[] spill = NOTHING;
 
-  Incoming() {}
+  Incoming(PayloadCopies copies) {
+    this.copies = copies;
+  }
 
   void open(Inbox inbox, long number, long arrival, Frame envelope) {
     long label = envelope.word(2);
@@ -137,8 +135,10 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     if (sink != null && !holdsObjects()) {
       sink.accept(received, frame.memory(), frame.payloadAt(), piece);
     } else {
-      if (received == 0 && (holdsObjects() || spill.length < total)) {
+      if (received == 0 && holdsObjects()) {
         spill = new byte[(int) total];
+      } else if (received == 0 && spill.length < total) {
+        spill = copies.take((int) total);
       }
       Memory.copy(frame.memory(), frame.payloadAt(), spill, received, piece);
     }
@@ -161,7 +161,10 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     if (destination != null) {
       destination.onReceived(this);
       sink = null;
-      if (holdsObjects() || spill.length > LARGEST_SPILL_KEPT) {
+      if (holdsObjects()) {
+        spill = NOTHING;
+      } else if (spill.length > LARGEST_SPILL_KEPT) {
+        copies.give(spill);
         spill = NOTHING;
       }
       requireNonNull(inbox).recycle(this);

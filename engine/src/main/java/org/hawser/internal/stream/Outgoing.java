@@ -28,12 +28,16 @@ public final class Outgoing {
   /** The stream's weight up to and including this message. */
   long weightEnd;
 
+  private final PayloadCopies copies;
+  private byte[] copy = NOTHING;
   private Object buffer = NOTHING;
   private long origin;
   private Layout layout = Layout.CONTIGUOUS;
   private @Nullable Completion completion;
 
-  Outgoing() {}
+  Outgoing(PayloadCopies copies) {
+    this.copies = copies;
+  }
 
   public Outgoing data(Object buffer, long origin, Layout layout, long bytes) {
     this.buffer = buffer;
@@ -81,7 +85,7 @@ public final class Outgoing {
   /** Completes the send, and keeps a copy of the payload for those who may still ask for it. */
   void detach() {
     if (!holdsObjects()) {
-      byte[] copy = new byte[(int) bytes];
+      copy = copies.take((int) bytes);
       pack(0, copy, 0, bytes);
       buffer = copy;
       origin = 0;
@@ -92,6 +96,8 @@ public final class Outgoing {
 
   /** Completes the send, if it is not complete yet, and lets go of its memory. */
   void finish() {
+    copies.give(copy);
+    copy = NOTHING;
     buffer = NOTHING;
     complete();
   }

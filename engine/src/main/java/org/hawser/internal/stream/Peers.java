@@ -19,6 +19,7 @@ final class Peers {
   final Limits limits;
   final FailureHandler failures;
   final Backlog backlog = new Backlog();
+  final PayloadCopies copies = new PayloadCopies();
 
   /** Frames sent and received; a change shows progress. */
   long framesMoved;

@@ -25,17 +25,20 @@ public final class Streams {
     /** Messages of one source arrive in the order in which they were sent. */
     void onArrival(Incoming message);
 
+    /**
+     * Offers a message of primitives that is whole in {@code frame}, in place of {@link
+     * #onArrival}. Returns whether a receive has taken it.
+     */
+    boolean takeNow(int source, long context, int tag, int machineWord, Frame frame);
+
+    /** Whether a receive names that source. */
+    boolean expects(int source, long context);
+
     /** The leader's wildcard receive of that {@linkplain CallTrace#count call} took a source. */
     void onWildcardDecided(long call, int source);
   }
 
-  /** What came of {@link #tryReceiveNow}. */
-  public enum Attempt {
-    RECEIVED,
-    NOTHING_YET,
-    /** The receive must be matched in the usual way. */
-    UNSUITABLE
-  }
+  private static final int MOST_FRAMES_IN_A_ROW = 64;
 
   private final Peers peers;
   private final Listener listener;
@@ -130,16 +133,38 @@ public final class Streams {
   }
 
   /**
-   * Receives the source's next frame, if that is a whole message that fits. Any fits a tag below 0.
+   * Receives the source's next frame, if it comes within {@code looks} and is a whole message that
+   * fits. Any fits a tag below 0. Returns a {@link Taken}.
    */
-  public Attempt tryReceiveNow(int source, long context, int tag, Incoming.Receiver sink) {
-    Inbox inbox = source < inboxes.length ? inboxes[source] : null;
-    return inbox == null ? Attempt.UNSUITABLE : inbox.tryReceiveNow(context, tag, sink);
+  public long tryReceiveNow(
+      int source,
+      long context,
+      int tag,
+      Object buffer,
+      long origin,
+      Layout layout,
+      long room,
+      int looks) {
+    Inbox inbox = directInbox(source);
+    return inbox != null
+        ? inbox.tryReceiveNow(context, tag, buffer, origin, layout, room, looks)
+        : Taken.NOTHING;
+  }
+
+  /** Like {@link #progress} for the link of one source. Returns whether it held a frame. */
+  public boolean readFrom(int source) {
+    Inbox inbox = directInbox(source);
+    return inbox != null && read(inbox.feeder());
+  }
+
+  /** See {@link Network#prepare}. */
+  public boolean prepare() {
+    return peers.backlog.isEmpty() && peers.network.prepare();
   }
 
   public Outgoing newMessage() {
     Outgoing message = outgoingPool.take();
-    return message == null ? new Outgoing() : message;
+    return message == null ? new Outgoing(peers.copies) : message;
   }
 
   public void send(int destination, Outgoing message) {
@@ -153,21 +178,13 @@ public final class Streams {
   }
 
   /**
-   * Moves frames, and returns whether any moved. It takes one frame from each link, so that a
-   * caller who stops when its message is in leaves the next where its receive will find it.
+   * Moves frames, and returns whether any moved. It takes no more from a link than a receive waits
+   * for, or else one frame, so that a later message stays where its own receive will find it.
    */
   public boolean progress() {
     long before = peers.framesMoved;
     for (Peer peer : peers.callers()) {
-      Frame frame = peer.link.peek();
-      if (frame != null) {
-        peers.framesMoved++;
-        peer.framesReceived++;
-        if (!peer.isIgnored) {
-          dispatch(peer, frame);
-        }
-        peer.link.consume();
-      }
+      read(peer);
     }
     if (hasTwins) {
       decisions.reportIfHoldingMore();
@@ -241,18 +258,38 @@ public final class Streams {
     return peers.frameCounts();
   }
 
-  private void dispatch(Peer peer, Frame frame) {
+  /** Reads on for as long as each frame leaves a receive waiting for the next. */
+  private boolean read(Peer peer) {
+    int count = 0;
+    for (Frame frame = peer.link.peek(); frame != null; frame = peer.link.peek()) {
+      peers.framesMoved++;
+      peer.framesReceived++;
+      boolean isMoreAwaited = !peer.isIgnored && dispatch(peer, frame);
+      peer.link.consume();
+      if (++count == MOST_FRAMES_IN_A_ROW || !isMoreAwaited) {
+        break;
+      }
+    }
+    return count > 0;
+  }
+
+  private @Nullable Inbox directInbox(int source) {
+    Inbox inbox = source < inboxes.length ? inboxes[source] : null;
+    return inbox != null && inbox.isDirect() ? inbox : null;
+  }
+
+  private boolean dispatch(Peer peer, Frame frame) {
     int kind = frame.kind() & Wire.KIND_MASK;
     boolean isFromTwin = peer.rank == peers.rank && peer.process != peers.self;
     if (isFromTwin != (kind >= Wire.DECISION)) {
       throw misplaced(peer, kind);
     } else if (kind == Wire.MESSAGE) {
-      inbox(peer.rank).onMessage(frame);
+      return inbox(peer.rank).onMessage(frame);
     } else if (kind == Wire.PIECE) {
-      inbox(peer.rank).onPiece(frame);
-    } else {
-      dispatchNotice(peer, kind, frame);
+      return inbox(peer.rank).onPiece(frame) && peers.backlog.isEmpty();
     }
+    dispatchNotice(peer, kind, frame);
+    return false;
   }
 
   private void dispatchNotice(Peer peer, int kind, Frame frame) {

@@ -15,6 +15,11 @@ final class Forced extends Tuning {
   }
 
   @Override
+  Algorithm barrier(int ranks) {
+    return or(Algorithm.BARRIER_DISSEMINATION, Algorithm.BARRIER_DIRECT);
+  }
+
+  @Override
   Algorithm bcast(int ranks, long bytes) {
     return or(Algorithm.BCAST_BINOMIAL, Algorithm.BCAST_SCATTER_RING);
   }
@@ -47,7 +52,10 @@ final class Forced extends Tuning {
   @Override
   Algorithm allreduce(int ranks, long bytes) {
     return or(
-        Algorithm.ALLREDUCE_DOUBLING, Algorithm.ALLREDUCE_RABENSEIFNER, Algorithm.ALLREDUCE_RING);
+        Algorithm.ALLREDUCE_DOUBLING,
+        Algorithm.ALLREDUCE_DIRECT,
+        Algorithm.ALLREDUCE_RABENSEIFNER,
+        Algorithm.ALLREDUCE_RING);
   }
 
   @Override

@@ -28,15 +28,16 @@ class MovesContractTest {
     return Trial.joined(counts.length, i -> Trial.data(i, 0, counts[i]));
   }
 
-  @Test
-  void noRankLeavesABarrierBeforeAllHaveEntered() {
+  @ParameterizedTest
+  @EnumSource(names = {"BARRIER_DIRECT", "BARRIER_DISSEMINATION"})
+  void noRankLeavesABarrierBeforeAllHaveEntered(Algorithm algorithm) {
     for (int ranks = 1; ranks <= 9; ranks++) {
       var entries = new AtomicIntegerArray(ranks);
       LocalJob.run(
           ranks,
           engine ->
               Trial.forAll(
-                  Trial.world(engine, Tuning.BY_SIZE),
+                  Trial.world(engine, new Forced(algorithm)),
                   t -> {
                     int mine = entries.incrementAndGet(t.rank());
                     t.complete(t.calls().barrier());

@@ -75,7 +75,13 @@ class ReductionsContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ALLREDUCE_DOUBLING", "ALLREDUCE_RABENSEIFNER", "ALLREDUCE_RING"})
+  @EnumSource(
+      names = {
+        "ALLREDUCE_DIRECT",
+        "ALLREDUCE_DOUBLING",
+        "ALLREDUCE_RABENSEIFNER",
+        "ALLREDUCE_RING"
+      })
   void allreduce(Algorithm algorithm) {
     forAll(
         algorithm,
@@ -157,7 +163,13 @@ class ReductionsContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ALLREDUCE_DOUBLING", "ALLREDUCE_RABENSEIFNER", "ALLREDUCE_RING"})
+  @EnumSource(
+      names = {
+        "ALLREDUCE_DIRECT",
+        "ALLREDUCE_DOUBLING",
+        "ALLREDUCE_RABENSEIFNER",
+        "ALLREDUCE_RING"
+      })
   void paddedPairsAreNeverCut(Algorithm algorithm) {
     LocalJob.run(
         5,

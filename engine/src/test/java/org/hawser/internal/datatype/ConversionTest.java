@@ -93,7 +93,8 @@ class ConversionTest {
 
   private static byte[] receive(Engine engine, int source, TypeMap type) {
     byte[] room = new byte[(int) type.size()];
-    Receive receive = engine.receive(0, source, 0, room, 0, type.layout(), room.length);
+    Receive receive = engine.startReceive(0, source, 0, room, 0, type.layout(), room.length);
+    engine.await(receive);
     assertThat(receive.sentBytes()).isEqualTo(room.length);
     return receive.converter() == null || receive.converter().overflow("", "") == null
         ? room
@@ -272,7 +273,9 @@ class ConversionTest {
           engine.await(
               engine.startSend(
                   0, 0, 0, false, data, 0, new LabelledLayout(Layout.CONTIGUOUS, 0x4e93ff), 4));
-          MpiError error = engine.receive(0, 0, 0, new int[1], 0, Types.INT.layout(), 4).error();
+          Receive receive = engine.startReceive(0, 0, 0, new int[1], 0, Types.INT.layout(), 4);
+          engine.await(receive);
+          MpiError error = receive.error();
           assertThat(error).hasMessageContainingAll("INT", "0x004e93ff of rank 0 is malformed");
           assertThat(error.errorClass()).isEqualTo(ErrorClass.CONVERSION);
         });

@@ -24,7 +24,8 @@ class SharedMemoryNetworkTest {
 
   @Test
   void framesOfEverySizeCrossBetweenThreadsWholeAndInOrder() {
-    Link out = network(memory, pair, 0).linkTo(1);
+    Network sender = network(memory, pair, 0);
+    Link out = sender.linkTo(1);
     Link in = network(memory, pair, 1).linkTo(0);
     MemorySegment noise = noise(out.maxPayloadBytes() + FRAMES);
 
@@ -33,11 +34,16 @@ class SharedMemoryNetworkTest {
           for (int i = 0; i < FRAMES; i++) {
             Frame frame;
             while ((frame = out.claim(i & 0xFFFF, sizeOf(i, out))) == null) {
+              sender.prepare();
               LockSupport.parkNanos(1);
             }
             frame.setWord(i & 3, i);
             MemorySegment.copy(noise, i, frame.memory(), frame.payloadAt(), sizeOf(i, out));
             out.publish();
+            // Preparing must touch no frame that is still unread, after bursts of any length.
+            for (boolean prepares = i % 61 == 0 || i % 1009 < 9; prepares; ) {
+              prepares = sender.prepare();
+            }
           }
         });
 

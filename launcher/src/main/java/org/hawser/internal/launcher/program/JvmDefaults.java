@@ -59,6 +59,9 @@ final class JvmDefaults {
       // A killed JVM would leave its counters' file behind.
       defaults.add("-XX:-UsePerfData");
     }
+    if (!chosen.contains("CompileCommand")) {
+      defaults.addAll(CompilerHints.options());
+    }
     // Standard output is the program's alone.
     defaults.add("-XX:+DisplayVMOutputToStderr");
     defaults.add("-Xlog:all=off:stdout");

@@ -1,0 +1,22 @@
+package org.hawser.internal.launcher.program;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Method;
+import org.junit.jupiter.api.Test;
+
+class CompilerHintsTest {
+  /** The JVM passes over a name that fits nothing, so a rename would only show as lost speed. */
+  @Test
+  void everyHintNamesAMethod() throws ClassNotFoundException {
+    for (String hint : CompilerHints.NOT_INLINED) {
+      int split = hint.indexOf("::");
+      Class<?> owner = Class.forName(hint.substring(0, split), false, getClass().getClassLoader());
+      String pattern = hint.substring(split + 2).replace("*", ".*");
+      assertThat(owner.getDeclaredMethods())
+          .extracting(Method::getName)
+          .as(hint)
+          .anyMatch(name -> name.matches(pattern));
+    }
+  }
+}
