@@ -140,24 +140,37 @@ compile_jars() (
     cp launcher/target/*.jar "$hawser_lib/hawser-launcher.jar"
 )
 
-# Runs one small job, in which the launcher and a rank each record the JDK's ahead-of-time cache.
+# Classes only: machine code may not suit the next host, nor this job's profile the next job.
+hawser_only_classes='-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining'
+
+# Runs small jobs, in which the launcher and a rank each record the JDK's ahead-of-time cache.
 # A JVM may run stale classes from such a cache, so each lies beside the jars that it was made
-# from. They only save time: if the job fails, Hawser runs without them.
+# from. They only save time: if a job fails, Hawser runs without them.
 train_caches() (
   cd "$hawser_work" || exit
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH HAWSER_LAUNCHER_OPTIONS
   hawser_cache=$hawser_work
   hawser_training=org.hawser.internal.training.TrainingRun
   echo "void main(String[] args) throws Exception { $hawser_training.main(args); }" >Training.java
-  # Classes only: machine code may not suit the next host, nor this job's profile the next job.
-  set -- -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining
-  if (exec_launcher "$@" -XX:AOTCacheOutput=launcher.aot org.hawser.internal.launcher.cli.Main \
-    run --host localhost --timeout 60 --replicate 0 Training.java \
-    : "$@" -XX:AOTCacheOutput=rank.aot -cp "$hawser_lib/hawser.jar" "$hawser_training") \
-    </dev/null >log 2>&1; then
-    mv launcher.aot rank.aot "$hawser_lib" 2>/dev/null
-  fi
+  # shellcheck disable=SC2086 # The variable holds several options.
+  train launcher.aot --replicate 0 -cp "$hawser_lib/hawser.jar" "$hawser_training" \
+    : $hawser_only_classes -XX:AOTCacheOutput=rank.aot \
+    -cp "$hawser_lib/hawser.jar" "$hawser_training" &
+  hawser_first=$!
+  # A JVM loads all the classes of its cache, so the Java compiler's have one of their own.
+  train compiler.aot Training.java && mv compiler.aot "$hawser_lib" 2>/dev/null
+  wait "$hawser_first" && mv launcher.aot rank.aot "$hawser_lib" 2>/dev/null
   exit 0
+)
+
+# train CACHE ARGUMENT...: records the launcher's classes in one job.
+train() (
+  hawser_output=$1
+  shift
+  # shellcheck disable=SC2086 # The variable holds several options.
+  exec_launcher $hawser_only_classes -XX:AOTCacheOutput="$hawser_output" \
+    org.hawser.internal.launcher.cli.Main run --host localhost --timeout 60 "$@" \
+    </dev/null >"$hawser_output.log" 2>&1
 )
 
 # A job that started days ago holds its jars open, so it does not miss them.

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's blocking collectives, in Open MPI's dialect. */
 abstract class CommCollectives extends CommPacking {
+  private @Nullable CollectiveCall blockingCall;
+
   CommCollectives(@Nullable Communicator communicator, ErrorPolicy errors) {
     super(communicator, errors);
   }
@@ -312,6 +314,12 @@ abstract class CommCollectives extends CommPacking {
   }
 
   final CollectiveCall now() {
-    return new CollectiveCall(live(), errors, true);
+    Communicator communicator = live();
+    CollectiveCall call = blockingCall;
+    if (call == null) {
+      call = new CollectiveCall(communicator, errors, true);
+      blockingCall = call;
+    }
+    return call;
   }
 }

@@ -18,6 +18,9 @@ public final class Loops {
   private static final double COMPILING_SECONDS_AT_REST = 0.01;
   private static final int MOST_SPELLS = 16;
 
+  private static final int HOT_REPEATS = 30_000;
+  private static final double LONGEST_SECONDS_UNTIL_HOT = 3;
+
   private final Comm world = MPI.COMM_WORLD;
   private final int rank = world.getRank();
   private final int ranks = world.getSize();
@@ -139,7 +142,10 @@ public final class Loops {
   /** Warms the loop, and returns how many repeats fill a batch. Twins would not agree on it. */
   private static int warmUp(Runnable loop) {
     long pid = ProcessHandle.current().pid();
-    int repeats = 1;
+    int repeats = Timing.runFor(SPELL_SECONDS, loop, 1);
+    // The compiler also rests while a slow loop has not yet run often enough to be optimized.
+    double untilHot = HOT_REPEATS * Timing.BATCH_SECONDS / repeats;
+    repeats = Timing.runFor(Math.min(untilHot, LONGEST_SECONDS_UNTIL_HOT), loop, repeats);
     for (int spell = 0; spell < MOST_SPELLS; spell++) {
       double before = ThreadTimes.seconds(pid, "Compiler");
       repeats = Timing.runFor(SPELL_SECONDS, loop, repeats);

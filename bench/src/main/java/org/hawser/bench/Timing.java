@@ -7,7 +7,7 @@ import mpi.MPI;
 final class Timing {
   static final int BATCHES = 7;
 
-  private static final double BATCH_SECONDS = 0.02;
+  static final double BATCH_SECONDS = 0.02;
   private static final int MOST_GROWTH = 8;
 
   /** One stalled batch must not leave the next ones too short to time. */

@@ -2,6 +2,7 @@ package org.hawser.internal.collective;
 
 import java.util.Arrays;
 import java.util.function.BinaryOperator;
+import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Reduction;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.match.Operation;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public sealed class Collectives permits MixedCollectives {
   final Team team;
   final boolean blocks;
+  private @Nullable Combiner lastCombiner;
 
   Collectives(Team team, boolean blocks) {
     this.team = team;
@@ -31,12 +33,15 @@ public sealed class Collectives permits MixedCollectives {
 
   public Operation barrier() {
     Schedule s = team.open(blocks);
+    Algorithm algorithm = s.tuning.barrier(s.size);
     if (team.isInter()) {
       BetweenGroups.barrier(s);
     } else if (team.clusters != null) {
       AcrossClusters.barrier(s, team.clusters);
-    } else if (s.tuning.barrier(s.size) == Algorithm.BARRIER_DIRECT) {
+    } else if (algorithm == Algorithm.BARRIER_DIRECT) {
       DirectExchange.barrier(s);
+    } else if (algorithm == Algorithm.BARRIER_THROUGH_ONE) {
+      ThroughOne.barrier(s);
     } else {
       DisseminationBarrier.write(s);
     }
@@ -281,7 +286,14 @@ public sealed class Collectives permits MixedCollectives {
   }
 
   private Combiner combiner(TypeMap type, Reduction op) {
-    return Combiner.of(team.workspace, type, op);
+    Combiner last = lastCombiner;
+    if (last != null && last.isFor(type, op)) {
+      return last;
+    }
+    Combiner combiner = Combiner.of(team.workspace, type, op);
+    // A user's operation may hold on to the buffers of its call.
+    lastCombiner = op instanceof PredefinedOp ? combiner : null;
+    return combiner;
   }
 
   private static Piece[] copies(Piece piece, int count) {

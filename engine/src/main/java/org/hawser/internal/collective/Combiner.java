@@ -52,6 +52,11 @@ abstract class Combiner {
 
   abstract void combine(Piece left, Piece right, Piece out);
 
+  /** Whether {@link #of} is known to give its like for these. */
+  boolean isFor(TypeMap type, Reduction op) {
+    return false;
+  }
+
   private static final class OfSpans extends Combiner {
     private final Workspace workspace;
     private final TypeMap type;
@@ -64,6 +69,12 @@ abstract class Combiner {
       this.workspace = workspace;
       this.type = type;
       this.op = op;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A quick test that may miss.
+    boolean isFor(TypeMap otherType, Reduction otherOp) {
+      return type == otherType && op == otherOp;
     }
 
     @Override

@@ -10,15 +10,23 @@ final class DirectExchange {
   static void barrier(Schedule s) {
     s.follow(Algorithm.BARRIER_DIRECT, 0);
     sendToOthers(s, Span.EMPTY);
+    hearFromOthers(s);
+  }
+
+  static void allreduce(Schedule s, Combiner combiner, Span in, Span out) {
+    s.follow(Algorithm.ALLREDUCE_DIRECT, 0);
+    sendToOthers(s, in);
+    reduceFromOthers(s, combiner, in, out);
+  }
+
+  static void hearFromOthers(Schedule s) {
     for (int distance = 1; distance < s.size; distance++) {
       s.receiveInTurn(s.around(s.rank, -distance), Span.EMPTY);
     }
     s.await();
   }
 
-  static void allreduce(Schedule s, Combiner combiner, Span in, Span out) {
-    s.follow(Algorithm.ALLREDUCE_DIRECT, 0);
-    sendToOthers(s, in);
+  static void reduceFromOthers(Schedule s, Combiner combiner, Span in, Span out) {
     Span[] operands = new Span[s.size];
     operands[s.rank] = in;
     for (int distance = 1; distance < s.size; distance++) {
@@ -30,7 +38,7 @@ final class DirectExchange {
     RankTree.reduce(s, combiner, operands, out);
   }
 
-  private static void sendToOthers(Schedule s, Span data) {
+  static void sendToOthers(Schedule s, Span data) {
     for (int distance = 1; distance < s.size; distance++) {
       s.send(s.around(s.rank, distance), data);
     }

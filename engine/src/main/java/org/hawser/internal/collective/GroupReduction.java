@@ -98,7 +98,9 @@ enum GroupReduction {
   private static void allreduce(
       Schedule s, Combiner combiner, Piece in, Piece out, long typicalBytes) {
     Algorithm algorithm = s.tuning.allreduce(s.size, typicalBytes);
-    if (algorithm == Algorithm.ALLREDUCE_DIRECT && s.clusters() != null) {
+    if (s.clusters() != null
+        && (algorithm == Algorithm.ALLREDUCE_DIRECT
+            || algorithm == Algorithm.ALLREDUCE_THROUGH_ONE)) {
       algorithm = Algorithm.ALLREDUCE_DOUBLING;
     }
     if (!(in instanceof Span vector && out instanceof Span result)
@@ -114,6 +116,8 @@ enum GroupReduction {
       DoublingAllreduce.INSTANCE.write(s, combiner, vector, result);
     } else if (algorithm == Algorithm.ALLREDUCE_DIRECT) {
       DirectExchange.allreduce(s, combiner, vector, result);
+    } else if (algorithm == Algorithm.ALLREDUCE_THROUGH_ONE) {
+      ThroughOne.allreduce(s, combiner, vector, result);
     } else if (algorithm == Algorithm.ALLREDUCE_RABENSEIFNER) {
       RabenseifnerAllreduce.INSTANCE.write(s, combiner, vector, result);
     } else {

@@ -12,8 +12,14 @@ class Tuning {
   /** Up to here, sending straight to each rank beats forwarding through others. */
   private static final int FEW_RANKS = 8;
 
+  /** Beyond this, a message from each rank to every other costs more than a second round. */
+  private static final int MOST_IN_EXCHANGE = 4;
+
   Algorithm barrier(int ranks) {
-    return isFew(ranks) ? Algorithm.BARRIER_DIRECT : Algorithm.BARRIER_DISSEMINATION;
+    if (!isFew(ranks)) {
+      return Algorithm.BARRIER_DISSEMINATION;
+    }
+    return ranks <= MOST_IN_EXCHANGE ? Algorithm.BARRIER_DIRECT : Algorithm.BARRIER_THROUGH_ONE;
   }
 
   Algorithm bcast(int ranks, long bytes) {
@@ -50,7 +56,9 @@ class Tuning {
 
   Algorithm allreduce(int ranks, long bytes) {
     if (isFew(ranks) && bytes <= 256) {
-      return Algorithm.ALLREDUCE_DIRECT;
+      return ranks <= MOST_IN_EXCHANGE
+          ? Algorithm.ALLREDUCE_DIRECT
+          : Algorithm.ALLREDUCE_THROUGH_ONE;
     } else if (bytes <= 16 * KIB) {
       return Algorithm.ALLREDUCE_DOUBLING;
     }

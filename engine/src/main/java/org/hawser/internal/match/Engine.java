@@ -43,7 +43,6 @@ public final class Engine {
   private final Arbiter arbiter;
   private final Shortcut shortcut;
   private final Services services;
-  private final int eagerLooks;
   private final boolean hasTwins;
   private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
@@ -56,7 +55,6 @@ public final class Engine {
     this.rank = shape.rankOf(self);
     this.size = shape.ranks();
     this.host = host;
-    this.eagerLooks = host.eagerLooks();
     this.isJobReplicated = shape.isReplicated();
     this.lock = new EngineLock(!shape.isReplicated());
     this.matcher = new Matcher(size);
@@ -170,7 +168,8 @@ public final class Engine {
     enter();
     try {
       return waits
-          ? shortcut.receive(context, source, tag, buffer, origin, layout, capacity, eagerLooks)
+          ? shortcut.receive(
+              context, source, tag, buffer, origin, layout, capacity, host.eagerLooks())
           : shortcut.receiveIfHere(context, source, tag, buffer, origin, layout, capacity);
     } finally {
       leave();

@@ -15,6 +15,11 @@ public interface Host extends FailureHandler {
     return 1;
   }
 
+  /** Whether time spent waiting is of no use to any other process. */
+  default boolean hasCoreToItself() {
+    return eagerLooks() > 1;
+  }
+
   /** A poll found nothing, so another process may have better use for the core. */
   void onFailedPoll();
 

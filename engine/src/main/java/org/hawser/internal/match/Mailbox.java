@@ -121,9 +121,11 @@ final class Mailbox {
     return wildcards.first() == null ? named : older(named, firstPosted(wildcards, source, tag));
   }
 
-  boolean isClear(int rank) {
+  boolean isClear(int rank, int tag) {
     if (isEmpty()) {
       return true;
+    } else if (tag != Engine.ANY_TAG) {
+      return firstWaiting(rank, tag) == null && firstPosted(rank, tag) == null;
     }
     Source source = source(rank);
     return source.waiting.first() == null

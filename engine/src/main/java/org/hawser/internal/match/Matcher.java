@@ -111,9 +111,11 @@ final class Matcher implements Streams.Listener {
     return message == null || isReserved(mailbox, message) ? null : message;
   }
 
-  /** Whether the source's next message would belong to a receive posted now. */
-  boolean isClear(long context, int source) {
-    return mailbox(context).isClear(source);
+  /**
+   * Whether the source's next message, if it fits {@code tag}, would go to a receive posted now.
+   */
+  boolean isClear(long context, int source, int tag) {
+    return mailbox(context).isClear(source, tag);
   }
 
   /** Whether a fitting message is here, reserved or not. */

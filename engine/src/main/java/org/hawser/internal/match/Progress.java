@@ -18,7 +18,6 @@ final class Progress {
   private final EngineLock lock;
   private final Host host;
   private final boolean hasTwins;
-  private final boolean hasOwnCore;
 
   /** Running tasks, in the order of their start, which is the same on every twin. */
   private final List<Task> tasks = new ArrayList<>();
@@ -44,7 +43,6 @@ final class Progress {
     this.matcher = matcher;
     this.lock = lock;
     this.host = host;
-    this.hasOwnCore = host.eagerLooks() > 1;
     this.hasTwins = streams.hasTwins();
   }
 
@@ -100,7 +98,7 @@ final class Progress {
     if (asked != null) {
       asked.answer(awaited, waitsBegun, streams, matcher, names);
     }
-    if (hasOwnCore && streams.prepare()) {
+    if (host.hasCoreToItself() && streams.prepare()) {
       return idleState;
     }
     waiters++;

@@ -60,16 +60,17 @@ final class Shortcut {
     } else if (++inARow % MOST_IN_A_ROW == 0) {
       progress.poll();
     }
-    if (streams.hasBacklog() || (!matcher.isClear(context, source) && !catchUp(context, source))) {
+    if (streams.hasBacklog()
+        || (!matcher.isClear(context, source, tag) && !catchUp(context, source, tag))) {
       return Taken.NOTHING;
     }
     return streams.tryReceiveNow(source, context, tag, buffer, origin, layout, room, looks);
   }
 
   /** Serves the source's earlier receives, so that a run of them can get back to the short way. */
-  private boolean catchUp(long context, int source) {
+  private boolean catchUp(long context, int source, int tag) {
     return matcher.expects(source, context)
         && streams.readFrom(source)
-        && matcher.isClear(context, source);
+        && matcher.isClear(context, source, tag);
   }
 }

@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class Backoff {
   private static final int EAGER_LOOKS = 128;
   private static final int SPINS = 256;
+
+  // Yields show whether the core is shared: by their length, until this many have been short.
+  private static final int IDLE_YIELDS = 4;
+  private static final long SHORTEST_TURN_NANOS = 1_500;
+  private static final long LONGEST_TURN_NANOS = 500_000;
+
   private static final long YIELDING_NANOS = 5_000_000;
   private static final long LONGEST_SLEEP_NANOS = 4_000_000;
   private static final int WAITED_PER_SLEEP = 32;
@@ -26,13 +32,16 @@ final class Backoff {
 
   private volatile long toldNanos;
 
+  /** Above 0 while this process seems to share its core. Races between threads are harmless. */
+  private int idleYieldsLeft;
+
   Backoff(int processesOnHost) {
     this.isOversubscribed = processesOnHost > Runtime.getRuntime().availableProcessors();
   }
 
   /** See {@link Host#idle}. The state counts spins below zero, then holds when yielding began. */
   long idle(long state) {
-    if (state <= Host.BUSY && state > -SPINS && !isOversubscribed) {
+    if (state <= Host.BUSY && state > -SPINS && !sharesCore()) {
       Thread.onSpinWait();
       return state - 1;
     }
@@ -40,6 +49,9 @@ final class Backoff {
     long since = state <= Host.BUSY ? now : state;
     if (now - since < YIELDING_NANOS) {
       Thread.yield();
+      if (!isOversubscribed) {
+        onYielded(System.nanoTime() - epochNanos - now);
+      }
     } else {
       reportIfLong(now, since);
       sleep(Math.min((now - since) / WAITED_PER_SLEEP, LONGEST_SLEEP_NANOS));
@@ -48,12 +60,28 @@ final class Backoff {
   }
 
   int eagerLooks() {
-    return isOversubscribed ? 1 : EAGER_LOOKS;
+    return sharesCore() ? 1 : EAGER_LOOKS;
   }
 
   void onFailedPoll() {
     if (isOversubscribed) {
       Thread.yield();
+    }
+  }
+
+  private boolean sharesCore() {
+    return isOversubscribed || idleYieldsLeft > 0;
+  }
+
+  /**
+   * Another thread has had the core for a moment, and is most likely a rank that spinning would
+   * only hold up. One that kept it for long is no rank, and gains nothing by more yields.
+   */
+  private void onYielded(long nanos) {
+    if (nanos > SHORTEST_TURN_NANOS && nanos < LONGEST_TURN_NANOS) {
+      idleYieldsLeft = IDLE_YIELDS;
+    } else if (idleYieldsLeft > 0) {
+      idleYieldsLeft--;
     }
   }
 

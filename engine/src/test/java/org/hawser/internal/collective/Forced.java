@@ -16,7 +16,8 @@ final class Forced extends Tuning {
 
   @Override
   Algorithm barrier(int ranks) {
-    return or(Algorithm.BARRIER_DISSEMINATION, Algorithm.BARRIER_DIRECT);
+    return or(
+        Algorithm.BARRIER_DISSEMINATION, Algorithm.BARRIER_DIRECT, Algorithm.BARRIER_THROUGH_ONE);
   }
 
   @Override
@@ -54,6 +55,7 @@ final class Forced extends Tuning {
     return or(
         Algorithm.ALLREDUCE_DOUBLING,
         Algorithm.ALLREDUCE_DIRECT,
+        Algorithm.ALLREDUCE_THROUGH_ONE,
         Algorithm.ALLREDUCE_RABENSEIFNER,
         Algorithm.ALLREDUCE_RING);
   }

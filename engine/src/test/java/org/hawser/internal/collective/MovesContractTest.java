@@ -29,7 +29,7 @@ class MovesContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"BARRIER_DIRECT", "BARRIER_DISSEMINATION"})
+  @EnumSource(names = {"BARRIER_DIRECT", "BARRIER_THROUGH_ONE", "BARRIER_DISSEMINATION"})
   void noRankLeavesABarrierBeforeAllHaveEntered(Algorithm algorithm) {
     for (int ranks = 1; ranks <= 9; ranks++) {
       var entries = new AtomicIntegerArray(ranks);

@@ -78,6 +78,7 @@ class ReductionsContractTest {
   @EnumSource(
       names = {
         "ALLREDUCE_DIRECT",
+        "ALLREDUCE_THROUGH_ONE",
         "ALLREDUCE_DOUBLING",
         "ALLREDUCE_RABENSEIFNER",
         "ALLREDUCE_RING"
@@ -166,6 +167,7 @@ class ReductionsContractTest {
   @EnumSource(
       names = {
         "ALLREDUCE_DIRECT",
+        "ALLREDUCE_THROUGH_ONE",
         "ALLREDUCE_DOUBLING",
         "ALLREDUCE_RABENSEIFNER",
         "ALLREDUCE_RING"

@@ -44,6 +44,7 @@ public final class Main {
     }
     switch (command) {
       case "run" -> {
+        HeadStart.begin();
         RunArguments arguments = RunArguments.parse(rest);
         if (arguments.has(Option.HELP)) {
           printHelp(command);

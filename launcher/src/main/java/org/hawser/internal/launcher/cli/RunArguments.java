@@ -34,6 +34,11 @@ record RunArguments(List<Section> sections) {
       }
       return last;
     }
+
+    @SuppressWarnings("ReferenceEquality") // A record's own equals takes milliseconds to link.
+    boolean isSameAs(Section other) {
+      return this == other;
+    }
   }
 
   /** JVM options that are one word, beside {@code -D...} and {@code -X...}. */

@@ -193,7 +193,7 @@ record RunPlan(
   private static ProgramRequest request(Section section, RunArguments arguments)
       throws UsageException {
     Section first = arguments.sections().getFirst();
-    List<Section> sources = section.equals(first) ? List.of(first) : List.of(first, section);
+    List<Section> sources = section.isSameAs(first) ? List.of(first) : List.of(first, section);
     Map<String, String> environment = new LinkedHashMap<>();
     for (Use use : arguments.all(Option.GLOBAL_VARIABLE)) {
       setVariable(use, environment);

@@ -30,6 +30,10 @@ public record Outcome(Kind kind, int exitCode, String report) {
   /** The code of a program that SIGPIPE has ended, which shells pass over in silence. */
   static final Outcome READER_GONE = new Outcome(Kind.FAILED, 141, "");
 
+  boolean isInterruption() {
+    return kind == Kind.CANCELLED && exitCode == INTERRUPTED.exitCode;
+  }
+
   /** Nothing was started. */
   public static Outcome refusal(String report) {
     return new Outcome(Kind.FAILED, 2, report);

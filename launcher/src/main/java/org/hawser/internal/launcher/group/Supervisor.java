@@ -123,7 +123,7 @@ final class Supervisor implements RemoteHost.Listener {
   void end(Outcome ending) {
     if (outcome == null) {
       outcome = ending;
-      if (!ending.equals(Outcome.INTERRUPTED)) {
+      if (!ending.isInterruption()) {
         losses.announceDue(Long.MAX_VALUE);
       }
     }

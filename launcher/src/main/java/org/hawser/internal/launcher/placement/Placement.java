@@ -63,8 +63,11 @@ public final class Placement {
   public static Placement of(JobShape shape, List<Pool> poolByProgram, int[] programByRank)
       throws UsageException {
     Placement placement = new Placement(shape, programByRank);
-    List<Pool> pools = List.copyOf(new LinkedHashSet<>(poolByProgram));
-    int[] numberByProgram = poolByProgram.stream().mapToInt(pools::indexOf).toArray();
+    // A record's equals and hashCode take milliseconds to link, which one program can do without.
+    boolean isOne = poolByProgram.size() == 1;
+    List<Pool> pools = isOne ? poolByProgram : List.copyOf(new LinkedHashSet<>(poolByProgram));
+    int[] numberByProgram =
+        isOne ? new int[1] : poolByProgram.stream().mapToInt(pools::indexOf).toArray();
     for (int number = 0; number < pools.size(); number++) {
       int wanted = number;
       int[] ranks =

@@ -160,7 +160,7 @@ public final class Sites {
     boolean isAllocated = here.allocatedNodes().contains(name) && (gate == null || isUnique(host));
     String launch = host.details().get(Machine.LAUNCH);
     if (launch == null && gate == null && isOwnLogin(host) && here.isThisMachine().test(name)) {
-      return cell.equals(Cell.ANY) ? Site.local(name) : Site.agentHere(name);
+      return cell.isAny() ? Site.local(name) : Site.agentHere(name);
     } else if (launch == null ? isAllocated && here.launchAgent() == null : launch.equals(SRUN)) {
       Site step = Site.inAllocation(name);
       return gate == null || isAllocated ? step : step.from(gate.site());

@@ -60,7 +60,10 @@ final class JvmDefaults {
       defaults.add("-XX:-UsePerfData");
     }
     if (!chosen.contains("CompileCommand")) {
-      defaults.addAll(CompilerHints.options());
+      defaults.addAll(CompilerHints.commands());
+    }
+    if (!chosen.contains("Tier4") && !chosen.contains("CompileThreshold")) {
+      defaults.addAll(CompilerHints.THRESHOLDS);
     }
     // Standard output is the program's alone.
     defaults.add("-XX:+DisplayVMOutputToStderr");

@@ -9,4 +9,8 @@ package org.hawser.internal.launcher.remote;
  */
 public record Cell(String jdk, boolean insistsOnJdk, String directory) {
   public static final Cell ANY = new Cell("", true, "");
+
+  public boolean isAny() {
+    return jdk.isEmpty() && insistsOnJdk && directory.isEmpty();
+  }
 }
