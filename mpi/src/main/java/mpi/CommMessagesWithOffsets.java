@@ -8,11 +8,11 @@ import org.hawser.internal.comm.Payload;
 import org.hawser.internal.comm.Receipt;
 import org.hawser.internal.comm.SendMode;
 import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
-import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls in the mpiJava dialect, and what both dialects share. */

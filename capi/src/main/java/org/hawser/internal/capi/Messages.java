@@ -7,9 +7,9 @@ import org.hawser.internal.comm.Ranks;
 import org.hawser.internal.comm.Receipt;
 import org.hawser.internal.comm.SendMode;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
-import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /** Point-to-point calls. The blocking ones take the engine's way that needs no request. */

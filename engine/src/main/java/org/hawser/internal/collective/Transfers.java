@@ -2,12 +2,12 @@ package org.hawser.internal.collective;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.match.Receive;
-import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.hawser.internal.datatype.Converter;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
@@ -12,7 +13,6 @@ import org.hawser.internal.match.Envelope;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.match.Probed;
 import org.hawser.internal.match.Receive;
-import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**

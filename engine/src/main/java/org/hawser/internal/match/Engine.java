@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Supplier;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.inspect.MessageTap;
@@ -15,7 +16,6 @@ import org.hawser.internal.stream.Incoming;
 import org.hawser.internal.stream.Limits;
 import org.hawser.internal.stream.Outgoing;
 import org.hawser.internal.stream.Streams;
-import org.hawser.internal.stream.Taken;
 import org.jspecify.annotations.Nullable;
 
 /**

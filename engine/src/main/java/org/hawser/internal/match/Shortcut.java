@@ -1,8 +1,8 @@
 package org.hawser.internal.match;
 
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.stream.Streams;
-import org.hawser.internal.stream.Taken;
 
 /**
  * Takes a small message straight from its link into a named receive, when no other message or

@@ -12,12 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Backoff {
   private static final int EAGER_LOOKS = 128;
   private static final int SPINS = 256;
-
-  // Yields show whether the core is shared: by their length, until this many have been short.
-  private static final int IDLE_YIELDS = 4;
-  private static final long SHORTEST_TURN_NANOS = 1_500;
-  private static final long LONGEST_TURN_NANOS = 500_000;
-
   private static final long YIELDING_NANOS = 5_000_000;
   private static final long LONGEST_SLEEP_NANOS = 4_000_000;
   private static final int WAITED_PER_SLEEP = 32;
@@ -26,14 +20,12 @@ final class Backoff {
 
   private final long epochNanos = System.nanoTime() - 1;
   private final boolean isOversubscribed;
+  private final Crowding crowding = new Crowding();
 
   /** Runs on a thread that has waited for a second, once a second. */
   volatile @Nullable Runnable onLongWait;
 
   private volatile long toldNanos;
-
-  /** Above 0 while this process seems to share its core. Races between threads are harmless. */
-  private int idleYieldsLeft;
 
   Backoff(int processesOnHost) {
     this.isOversubscribed = processesOnHost > Runtime.getRuntime().availableProcessors();
@@ -50,7 +42,7 @@ final class Backoff {
     if (now - since < YIELDING_NANOS) {
       Thread.yield();
       if (!isOversubscribed) {
-        onYielded(System.nanoTime() - epochNanos - now);
+        crowding.onYielded(System.nanoTime() - epochNanos - now);
       }
     } else {
       reportIfLong(now, since);
@@ -70,19 +62,7 @@ final class Backoff {
   }
 
   private boolean sharesCore() {
-    return isOversubscribed || idleYieldsLeft > 0;
-  }
-
-  /**
-   * Another thread has had the core for a moment, and is most likely a rank that spinning would
-   * only hold up. One that kept it for long is no rank, and gains nothing by more yields.
-   */
-  private void onYielded(long nanos) {
-    if (nanos > SHORTEST_TURN_NANOS && nanos < LONGEST_TURN_NANOS) {
-      idleYieldsLeft = IDLE_YIELDS;
-    } else if (idleYieldsLeft > 0) {
-      idleYieldsLeft--;
-    }
+    return isOversubscribed || crowding.isCoreShared();
   }
 
   private void reportIfLong(long now, long since) {

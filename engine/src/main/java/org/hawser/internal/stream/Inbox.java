@@ -7,6 +7,7 @@ import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.job.Membership;
 import org.hawser.internal.link.Frame;
 import org.hawser.internal.link.Link;

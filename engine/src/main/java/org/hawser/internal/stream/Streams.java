@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.inspect.MessageTap;

@@ -1,4 +1,4 @@
-package org.hawser.internal.stream;
+package org.hawser.internal.datatype;
 
 /** The outcome of a receive that needed no request, in one number: its tag and its size. */
 public final class Taken {
@@ -7,7 +7,7 @@ public final class Taken {
 
   private Taken() {}
 
-  static long of(int tag, int bytes) {
+  public static long of(int tag, int bytes) {
     return (long) bytes << 32 | Integer.toUnsignedLong(tag);
   }
 
