@@ -67,7 +67,7 @@ final class ScalarCombiner {
         && scalar.kind != BasicType.CHAR
         && (op == PredefinedOp.MAX || op == PredefinedOp.MIN)) {
       UnsignedLoops.combine(op == PredefinedOp.MAX, a, b, out, from, to);
-    } else {
+    } else if (!ShortLoops.combine(op, a, b, out, from, to)) {
       ScalarLoops.combine(op, scalar.kind, a, b, out, from, to);
     }
   }

@@ -13,7 +13,7 @@ final class Backoff {
   private static final int EAGER_LOOKS = 128;
   private static final int SPINS = 256;
   private static final long YIELDING_NANOS = 5_000_000;
-  private static final long LONGEST_SLEEP_NANOS = 4_000_000;
+  private static final long LONGEST_SLEEP_NANOS = 8_000_000;
   private static final int WAITED_PER_SLEEP = 32;
 
   private static final long LONG_WAIT_NANOS = 1_000_000_000;

@@ -26,7 +26,7 @@ final class CompilerHints {
           "mpi.CollectiveCall::*",
           INTERNAL + "collection.LongMap::*",
           INTERNAL + "datatype.Memory::copy",
-          INTERNAL + "datatype.ScalarCombiner::combine",
+          INTERNAL + "datatype.ScalarLoops::combine",
           INTERNAL + "link.RingWriter::prepare",
           INTERNAL + "match.Engine::await*",
           INTERNAL + "match.Engine::start*",
