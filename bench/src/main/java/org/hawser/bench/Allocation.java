@@ -42,7 +42,7 @@ public final class Allocation {
       }
       batches[batch] = threads.getCurrentThreadAllocatedBytes() - before;
     }
-    Arrays.sort(batches);
-    return (double) batches[BATCHES / 2] / repeats;
+    // Compiling allocates a little on this thread too, but not in every batch.
+    return (double) Arrays.stream(batches).min().orElseThrow() / repeats;
   }
 }

@@ -11,9 +11,9 @@ final class KernelRows {
   static List<Row> againstC(Programs programs) {
     Series series = new Series(programs.hawser("-np 2", "Kernels"), programs.peers(2, "kernels"));
     return List.of(
-        series.row("Warm kernel: conjugate gradients, 2 ranks", "ms", 1.1, "cg 7"),
-        series.row("Warm kernel: halo stencil, 2 ranks", "ms", 1.1, "stencil 7"),
-        series.row("Warm kernel: bucket sort, 2 ranks", "ms", 1.1, "sort 7"));
+        series.row("Warm kernel: conjugate gradients, 2 ranks", "ms", 1.1, "cg 25"),
+        series.row("Warm kernel: halo stencil, 2 ranks", "ms", 1.1, "stencil 25"),
+        series.row("Warm kernel: bucket sort, 2 ranks", "ms", 1.1, "sort 25"));
   }
 
   static List<Row> replicated(Programs programs) {

@@ -29,7 +29,7 @@ final class ScaleRows {
     rows.add(waiting("over TCP", PLAIN + " --link tcp", 1));
     rows.add(growth("live heap", "heap", 1));
     rows.add(growth("resident memory", "resident", 16));
-    Series plain = crowded(PLAIN, 0.8);
+    Series plain = crowded(PLAIN, 2);
     rows.add(matching(plain, "messages from another source", Case.OTHER_SOURCE));
     rows.add(matching(plain, "messages with other tags", Case.OTHER_TAGS));
     rows.add(matching(plain, "messages with other tags, by wildcard", Case.WILDCARD));
