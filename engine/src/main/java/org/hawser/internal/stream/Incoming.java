@@ -2,6 +2,7 @@ package org.hawser.internal.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.MemorySegment;
 import org.hawser.internal.collection.TagQueue;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
@@ -49,6 +50,8 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
   /** Holds what comes before the match, and the whole of an object message. */
   private byte[] spill = NOTHING;
+
+  private @Nullable MemorySegment spillView;
 
   Incoming(PayloadCopies copies) {
     this.copies = copies;
@@ -120,7 +123,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     sink = destination;
     owner.onMatched(this);
     if (received > 0 && !holdsObjects()) {
-      destination.accept(0, spill, 0, received);
+      destination.accept(0, spillView(), 0, received);
     }
     if (isWhole) {
       finishIfMatched();
@@ -136,9 +139,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
       sink.accept(received, frame.memory(), frame.payloadAt(), piece);
     } else {
       if (received == 0 && holdsObjects()) {
-        spill = new byte[(int) total];
+        spillTo(new byte[(int) total]);
       } else if (received == 0 && spill.length < total) {
-        spill = copies.take((int) total);
+        spillTo(copies.take((int) total));
       }
       Memory.copy(frame.memory(), frame.payloadAt(), spill, received, piece);
     }
@@ -162,13 +165,26 @@ public final class Incoming extends TagQueue.Item<Incoming> {
       destination.onReceived(this);
       sink = null;
       if (holdsObjects()) {
-        spill = NOTHING;
+        spillTo(NOTHING);
       } else if (spill.length > LARGEST_SPILL_KEPT) {
         copies.give(spill);
-        spill = NOTHING;
+        spillTo(NOTHING);
       }
       requireNonNull(inbox).recycle(this);
     }
+  }
+
+  private void spillTo(byte[] array) {
+    spill = array;
+    spillView = null;
+  }
+
+  /** A copy between arrays of unlike types would make such a view each time. */
+  private MemorySegment spillView() {
+    if (spillView == null) {
+      spillView = MemorySegment.ofArray(spill);
+    }
+    return spillView;
   }
 
   private void pullIfNeeded() {
