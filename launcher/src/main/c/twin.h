@@ -1,0 +1,104 @@
+/* The library that is preloaded into every process of a replicated rank. It makes the rank's twins
+   agree on what lies outside MPI: files, clocks and random numbers. See docs/side-effects.md.
+
+   Without a journal in its environment it does nothing, and every wrapper passes its call on. */
+#ifndef HAWSER_TWIN_H
+#define HAWSER_TWIN_H
+#define _GNU_SOURCE
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+#include <time.h>
+
+/* All else is hidden. */
+#define EXPORT __attribute__((visibility("default")))
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000, CLOCKS = 16 };
+
+static inline uint64_t mix(uint64_t state, uint64_t value) {
+  uint64_t mixed = (state ^ value) * 0x9E3779B97F4A7C15u + 1;
+  return mixed ^ (mixed >> 29);
+}
+
+/* kernel.c: the C library's own wrappers are patched, so the way to the kernel is here. */
+
+/* Returns -errno on failure. */
+long kernel_call(long number, long a, long b, long c, long d, long e, long f);
+#define KERNEL_(n, a, b, c, d, e, f, ...)                                                          \
+  kernel_call(n, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define KERNEL(...) KERNEL_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+
+/* This host's clock in nanoseconds, or -errno. */
+int64_t kernel_clock(clockid_t clock);
+
+/* threads.c */
+
+struct thread {
+  /* The same on every twin: a hash of the creator's strand and of its count of children. A new
+     process, and one that has called exec, has a new one. */
+  uint64_t strand;
+  uint64_t children;
+  /* Above 0 while the thread works for Hawser or the JVM. Threads that it then starts always do. */
+  int own_work;
+  /* The process's first thread, or the one that runs a Java program's main method. */
+  bool is_main;
+};
+extern THREAD_LOCAL struct thread this_thread;
+
+/* start.c */
+
+/* Whether this process has a journal. */
+extern bool is_twin;
+
+/* Whether twins must agree on what the calling thread does now. */
+static inline bool is_programs(void) { return is_twin && this_thread.own_work == 0; }
+
+/* The path of this library. */
+const char *own_path(void);
+
+/* 32 bytes that the rank's twins share, and that differ for each rank and each run. */
+const uint8_t *rank_secret(void);
+
+/* What all processes of this replica add to each of the host's clocks, by clock id. */
+_Atomic int64_t *clock_offsets(void);
+
+/* readings.c */
+
+/* A leader logs the reading in *value and the `size` bytes at `more`, and returns false. A follower
+   gets them, and returns true; or false if its leader made no such reading. `topic` tells kinds of
+   readings apart. A reading is no more than 1 KiB. */
+bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size);
+
+/* installed.c */
+
+/* Reading what lies under this folder is each twin's own affair from now on. */
+void add_installed_folder(const char *path);
+
+/* clocks.c */
+
+/* In a rank's first process, before the program runs: sets the offsets from the leader's clocks. */
+void start_clocks(void);
+
+/* random.c */
+
+/* The next bytes of the calling thread's strand. */
+void draw_random(void *into, size_t size);
+
+/* callers.c */
+
+/* Whether the code at this address is a runtime's, whose calls vary with timing: the JVM's, say. */
+bool is_runtime(const void *address);
+
+/* java.c */
+
+/* Whether the code at this address is in the JDK's native libraries, and runs for Hawser. */
+bool is_hawsers_java(const void *address);
+
+/* python.c */
+
+/* Called whenever a main thread opens a file, as an interpreter does before it runs a program. */
+void notice_python(void);
+
+#endif
