@@ -37,6 +37,36 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>build-twin-library</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <exec executable="sh" osfamily="unix" errorproperty="complaint" resultproperty="status">
+                  <arg value="${project.basedir}/../scripts/build-twin-library"/>
+                  <arg value="${java.home}"/>
+                  <arg value="${project.build.outputDirectory}/org/hawser/internal/launcher/twin"/>
+                </exec>
+                <!-- A quiet build would not show what the compiler said. -->
+                <fail message="${complaint}">
+                  <condition>
+                    <and>
+                      <isset property="status"/>
+                      <isfailure code="${status}"/>
+                    </and>
+                  </condition>
+                </fail>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034 # What this file finds is used by the scripts that read it.
-# Finds a JDK and Maven for hawser, ./build and the agents on other hosts. Every variable here
+# Finds a JDK, Maven and a C compiler for hawser, ./build and the agents. Every variable here
 # starts with hawser_, because one that the user has exported under the same name would
 # reach the program changed.
 
@@ -140,6 +140,16 @@ find_maven() {
   # Without its dependencies, which are one more JDK.
   [ -f "$hawser_cache/maven/complete" ] || conda_install maven 'maven=3' --no-deps ||
     die "found no Maven. Install it (the package maven), or install micromamba and run this again."
+}
+
+# Sets hawser_cc unless HAWSER_CC names a compiler, or exits.
+find_cc() {
+  [ -z "${HAWSER_CC:-}" ] || return 0
+  hawser_cc=$(command -v cc || command -v gcc || command -v clang) && return
+  hawser_cc=$hawser_cache/cc/bin/gcc
+  [ -f "$hawser_cache/cc/complete" ] || conda_install cc gcc ||
+    die "found no C compiler. Install one (the package gcc) or name it in HAWSER_CC, or install" \
+      "micromamba and run this again."
 }
 
 # Takes a variable out of the launcher's environment. The launcher gives it back to the job.

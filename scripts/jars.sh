@@ -98,6 +98,8 @@ build_jars() {
   else
     hawser_make=compile_jars
     find_maven
+    # Maven's step would do this too, but its messages are kept back.
+    [ "$(uname -s)" != Linux ] || find_cc
     say "building, which happens on first use and after the sources change"
   fi
   remove_unused_jars

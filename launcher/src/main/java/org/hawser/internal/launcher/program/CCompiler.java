@@ -26,7 +26,7 @@ public final class CCompiler {
     }
     CLibrary library = CLibrary.of(installation);
     leaveJvmSettings(library, installation);
-    List<String> command = new ArrayList<>(CLibrary.compiler());
+    List<String> command = new ArrayList<>(CBuild.compiler());
     command.add("-I" + library.headers());
     command.addAll(arguments);
     boolean onlyShows = command.remove("-show");
@@ -43,7 +43,7 @@ public final class CCompiler {
     }
     ProcessBuilder compiler = new ProcessBuilder(command).inheritIO();
     UserEnvironment.restore(compiler.environment());
-    return CLibrary.start(compiler).waitFor();
+    return CBuild.start(compiler).waitFor();
   }
 
   /** With these a program also starts by itself, or under another launcher. */

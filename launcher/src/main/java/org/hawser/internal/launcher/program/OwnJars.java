@@ -67,7 +67,7 @@ final class OwnJars {
       return Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
     } catch (IOException e) {
       throw new IOException(
-          "cannot copy Hawser's jars to " + shelf.getParent() + "; set XDG_CACHE_HOME: " + e, e);
+          "cannot copy Hawser's files to " + shelf.getParent() + "; set XDG_CACHE_HOME: " + e, e);
     }
   }
 
