@@ -44,12 +44,13 @@ class LayersTest {
     "error, error",
     "inspect, inspect job",
     "job, job",
+    "journal, journal",
     "recording, recording inspect collection",
     "collection, collection",
     "datatype, datatype error",
     "control, control datatype job inspect",
     "link, link error job collection datatype",
-    "stream, stream link error job collection datatype inspect",
+    "stream, stream link journal error job collection datatype inspect",
     "match, match stream link error job collection datatype inspect",
     "collective, collective match error job collection datatype",
     "window, window comm match error collection datatype",
@@ -62,7 +63,7 @@ class LayersTest {
     "launcher.shipping, launcher.shipping launcher.program",
     "launcher.wire, launcher.wire launcher.shipping launcher.program launcher.stdio"
         + " launcher.host launcher.pmi control job link inspect",
-    "launcher.host, launcher.host launcher.pmi launcher.program control job link",
+    "launcher.host, launcher.host launcher.pmi launcher.program control job link journal",
   })
   void aLayerUsesOnlyWhatIsBelowIt(String layer, String allowed) {
     String[] packages = packages(allowed);
@@ -93,7 +94,7 @@ class LayersTest {
 
   @Test
   void theLauncherUsesLittleOfTheEngineAndOnlyItsCommandsUseThePublicApi() {
-    String[] allowed = packages("launcher datatype control job error link inspect recording");
+    String[] allowed = packages("launcher datatype control job error link inspect recording journal");
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + "launcher..")

@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import org.hawser.internal.stream.CallTrace;
 import org.hawser.internal.stream.Decision;
 import org.hawser.internal.stream.Decisions;
+import org.hawser.internal.stream.Journal;
 import org.hawser.internal.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +119,7 @@ final class Arbiter {
     byte[] result;
     int holds = lock.suspend();
     try {
-      result = action.get();
+      result = asOwnWork(action);
     } finally {
       lock.resume(holds);
     }
@@ -132,6 +133,24 @@ final class Arbiter {
       position = end;
     } while (position < result.length);
     return result;
+  }
+
+  private byte[] asOwnWork(Supplier<byte[]> action) {
+    Journal journal = decisions.journal();
+    if (journal == null) {
+      return action.get();
+    }
+    byte[][] result = new byte[1][];
+    journal
+        .library()
+        .runAsOwnWork(
+            new Runnable() {
+              @Override
+              public void run() {
+                result[0] = action.get();
+              }
+            });
+    return result[0];
   }
 
   /** Replays steps up to the next answer and returns that, or null if this replica must decide. */

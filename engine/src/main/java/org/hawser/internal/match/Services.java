@@ -5,7 +5,9 @@ import java.util.function.BooleanSupplier;
 import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
+import org.hawser.internal.stream.Decisions;
 import org.hawser.internal.stream.FrameCounts;
+import org.hawser.internal.stream.Journal;
 import org.hawser.internal.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +160,40 @@ public final class Services {
     return streams.isLive(process);
   }
 
+  /** Before the first call: carries the rank's journal between its twins. */
+  public void carry(Journal journal) {
+    streams.carry(journal);
+  }
+
+  /** Null where twins need not agree on anything but MPI. */
+  public @Nullable Journal journal() {
+    return streams.decisions().journal();
+  }
+
+  /**
+   * Before an exit without {@code Finalize}: leaves the journal to the launcher, since the
+   * program's exit handlers may still use it. A follower waits a limited time for its leader to do
+   * the same.
+   */
+  public void handBackJournal(long patienceNanos) {
+    Journal journal = journal();
+    if (journal == null) {
+      return;
+    }
+    lock.lock();
+    try {
+      Decisions decisions = streams.decisions();
+      long start = host.nanoTime();
+      serveUntil(() -> !decisions.awaitsJournal() || host.nanoTime() - start > patienceNanos);
+      long stamp = decisions.endJournal();
+      serveUntil(() -> decisions.isCommitted(stamp));
+      journal.handBack();
+      journal.stopDelivering();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Serves until the job could do without this process. */
   public void handOver() {
     serveUntil(streams::owesNothing);
@@ -171,8 +207,13 @@ public final class Services {
     try {
       streams.recordCall(Call.END, 0, 0, 0, 0);
       streams.flush();
+      long _ = streams.decisions().endJournal();
       // The digest is output: a leader that dies now may have made calls that its heir never will.
       progress.awaitCommit();
+      Journal journal = journal();
+      if (journal != null) {
+        journal.handBack();
+      }
       return streams.trace().checkpoint();
     } finally {
       lock.unlock();

@@ -19,6 +19,7 @@ import org.hawser.internal.link.tcp.PeerName;
 import org.hawser.internal.link.tcp.TcpNetwork;
 import org.hawser.internal.link.tcp.TcpSettings;
 import org.hawser.internal.match.Engine;
+import org.hawser.internal.stream.Journal;
 import org.hawser.internal.stream.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,10 @@ final class Node implements Supplier<Network> {
         new MixedNetwork(new SharedMemoryNetwork(memory, sharers, plan.self, failures), this);
     Limits limits = Limits.forRanks(plan.shape.ranks());
     this.engine = new Engine(plan.shape, plan.self, network, limits, plan.checkTwins, host);
+    Journal journal = engine.hasTwins() ? TwinCalls.openJournal() : null;
+    if (journal != null) {
+      engine.services().carry(journal);
+    }
   }
 
   private static int[] processesOnHost(int[] all, int[] hostByProcess, int self) {
@@ -148,6 +153,7 @@ final class Node implements Supplier<Network> {
   /** Before an exit without {@code Finalize}: hands over all that others may still need. */
   void handOver() {
     if (engine.hasTwins()) {
+      engine.services().handBackJournal(plan.wiring.patienceMillis() * 1_000_000L);
       engine.services().handOver();
     }
     if (tcp != null) {

@@ -2,6 +2,8 @@ package org.hawser.internal.rank;
 
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.match.Services;
+import org.hawser.internal.stream.Journal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The progress thread of a process with replicas in its job, or with sockets. Without it,
@@ -12,11 +14,13 @@ final class Ticker extends Thread {
   private static final long LONGEST_PAUSE_NANOS = 12_800_000;
 
   private final Services engine;
+  private final @Nullable Journal journal;
   private volatile boolean isDozing;
 
   Ticker(Services engine) {
     super("hawser-progress");
     this.engine = engine;
+    this.journal = engine.journal();
     setDaemon(true);
   }
 
@@ -24,7 +28,11 @@ final class Ticker extends Thread {
   void hurry() {
     if (isDozing) {
       isDozing = false;
-      LockSupport.unpark(this);
+      if (journal == null) {
+        LockSupport.unpark(this);
+      } else {
+        TwinCalls.ring();
+      }
     }
   }
 
@@ -34,16 +42,28 @@ final class Ticker extends Thread {
     while (true) {
       boolean dozes = pauseNanos == LONGEST_PAUSE_NANOS;
       isDozing = dozes;
-      LockSupport.parkNanos(pauseNanos);
-      if (dozes && !isDozing) {
+      boolean isRung = pause(pauseNanos);
+      boolean isAwaited = journal != null && journal.hasWaiters();
+      if (isRung && isAwaited) {
+        pauseNanos = SHORTEST_PAUSE_NANOS / 4;
+      } else if (dozes && !isDozing) {
         // The program has only just left, and usually comes back before this is needed.
         pauseNanos = SHORTEST_PAUSE_NANOS;
-        LockSupport.parkNanos(pauseNanos);
+        var _ = pause(pauseNanos);
       }
       pauseNanos =
-          engine.tick()
+          engine.tick() || isAwaited
               ? Math.min(pauseNanos * 2, 8 * SHORTEST_PAUSE_NANOS)
               : Math.min(pauseNanos * 2, LONGEST_PAUSE_NANOS);
     }
+  }
+
+  /** Returns whether the journal's bell has ended the pause. */
+  private boolean pause(long nanos) {
+    if (journal != null) {
+      return TwinCalls.doze(nanos);
+    }
+    LockSupport.parkNanos(nanos);
+    return false;
   }
 }

@@ -25,6 +25,9 @@ public final class Decision {
   /** A piece of an action's result: its position in the high half of the value, the total low. */
   public static final int RESULT = 9;
 
+  /** Records of the {@link Journal}, at the offset in the value. With none, the last has come. */
+  static final int JOURNAL = 10;
+
   static final byte[] NO_DATA = {};
 
   public final int kind;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.job.Membership;
+import org.hawser.internal.journal.JournalMemory;
 import org.hawser.internal.link.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ public final class Decisions extends Backlog.Writer {
     long held;
     long replayed;
     long vote;
+    long journalTail;
+    long journalArrived;
   }
 
   private final Peers peers;
@@ -47,6 +50,10 @@ public final class Decisions extends Backlog.Writer {
   private long vote;
   private long heldAtReport;
   private long replayedAtReport;
+  private @Nullable Journal journal;
+
+  /** The count of decisions up to the last that is the engine's own. */
+  private long heldOfEngine;
 
   /** Failed polls that the leader has not logged, or that a follower has replayed of the next. */
   private int failedPolls;
@@ -79,13 +86,21 @@ public final class Decisions extends Backlog.Writer {
 
   public void record(int kind, long call, long value, byte[] data) {
     if (successor != null) {
+      takeJournal();
       closeFailedPolls();
       append(new Decision(held, kind, call, value, data));
     }
   }
 
   public void recordFailedPoll() {
-    if (successor != null && ++failedPolls == peers.limits.pollsPerDecision()) {
+    if (successor == null) {
+      return;
+    }
+    takeJournal();
+    if (failedPolls == 0 && journal != null) {
+      journal.onOwnDecision();
+    }
+    if (++failedPolls == peers.limits.pollsPerDecision()) {
       closeFailedPolls();
     }
   }
@@ -119,6 +134,7 @@ public final class Decisions extends Backlog.Writer {
 
   /** What must be committed before anything that the program does now may be seen. */
   public long stamp() {
+    takeJournal();
     closeFailedPolls();
     return held;
   }
@@ -159,6 +175,8 @@ public final class Decisions extends Backlog.Writer {
       append(decision);
       if (decision.kind == Decision.WILDCARD) {
         listener.onWildcardDecided(decision.call, (int) decision.value);
+      } else if (decision.kind == Decision.JOURNAL) {
+        requireNonNull(journal).deliver(decision.value, decision.data);
       } else {
         toReplay.add(decision);
       }
@@ -171,6 +189,71 @@ public final class Decisions extends Backlog.Writer {
     follower.replayed = frame.word(1);
     follower.vote = frame.word(2);
     advanceCommit();
+  }
+
+  void onJournalReplayed(Peer twin, Frame frame) {
+    followers[twin.replica].journalTail = frame.word(0);
+    followers[twin.replica].journalArrived = frame.word(1);
+    releaseJournal();
+  }
+
+  /** Before the first frame. */
+  void carry(Journal opened) {
+    journal = opened;
+    onVerdict();
+  }
+
+  public @Nullable Journal journal() {
+    return journal;
+  }
+
+  /**
+   * Logs the journal's last records, and returns the stamp that must be committed before another
+   * carrier goes on.
+   */
+  public long endJournal() {
+    takeJournal();
+    closeFailedPolls();
+    if (journal != null && journal.stopCarrying() && isLeader && successor != null) {
+      append(new Decision(held, Decision.JOURNAL, 0, -1, Decision.NO_DATA));
+    }
+    return heldOfEngine;
+  }
+
+  /** Whether a lower twin may still send records that belong before this point. */
+  public boolean awaitsJournal() {
+    return journal != null && !isLeader && !journal.isHandedBackByLeader() && !trace.isOvertaken();
+  }
+
+  /** Lets the library place its records between the program's calls. */
+  void showCalls() {
+    if (journal != null) {
+      journal.onCalls(trace.count(), trace.isOvertaken());
+    }
+  }
+
+  /** Comes before whatever the program did after those records. */
+  private void takeJournal() {
+    while (journal != null && successor != null && journal.hasUnsent()) {
+      long from = journal.unsentFrom();
+      byte[] records = journal.takeUnsent(from);
+      if (records.length > 0) {
+        closeFailedPolls();
+        append(new Decision(held, Decision.JOURNAL, 0, from, records));
+      }
+    }
+  }
+
+  private void releaseJournal() {
+    long tail = JournalMemory.NO_TWIN;
+    long arrived = JournalMemory.NO_TWIN;
+    for (int twin = replica + 1; twin < followers.length; twin++) {
+      if (isLive(twin)) {
+        tail = Math.min(tail, followers[twin].journalTail);
+        arrived = Math.min(arrived, followers[twin].journalArrived);
+      }
+    }
+    requireNonNull(journal).release(tail, arrived);
   }
 
   void onVerdict() {
@@ -187,6 +270,15 @@ public final class Decisions extends Backlog.Writer {
     }
     advanceCommit();
     peers.backlog.run(this);
+    if (journal != null) {
+      releaseJournal();
+      if (successor == null) {
+        journal.commit(JournalMemory.NO_TWIN);
+      }
+      if (isLeader) {
+        journal.stopDelivering();
+      }
+    }
   }
 
   /** Tells the lower twins of new decisions held, which their output waits for. */
@@ -194,9 +286,14 @@ public final class Decisions extends Backlog.Writer {
     if (held != heldAtReport && !isLeader) {
       report();
     }
+    if (journal != null && !isLeader) {
+      showCalls();
+      journal.reportReplay(peers, replica);
+    }
   }
 
   void flush() {
+    takeJournal();
     closeFailedPolls();
     if (replayed() != replayedAtReport) {
       report();
@@ -220,6 +317,10 @@ public final class Decisions extends Backlog.Writer {
 
   private void append(Decision decision) {
     held++;
+    if (journal != null && decision.kind != Decision.JOURNAL) {
+      heldOfEngine = held;
+      journal.onOwnDecision();
+    }
     if (successor != null) {
       uncommitted.put(decision.number, decision);
       peers.backlog.run(this);
@@ -236,7 +337,10 @@ public final class Decisions extends Backlog.Writer {
       }
     }
     while (committed < heldByAll && !uncommitted.isEmpty()) {
-      uncommitted.remove(committed++);
+      Decision safe = uncommitted.remove(committed++);
+      if (journal != null && safe != null && safe.kind == Decision.JOURNAL && safe.value >= 0) {
+        journal.commit(safe.value + safe.data.length);
+      }
     }
     forwarded = Math.max(forwarded, committed);
   }

@@ -82,7 +82,7 @@ final class Peer extends Backlog.Writer {
     return true;
   }
 
-  /** Twins exchange only HELD and CHECKPOINT, so an outdated one is among the last two. */
+  /** Twins exchange little but HELD and CHECKPOINT, so an outdated one is among the last two. */
   private void dropOutdated(int kind) {
     Notice last = notices.pollLast();
     if (last == null || last.kind == kind) {

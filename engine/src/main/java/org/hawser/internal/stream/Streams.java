@@ -84,6 +84,15 @@ public final class Streams {
     peers.tap = tap;
   }
 
+  /** Before the first frame. */
+  public void carry(Journal journal) {
+    // The library may have taken over already, so what the lower twins have left must go unread.
+    for (int twin = 0; journal.leads() && twin < peers.shape.replicaOf(peers.self); twin++) {
+      remove(peers.shape.process(peers.rank, twin));
+    }
+    decisions.carry(journal);
+  }
+
   public Decisions decisions() {
     return decisions;
   }
@@ -118,6 +127,7 @@ public final class Streams {
     if (hasTwins) {
       decisions.closeFailedPolls();
       trace.record(call, context, peer, label, size);
+      decisions.showCalls();
     }
   }
 
@@ -249,6 +259,10 @@ public final class Streams {
   /** Sends no frame from now on. */
   public void silence() {
     peers.silence();
+    Journal journal = decisions.journal();
+    if (journal != null) {
+      journal.stopDelivering();
+    }
   }
 
   public Standstill standstill(long waits) {
@@ -310,6 +324,7 @@ public final class Streams {
       }
       case Wire.DECISION -> decisions.onDecision(frame);
       case Wire.HELD -> decisions.onHeld(peer, frame);
+      case Wire.REPLAYED -> decisions.onJournalReplayed(peer, frame);
       case Wire.CHECKPOINT -> trace.compare(frame.word(0));
       default -> throw misplaced(peer, kind);
     }

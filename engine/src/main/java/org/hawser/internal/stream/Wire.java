@@ -23,6 +23,7 @@ package org.hawser.internal.stream;
  * DECISION    number         kind       subject         value        a piece of a result
  * HELD        held           replayed   vote                         to every lower twin
  * CHECKPOINT  checkpoint                                             to every twin
+ * REPLAYED    tail           arrived                                 of the journal, to lower twins
  * </pre>
  *
  * Only messages are numbered, by their place in the stream, because only they follow program order
@@ -39,6 +40,7 @@ final class Wire {
   static final int DECISION = 8;
   static final int HELD = 9;
   static final int CHECKPOINT = 10;
+  static final int REPLAYED = 11;
 
   static final int KIND_MASK = 0xFF;
 

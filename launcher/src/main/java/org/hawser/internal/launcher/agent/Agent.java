@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.program.Program;
@@ -26,6 +28,7 @@ import org.hawser.internal.launcher.wire.AgentMessage.Control;
 import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
 import org.hawser.internal.launcher.wire.AgentMessage.Exited;
 import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Journal;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
 import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
@@ -52,6 +55,9 @@ final class Agent implements Host.Listener, AutoCloseable {
   private static final long PAUSE_CHECK_NANOS = 250_000_000;
   private static final int MAX_ORDERS = 1 << 14;
   private static final long LEAVE_MILLIS = 1_000;
+
+  /** Half of what the launcher waits beyond the time-out. */
+  private static final long LEASE_SLACK_MILLIS = 500;
 
   private final Setup setup;
   private final JobShape shape;
@@ -93,6 +99,7 @@ final class Agent implements Host.Listener, AutoCloseable {
     while (!isDismissed
         && session.unconfirmedMillis() <= setup.timeoutMillis()
         && !caller.isLauncherGone()) {
+      renewLease();
       AgentMessage order = orders.poll();
       if (order != null) {
         obey(order);
@@ -108,6 +115,13 @@ final class Agent implements Host.Listener, AutoCloseable {
       host.killAtOnce();
     }
     host.stopAll();
+  }
+
+  /** The agent cannot end its processes while it is frozen with them, but the kernel can. */
+  private void renewLease() {
+    long nowNanos = System.nanoTime();
+    long leftMillis = setup.timeoutMillis() - session.unconfirmedMillis() + LEASE_SLACK_MILLIS;
+    host.lease(nowNanos + TimeUnit.MILLISECONDS.toNanos(leftMillis));
   }
 
   /** Tells the launcher that nothing is left, and gives it a moment to hang up. */
@@ -142,6 +156,7 @@ final class Agent implements Host.Listener, AutoCloseable {
       case Start(int process) -> start(process);
       case Kill(int process) -> host.kill(process);
       case Control(int process, ControlMessage message) -> host.send(process, message);
+      case Journal(int process, JournalNews news) -> host.pass(process, news);
       case Signal(int process, String name) -> host.signal(process, name);
       case Pmi(int process, PmiEvent.Fence fence) -> host.release(process, fence);
       case Stop _ -> stop();
@@ -215,6 +230,11 @@ final class Agent implements Host.Listener, AutoCloseable {
   @Override
   public void onPmi(int process, PmiEvent event) {
     session.send(new Pmi(process, event));
+  }
+
+  @Override
+  public void onJournal(int process, JournalNews news) {
+    session.send(new Journal(process, news));
   }
 
   @Override

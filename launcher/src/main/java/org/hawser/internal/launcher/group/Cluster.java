@@ -17,6 +17,7 @@ import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.host.Station;
 import org.hawser.internal.launcher.pmi.PmiEvent;
@@ -230,6 +231,11 @@ final class Cluster implements Host, Closeable {
   @Override
   public void send(int process, ControlMessage message) {
     hostOf(process).send(process, message);
+  }
+
+  @Override
+  public void pass(int process, JournalNews news) {
+    hostOf(process).pass(process, news);
   }
 
   @Override

@@ -54,6 +54,11 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
     return new Loss(process, Kind.KILL, KILLED, cause, "");
   }
 
+  /** For a replica that cannot, or did not, keep up with what its twin does outside MPI. */
+  static Loss givenUp(int process, String reason) {
+    return new Loss(process, Kind.KILL, 1, reason, "");
+  }
+
   /** {@code cause} continues "the host ...". */
   static Loss withHost(int process, String host, String cause) {
     return new Loss(process, Kind.KILL, 1, "was lost: host " + host + " " + cause, "");

@@ -21,6 +21,7 @@ import org.hawser.internal.control.Coordinator;
 import org.hawser.internal.control.Wiring;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Seconds;
@@ -68,6 +69,7 @@ final class Supervisor implements RemoteHost.Listener {
   private final LossReport losses;
   private final Statistics statistics;
   private final PmiHub pmi;
+  private final JournalHub journals;
   private final List<List<Member>> membersByRank = new ArrayList<>();
   private int unended;
   private long nowMillis;
@@ -104,6 +106,7 @@ final class Supervisor implements RemoteHost.Listener {
     losses = new LossReport(spec.layout(), output::notice);
     statistics = new Statistics(spec.layout());
     pmi = new PmiHub(spec.layout(), roster, host, this::end);
+    journals = new JournalHub(spec, host, membersByRank);
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Member> twins = new ArrayList<>();
       for (int replica = 0; replica < shape.replicas(rank); replica++) {
@@ -139,6 +142,11 @@ final class Supervisor implements RemoteHost.Listener {
 
   void inspect(Consumer<List<String>> reader) {
     inspection.request(reader);
+  }
+
+  /** Before any process starts. */
+  void openJournals() {
+    journals.open();
   }
 
   void onStart(int process) {
@@ -236,6 +244,11 @@ final class Supervisor implements RemoteHost.Listener {
     pmi.onEvent(process, event);
   }
 
+  @Override
+  public void onJournal(int process, JournalNews news) {
+    journals.onNews(member(process), news);
+  }
+
   private void abort(int process, Outcome ending) {
     member(process).exitCode = ending.exitCode();
     end(ending);
@@ -327,6 +340,7 @@ final class Supervisor implements RemoteHost.Listener {
       failIfRankCannotJoin();
     }
     if (outcome == null) {
+      journals.onEnd(member);
       coordinator.remove(process);
     }
     if (--unended == 0) {

@@ -20,6 +20,8 @@ public interface Host {
     /** From a rank on another MPI library. */
     void onPmi(int process, PmiEvent event);
 
+    void onJournal(int process, JournalNews news);
+
     /** The process is reaped, and all its messages were delivered. A signal gives 128 + itself. */
     void onExit(int process, int exitCode);
   }
@@ -29,6 +31,9 @@ public interface Host {
 
   /** Delivers in order. A process that has not said hello, or has gone, gets nothing. */
   void send(int process, ControlMessage message);
+
+  /** Delivers in order with all else, also before the process has started. */
+  void pass(int process, JournalNews news);
 
   /** Sends SIGKILL to the process, if it still runs, and to its descendants. */
   void kill(int process);

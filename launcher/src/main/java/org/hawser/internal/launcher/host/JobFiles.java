@@ -13,22 +13,24 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.hawser.internal.link.Descriptors;
-import org.jspecify.annotations.Nullable;
 
 /** A job's private directory and its shared memory. No other user can open either. */
 final class JobFiles implements Closeable {
   private final Station station;
   private final Path directory;
-  private final Path inMemory;
-  private @Nullable FileChannel memory;
+  private final String name;
+  private final List<Path> memoryNames = new ArrayList<>();
+  private final List<FileChannel> memories = new ArrayList<>();
 
   /** Only chooses the names, which the station's janitor already knows by their start. */
   JobFiles(Station station, String name) {
     this.station = station;
     directory = Station.pathOf(station.temporary(), name);
-    inMemory = Station.pathOf(Station.MEMORY, name + ".memory");
+    this.name = name;
   }
 
   Path directory() {
@@ -45,19 +47,23 @@ final class JobFiles implements Closeable {
 
   /** A folder for another MPI's shared memory, in place of {@link #createMemory}. */
   Path createMemoryDirectory() throws IOException {
-    return Station.createPrivate(memoryPath());
+    return Station.createPrivate(memoryPath("memory"));
   }
 
-  private Path memoryPath() {
-    return Files.isWritable(Station.MEMORY) ? inMemory : directory.resolve("memory");
+  private Path memoryPath(String purpose) {
+    memoryNames.add(
+        Files.isWritable(Station.MEMORY)
+            ? Station.pathOf(Station.MEMORY, name + "." + purpose)
+            : directory.resolve(purpose));
+    return memoryNames.getLast();
   }
 
-  /** Returns the path by which a process opens the shared memory. */
-  Path createMemory() throws IOException {
-    Path file = memoryPath();
-    memory =
+  /** Returns the path by which a process opens a new file of shared memory. */
+  Path createMemory(String purpose) throws IOException {
+    Path file = memoryPath(purpose);
+    memories.add(
         FileChannel.open(
-            file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------")));
+            file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------"))));
     Path descriptor = Descriptors.of(file);
     if (descriptor == null) {
       return file;
@@ -69,10 +75,12 @@ final class JobFiles implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (memory != null) {
+    for (FileChannel memory : memories) {
       memory.close();
     }
-    remove(inMemory.toFile());
+    for (Path memory : memoryNames) {
+      remove(memory.toFile());
+    }
     File[] contents = directory.toFile().listFiles();
     boolean isEmpty = contents != null;
     for (File file : requireNonNullElse(contents, new File[0])) {

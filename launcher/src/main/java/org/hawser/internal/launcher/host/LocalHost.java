@@ -66,6 +66,7 @@ public final class LocalHost implements Host, Closeable {
   private final long startMillis = System.currentTimeMillis();
   private final AtomicInteger unfinalized = new AtomicInteger();
   private final ControlServer control;
+  private final Journals journals;
   private String sharedMemory = "";
   private PmiService pmi = PmiService.NONE;
 
@@ -85,12 +86,13 @@ public final class LocalHost implements Host, Closeable {
     children = new Process[shape.processLimit()];
     name = station.newName();
     files = new JobFiles(station, name);
+    journals = new Journals(station, files, shape, variables.get(ControlMessage.SECRET_VARIABLE));
     janitor = station.janitor();
     orphans = new Orphans(Janitor.markOf(name));
     try {
       files.createDirectory();
       if (servesHawser()) {
-        sharedMemory = files.createMemory().toString();
+        sharedMemory = files.createMemory("memory").toString();
       }
       control = new ControlServer(files.socket(), shape);
     } catch (IOException e) {
@@ -173,6 +175,7 @@ public final class LocalHost implements Host, Closeable {
       environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
     }
     pmi.addVariables(rank, environment);
+    journals.addVariables(process, environment);
     Janitor.mark(name, process, environment);
     return builder.directory(program.directory().toFile()).redirectInput(input).start();
   }
@@ -207,12 +210,14 @@ public final class LocalHost implements Host, Closeable {
 
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
   public void poll(long millis, Listener listener) throws IOException {
-    control.poll(millis, listener);
+    control.poll(Math.min(millis, journals.millisToNextPoll()), listener);
+    journals.poll(listener);
     passNews(listener);
     for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) {
       forget(exit.process(), exit.child());
       control.drain(exit.process(), listener);
       pmi.drain(exit.process());
+      journals.drain(exit.process(), listener);
       passNews(listener);
       listener.onExit(exit.process(), exit.child().exitValue());
     }
@@ -249,6 +254,18 @@ public final class LocalHost implements Host, Closeable {
   @Override
   public void send(int process, ControlMessage message) {
     control.send(process, message);
+  }
+
+  @Override
+  public void pass(int process, JournalNews news) {
+    journals.accept(process, news);
+  }
+
+  /**
+   * Unless it is called again, the replicas die at that {@link System#nanoTime}, even if stopped.
+   */
+  public void lease(long endNanos) {
+    journals.lease(endNanos);
   }
 
   @Override
@@ -324,6 +341,7 @@ public final class LocalHost implements Host, Closeable {
   @Override
   public void close() throws IOException {
     try (files;
+        journals;
         control) {
       for (int process = 0; process < children.length; process++) {
         killTree(process);

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Hello;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.stdio.Pipes;
 import org.hawser.internal.launcher.wire.AgentMessage;
@@ -25,6 +26,7 @@ import org.hawser.internal.launcher.wire.AgentMessage.Control;
 import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
 import org.hawser.internal.launcher.wire.AgentMessage.Exited;
 import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Journal;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OfFlow;
 import org.hawser.internal.launcher.wire.AgentMessage.OfProcess;
@@ -148,7 +150,7 @@ public final class RemoteHost implements Host {
     String cause = link.failure();
     for (OfProcess item = news.poll(); item != null; item = news.poll()) {
       if (running.get(item.process())) {
-        pass(item, listener);
+        tell(item, listener);
       }
     }
     if (cause != null && !isLost) {
@@ -158,7 +160,7 @@ public final class RemoteHost implements Host {
     }
   }
 
-  private void pass(OfProcess item, Listener listener) {
+  private void tell(OfProcess item, Listener listener) {
     int process = item.process();
     switch (item) {
       case Control(int _, Hello _) -> listener.onHello(process);
@@ -171,6 +173,7 @@ public final class RemoteHost implements Host {
         listener.onExit(process, exitCode);
       }
       case Pmi(int _, PmiEvent event) -> listener.onPmi(process, event);
+      case Journal(int _, JournalNews told) -> listener.onJournal(process, told);
       case Start _, Kill _, Signal _ ->
           listener.onProtocolError(process, "has an agent that gives orders");
     }
@@ -184,6 +187,11 @@ public final class RemoteHost implements Host {
   @Override
   public void send(int process, ControlMessage message) {
     session.send(new Control(process, message));
+  }
+
+  @Override
+  public void pass(int process, JournalNews told) {
+    session.send(new Journal(process, told));
   }
 
   @Override

@@ -21,6 +21,7 @@ import org.hawser.internal.launcher.wire.AgentMessage.Disconnected;
 import org.hawser.internal.launcher.wire.AgentMessage.End;
 import org.hawser.internal.launcher.wire.AgentMessage.Exited;
 import org.hawser.internal.launcher.wire.AgentMessage.Fault;
+import org.hawser.internal.launcher.wire.AgentMessage.Journal;
 import org.hawser.internal.launcher.wire.AgentMessage.Kill;
 import org.hawser.internal.launcher.wire.AgentMessage.OpenRelay;
 import org.hawser.internal.launcher.wire.AgentMessage.OpenTrunk;
@@ -78,6 +79,7 @@ final class AgentCodec {
   private static final byte OPEN_TRUNK = 23;
   private static final byte SIGNAL = 24;
   private static final byte PMI = 25;
+  private static final byte JOURNAL = 26;
 
   private AgentCodec() {}
 
@@ -107,6 +109,7 @@ final class AgentCodec {
       case OpenTrunk m -> out.tag(OPEN_TRUNK).wide(m.timeoutMillis());
       case Signal m -> out.tag(SIGNAL).number(m.process()).text(m.name());
       case Pmi m -> PmiCodec.write(m.event(), out.tag(PMI).number(m.process()));
+      case Journal m -> JournalCodec.write(m.news(), out.tag(JOURNAL).number(m.process()));
       case Kill m -> out.tag(KILL).number(m.process());
       case Control m -> out.tag(CONTROL).number(m.process()).bytes(bodyOf(m.message()));
       case Fault m -> out.tag(FAULT).number(m.process()).text(m.problem());
@@ -196,6 +199,7 @@ final class AgentCodec {
       case OPEN_TRUNK -> new OpenTrunk(in.wide());
       case SIGNAL -> new Signal(in.number(), in.text());
       case PMI -> new Pmi(in.number(), PmiCodec.readEvent(in));
+      case JOURNAL -> new Journal(in.number(), JournalCodec.read(in));
       case KILL -> new Kill(in.number());
       case CONTROL -> new Control(in.number(), ControlCodec.decode(ByteBuffer.wrap(in.bytes())));
       case FAULT -> new Fault(in.number(), in.text());

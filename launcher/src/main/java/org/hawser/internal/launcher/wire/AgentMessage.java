@@ -5,6 +5,7 @@ import java.util.Map;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Charter;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.shipping.Cargo;
 
@@ -116,6 +117,9 @@ public sealed interface AgentMessage {
 
   /** From a rank on another MPI library, or a fence that its host may leave. */
   record Pmi(int process, PmiEvent event) implements OfProcess {}
+
+  /** To or from the process's journal. */
+  record Journal(int process, JournalNews news) implements OfProcess {}
 
   /** To or from the process. */
   record Control(int process, ControlMessage message) implements OfProcess {}

@@ -5,6 +5,7 @@ import java.net.ProtocolException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.wire.AgentMessage.Beat;
 import org.hawser.internal.launcher.wire.AgentMessage.Resume;
 import org.jspecify.annotations.Nullable;
@@ -200,13 +201,20 @@ public final class Session {
       notifyAll();
     } else {
       // The overhead is counted generously, so that small messages are acknowledged in time too.
-      bytesSinceBeat += 64 + (message instanceof AgentMessage.Data data ? data.bytes().length : 0);
+      bytesSinceBeat += 64 + bulkOf(message);
       if (bytesSinceBeat >= BYTES_PER_ACKNOWLEDGEMENT) {
         nextBeatClock = 0;
         notifyAll();
       }
     }
     return true;
+  }
+
+  private static int bulkOf(AgentMessage message) {
+    if (message instanceof AgentMessage.Journal(int _, JournalNews.Records records)) {
+      return records.bytes().length;
+    }
+    return message instanceof AgentMessage.Data data ? data.bytes().length : 0;
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock writes it.

@@ -3,9 +3,11 @@ package org.hawser.internal.launcher.group;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.pmi.Protocol;
 import org.hawser.internal.launcher.pmi.Roster;
@@ -21,6 +23,7 @@ final class Surroundings implements Host, Supervisor.Output {
   final Set<Integer> stopped = new HashSet<>();
   final Set<Integer> onSilentHosts = new HashSet<>();
   final List<ControlMessage> sent = new ArrayList<>();
+  final List<Map.Entry<Integer, JournalNews>> passed = new ArrayList<>();
   final List<String> notices = new ArrayList<>();
 
   @Override
@@ -31,6 +34,11 @@ final class Surroundings implements Host, Supervisor.Output {
   @Override
   public void send(int process, ControlMessage message) {
     sent.add(message);
+  }
+
+  @Override
+  public void pass(int process, JournalNews news) {
+    passed.add(Map.entry(process, news));
   }
 
   @Override

@@ -122,6 +122,9 @@ class ControlServerTest implements Host.Listener {
   public void onPmi(int process, PmiEvent event) {}
 
   @Override
+  public void onJournal(int process, JournalNews news) {}
+
+  @Override
   public void onDisconnect(int process) {
     events.add(process + " left");
   }

@@ -1,0 +1,143 @@
+package org.hawser.internal.launcher.group;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.hawser.internal.journal.JournalMemory;
+import org.hawser.internal.launcher.host.Host;
+import org.hawser.internal.launcher.host.JournalNews;
+import org.hawser.internal.launcher.host.JournalNews.GiveUp;
+import org.hawser.internal.launcher.host.JournalNews.Lead;
+import org.hawser.internal.launcher.host.JournalNews.Open;
+import org.hawser.internal.launcher.host.JournalNews.Progress;
+import org.hawser.internal.launcher.host.JournalNews.Records;
+import org.hawser.internal.launcher.host.JournalNews.Waiting;
+import org.hawser.internal.launcher.program.Seconds;
+
+/**
+ * Passes each leader's journal to its twins, and names its heir. All followers get the same records
+ * in the same order, and the heir has had them all before it leads. It does no I/O.
+ */
+final class JournalHub {
+  private static final Progress AT_START = new Progress(0, 0, 0);
+
+  private final JobSpec spec;
+  private final Host host;
+  private final List<List<Member>> membersByRank;
+  private final Progress[] progressByProcess;
+
+  JournalHub(JobSpec spec, Host host, List<List<Member>> membersByRank) {
+    this.spec = spec;
+    this.host = host;
+    this.membersByRank = membersByRank;
+    this.progressByProcess = new Progress[spec.shape().processLimit()];
+  }
+
+  void open() {
+    int[] sites = spec.layout().siteByProcess();
+    for (List<Member> twins : membersByRank) {
+      boolean isSpread = false;
+      for (Member twin : twins) {
+        isSpread |= sites[twin.process] != sites[twins.getFirst().process];
+      }
+      for (int i = 0; twins.size() > 1 && i < twins.size(); i++) {
+        progressByProcess[twins.get(i).process] = AT_START;
+        host.pass(
+            twins.get(i).process,
+            new Open(spec.failureTimeout().toMillis(), spec.checkTwins(), isSpread));
+      }
+    }
+  }
+
+  void onNews(Member from, JournalNews news) {
+    List<Member> live = liveTwinsOf(from);
+    if (!live.contains(from)) {
+      return;
+    }
+    List<Member> followers = live.subList(1, live.size());
+    if (news instanceof Records && !followers.contains(from)) {
+      for (Member follower : followers) {
+        host.pass(follower.process, news);
+      }
+    } else if (news instanceof Progress progress) {
+      progressByProcess[from.process] = progress;
+      tellLeader(live);
+    } else if (news instanceof Waiting waiting) {
+      Member laggard = followers.contains(from) ? live.getFirst() : slowestOf(followers, from);
+      checkLag(laggard, from, waiting);
+    } else if (news instanceof GiveUp(String reason)) {
+      giveUp(from, reason);
+    }
+  }
+
+  /** Before the verdict on a process that has ended in any way. */
+  void onEnd(Member ended) {
+    List<Member> live = liveTwinsOf(ended);
+    if (!live.isEmpty()) {
+      tellLeader(live);
+      host.pass(live.getFirst().process, new Lead());
+    }
+  }
+
+  private void tellLeader(List<Member> live) {
+    long held = JournalMemory.NO_TWIN;
+    long tail = JournalMemory.NO_TWIN;
+    long arrived = JournalMemory.NO_TWIN;
+    for (Member follower : live.subList(1, live.size())) {
+      Progress progress = progressOf(follower);
+      held = Math.min(held, progress.held());
+      tail = Math.min(tail, progress.tail());
+      arrived = Math.min(arrived, progress.arrived());
+    }
+    host.pass(live.getFirst().process, new Progress(held, tail, arrived));
+  }
+
+  private Member slowestOf(List<Member> followers, Member otherwise) {
+    Member slowest = followers.isEmpty() ? otherwise : followers.getFirst();
+    for (Member follower : followers) {
+      if (progressOf(follower).tail() < progressOf(slowest).tail()) {
+        slowest = follower;
+      }
+    }
+    return slowest;
+  }
+
+  /** A silent host has its own deadline, and a program may be slow to load. */
+  private void checkLag(Member laggard, Member witness, Waiting waiting) {
+    long limitMillis = spec.failureTimeout().toMillis();
+    if (!host.isStopped(laggard.process)) {
+      limitMillis += 3 * waiting.workedMillis();
+      limitMillis = Math.max(limitMillis, laggard.joined ? 0 : SilenceWatch.MIN_UNCONNECTED_MILLIS);
+    }
+    if (laggard.process != witness.process
+        && witness.doom == null
+        && waiting.waitedMillis() > limitMillis
+        && host.isAnswering(laggard.process)
+        && !host.isStopped(witness.process)) {
+      String waited = Seconds.of(Duration.ofMillis(limitMillis));
+      giveUp(laggard, "kept its twin waiting for " + waited + " and was given up");
+    }
+  }
+
+  private void giveUp(Member victim, String reason) {
+    if (victim.doom == null) {
+      victim.doom = Loss.givenUp(victim.process, reason);
+      host.kill(victim.process);
+    }
+  }
+
+  private Progress progressOf(Member member) {
+    Progress progress = progressByProcess[member.process];
+    return progress == null ? AT_START : progress;
+  }
+
+  private List<Member> liveTwinsOf(Member member) {
+    List<Member> live = new ArrayList<>();
+    for (Member twin : membersByRank.get(spec.shape().rankOf(member.process))) {
+      if (!twin.hasEnded()) {
+        live.add(twin);
+      }
+    }
+    return live;
+  }
+}

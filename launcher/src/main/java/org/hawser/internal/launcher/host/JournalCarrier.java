@@ -1,0 +1,111 @@
+package org.hawser.internal.launcher.host;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.hawser.internal.journal.JournalMemory.LAUNCHER;
+
+import java.util.function.Consumer;
+import org.hawser.internal.journal.JournalMemory;
+import org.hawser.internal.launcher.host.JournalNews.GiveUp;
+import org.hawser.internal.launcher.host.JournalNews.Lead;
+import org.hawser.internal.launcher.host.JournalNews.Progress;
+import org.hawser.internal.launcher.host.JournalNews.Records;
+import org.hawser.internal.launcher.host.JournalNews.Waiting;
+
+/** The launcher as a carrier, at the journal of one replica on this host. */
+final class JournalCarrier {
+  private static final int PIECE_BYTES = 128 << 10;
+  private static final long WAITING_NEWS_NANOS = 250_000_000;
+
+  final JournalMemory memory;
+  private long sent;
+  private long heldAtReport;
+  private long tailAtReport;
+  private long arrivedAtReport;
+  private long waitingToldNanos;
+  private boolean hasGivenUp;
+
+  JournalCarrier(JournalMemory memory, boolean leads) {
+    this.memory = memory;
+    memory.set(JournalMemory.LEADS, leads ? 1 : 0);
+  }
+
+  void accept(JournalNews news) {
+    if (news instanceof Records(long offset, byte[] bytes)) {
+      memory.deliver(LAUNCHER, offset, bytes);
+    } else if (news instanceof Progress(long held, long tail, long arrived)) {
+      memory.commit(LAUNCHER, held);
+      memory.release(LAUNCHER, tail, arrived);
+    } else if (news instanceof Lead) {
+      memory.set(JournalMemory.LEADS, 1);
+    }
+  }
+
+  /** Whether somebody may be waiting for this carrier. */
+  boolean isNeeded() {
+    long carriedFrom = memory.get(JournalMemory.CARRIED_FROM);
+    long end = carriedFrom == 0 ? JournalMemory.NO_TWIN : carriedFrom - 1;
+    return leads() ? memory.committed() < end : carriedFrom == 0;
+  }
+
+  /** Returns whether the journal has moved. */
+  boolean poll(Consumer<JournalNews> launcher) {
+    String reason = hasGivenUp ? "" : memory.reasonToGiveUp();
+    if (!reason.isEmpty()) {
+      hasGivenUp = true;
+      launcher.accept(new GiveUp(reason));
+    }
+    reportLongWait(launcher);
+    return leads() ? sendRecords(launcher) : reportProgress(launcher);
+  }
+
+  private boolean leads() {
+    return memory.get(JournalMemory.LEADS) != 0;
+  }
+
+  private boolean sendRecords(Consumer<JournalNews> launcher) {
+    // In this order, or a record could overtake a decision of the engine that it depends on.
+    long end = memory.head();
+    long carriedFrom = memory.get(JournalMemory.CARRIED_FROM);
+    end = carriedFrom == 0 ? end : carriedFrom - 1;
+    sent = Math.max(sent, Math.max(memory.committed(), memory.deliveredBy(LAUNCHER)));
+    boolean hasNew = sent < end;
+    while (sent < end) {
+      Records piece = new Records(sent, memory.read(sent, end, PIECE_BYTES));
+      sent += piece.bytes().length;
+      launcher.accept(piece);
+    }
+    return hasNew;
+  }
+
+  /** Of what the engine has brought, the engine reports. */
+  private boolean reportProgress(Consumer<JournalNews> launcher) {
+    long held =
+        memory.get(JournalMemory.CARRIED_FROM) == 0 ? memory.head() : memory.deliveredBy(LAUNCHER);
+    held = Math.max(held, heldAtReport);
+    long tail = Math.min(memory.get(JournalMemory.TAIL), held);
+    long arrived = Math.min(memory.get(JournalMemory.ARRIVED), held);
+    if (held == heldAtReport && tail == tailAtReport && arrived == arrivedAtReport) {
+      return false;
+    }
+    heldAtReport = held;
+    tailAtReport = tail;
+    arrivedAtReport = arrived;
+    launcher.accept(new Progress(held, tail, arrived));
+    return true;
+  }
+
+  /** A replica with an engine says so in its heartbeats. */
+  private void reportLongWait(Consumer<JournalNews> launcher) {
+    long sinceNanos = memory.get(JournalMemory.WAITING_SINCE_NANOS);
+    long nowNanos = System.nanoTime();
+    if (sinceNanos != 0
+        && memory.get(JournalMemory.CARRIED_FROM) == 0
+        && nowNanos - Math.max(sinceNanos, waitingToldNanos) > WAITING_NEWS_NANOS) {
+      waitingToldNanos = nowNanos;
+      launcher.accept(
+          new Waiting(
+              NANOSECONDS.toMillis(nowNanos - sinceNanos),
+              NANOSECONDS.toMillis(memory.get(JournalMemory.WORKED_NANOS))));
+    }
+  }
+}

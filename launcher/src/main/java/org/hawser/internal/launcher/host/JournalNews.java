@@ -1,0 +1,28 @@
+package org.hawser.internal.launcher.host;
+
+/**
+ * What passes between the journal of one replica, on its host, and the launcher. The launcher
+ * carries a rank's journal while the rank has no engine: before {@code Init}, and after {@code
+ * Finalize}.
+ */
+@SuppressWarnings("ArrayRecordComponent") // News is never compared or hashed.
+public sealed interface JournalNews {
+  /** To a host, before the process starts: it needs a journal. */
+  record Open(long patienceMillis, boolean comparesData, boolean hasRemoteTwin)
+      implements JournalNews {}
+
+  /** From a leader, and on to each of its twins. No more than a journal's ring is on its way. */
+  record Records(long offset, byte[] bytes) implements JournalNews {}
+
+  /** From a follower: how far it has got. To a leader: the least of those. */
+  record Progress(long held, long tail, long arrived) implements JournalNews {}
+
+  /** To an heir: all lower twins have ended, and it has had all their records. */
+  record Lead() implements JournalNews {}
+
+  /** From a replica that has waited this long for a twin, after it had worked for that long. */
+  record Waiting(long waitedMillis, long workedMillis) implements JournalNews {}
+
+  /** From a replica that cannot go on, and waits to be killed. The reason continues its name. */
+  record GiveUp(String reason) implements JournalNews {}
+}

@@ -1,0 +1,179 @@
+package org.hawser.internal.launcher.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.hawser.internal.job.JobShape;
+import org.hawser.internal.journal.JournalMemory;
+import org.hawser.internal.launcher.host.JournalNews.Open;
+import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.program.TwinLibrary;
+import org.jspecify.annotations.Nullable;
+
+/** The journals of a job's replicas on this host, which lie in one file of shared memory. */
+final class Journals implements Closeable {
+  private static final int SECRET_BYTES = 32;
+
+  /** Journals have no bell for this side, so it looks every 16th of the time since one moved. */
+  private static final long IDLE_NANOS_PER_MILLI = 16_000_000;
+
+  private static final long LONGEST_PAUSE_MILLIS = 8;
+
+  private record Place(long offset, JournalCarrier carrier) {}
+
+  /** What is made for the first journal. */
+  private record Store(Path file, FileChannel channel, Arena arena, Path library, byte[] secret) {}
+
+  private final Station station;
+  private final JobFiles files;
+  private final JobShape shape;
+  private final @Nullable String jobSecret;
+  private final Map<Integer, Place> places = new ConcurrentHashMap<>();
+  private @Nullable Store store;
+  private @Nullable IOException failure;
+  private long storeBytes;
+  private long movedNanos;
+  private long leaseEndNanos;
+
+  /** {@code jobSecret} is in hexadecimal. Only a job on one host may lack it. */
+  Journals(Station station, JobFiles files, JobShape shape, @Nullable String jobSecret) {
+    this.station = station;
+    this.files = files;
+    this.shape = shape;
+    this.jobSecret = jobSecret;
+  }
+
+  void accept(int process, JournalNews news) {
+    movedNanos = System.nanoTime();
+    Place place = places.get(process);
+    if (place != null) {
+      place.carrier().accept(news);
+    } else if (news instanceof Open settings && failure == null) {
+      try {
+        open(process, settings);
+      } catch (IOException e) {
+        failure = e; // The start of the process reports it.
+      }
+    }
+  }
+
+  private void open(int process, Open settings) throws IOException {
+    if (store == null) {
+      Path library = TwinLibrary.of(station.installation());
+      Path file = files.createMemory("journals");
+      store =
+          new Store(file, FileChannel.open(file, READ, WRITE), Arena.ofShared(), library, secret());
+    }
+    long offset = storeBytes;
+    storeBytes += JournalMemory.BYTES;
+    // Written first, since to touch a page that a full file system cannot give kills the process.
+    ByteBuffer zeros = ByteBuffer.allocate(1 << 16);
+    try {
+      for (long at = offset; at < storeBytes; ) {
+        at += store.channel().write(zeros.clear(), at);
+      }
+    } catch (IOException e) {
+      throw new IOException("no shared memory is left for a replica: " + e.getMessage(), e);
+    }
+    JournalMemory memory =
+        new JournalMemory(
+            store
+                .channel()
+                .map(FileChannel.MapMode.READ_WRITE, offset, JournalMemory.BYTES, store.arena())
+                .asByteBuffer());
+    ByteBuffer secret = ByteBuffer.wrap(store.secret().clone());
+    secret.putInt(0, ~secret.getInt(0) ^ shape.rankOf(process));
+    memory.describe(secret.array(), installedFolders());
+    memory.set(JournalMemory.PATIENCE_MILLIS, settings.patienceMillis());
+    memory.set(JournalMemory.COMPARES_DATA, settings.comparesData() ? 1 : 0);
+    memory.set(JournalMemory.HAS_REMOTE_TWIN, settings.hasRemoteTwin() ? 1 : 0);
+    memory.set(JournalMemory.LEASE_END_NANOS, leaseEndNanos);
+    places.put(
+        process, new Place(offset, new JournalCarrier(memory, shape.replicaOf(process) == 0)));
+  }
+
+  private byte[] secret() {
+    if (jobSecret != null) {
+      return HexFormat.of().parseHex(jobSecret);
+    }
+    ByteBuffer secret = ByteBuffer.allocate(SECRET_BYTES);
+    while (secret.hasRemaining()) {
+      secret.putLong(station.randomLong());
+    }
+    return secret.array();
+  }
+
+  /** Hawser reads these whenever it needs to, which is not at the same point on every twin. */
+  private byte[] installedFolders() {
+    Installation here = station.installation();
+    String folders = here.jdk() + "\0" + here.library() + "\0" + here.cache() + "\0";
+    return (folders + files.directory() + "\0").getBytes(UTF_8);
+  }
+
+  /** Any thread may call it, once the journals are open. */
+  void addVariables(int process, Map<String, String> environment) throws IOException {
+    Place place = places.get(process);
+    if (place != null && store != null) {
+      environment.put(JournalMemory.VARIABLE, place.offset() + ":" + store.file());
+      environment.put(JournalMemory.LIBRARY_VARIABLE, store.library().toString());
+      environment.merge("LD_PRELOAD", store.library().toString(), (old, own) -> own + ":" + old);
+    } else if (failure != null) {
+      throw failure;
+    }
+  }
+
+  void lease(long endNanos) {
+    leaseEndNanos = endNanos;
+    for (Place place : places.values()) {
+      place.carrier().memory.set(JournalMemory.LEASE_END_NANOS, endNanos);
+    }
+  }
+
+  long millisToNextPoll() {
+    for (Place place : places.values()) {
+      if (place.carrier().isNeeded()) {
+        long idleNanos = System.nanoTime() - movedNanos;
+        return Math.clamp(idleNanos / IDLE_NANOS_PER_MILLI, 1, LONGEST_PAUSE_MILLIS);
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+
+  void poll(Host.Listener listener) {
+    for (int process : places.keySet()) {
+      poll(process, listener);
+    }
+  }
+
+  private void poll(int process, Host.Listener listener) {
+    Place place = places.get(process);
+    if (place != null && place.carrier().poll(news -> listener.onJournal(process, news))) {
+      movedNanos = System.nanoTime();
+    }
+  }
+
+  /** Passes on the last records of a process that has ended. */
+  void drain(int process, Host.Listener listener) {
+    poll(process, listener);
+    places.remove(process);
+  }
+
+  @Override
+  public void close() throws IOException {
+    places.clear();
+    if (store != null) {
+      store.arena().close();
+      store.channel().close();
+    }
+  }
+}
