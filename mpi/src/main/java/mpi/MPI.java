@@ -257,7 +257,7 @@ public final class MPI {
   }
 
   /**
-   * Returns the level granted: that required, but at most {@link #THREAD_FUNNELED} with replicas.
+   * Returns the level granted: that required, but at most {@link #THREAD_SERIALIZED} with replicas.
    */
   public static int InitThread(String @Nullable [] args, int required) throws MPIException {
     if (required < THREAD_SINGLE || required > THREAD_MULTIPLE) {
@@ -267,7 +267,7 @@ public final class MPI {
       World world = Session.begin().world();
       COMM_WORLD.communicator = world.everyone();
       COMM_SELF.communicator = world.self();
-      threadLevel = world.engine().hasTwins() ? Math.min(required, THREAD_FUNNELED) : required;
+      threadLevel = world.engine().hasTwins() ? Math.min(required, THREAD_SERIALIZED) : required;
       return threadLevel;
     } catch (MpiError e) {
       throw ERRORS.raise(e);

@@ -432,6 +432,18 @@ public final class ProcessGroup implements AutoCloseable {
     }
 
     /**
+     * Sets whether the group fails when a rank's replicas send different data, as it does by
+     * default. Their calls are compared in either case.
+     *
+     * @throws UnsupportedOperationException for a plain group
+     */
+    public Builder checkTwins(boolean checks) {
+      requireMpi("twins");
+      request.set(checks ? "--check-twins" : "--no-check-twins");
+      return this;
+    }
+
+    /**
      * Overrides the protocol that a native program's libraries call for. A script or an interpreter
      * shows none and is offered PMI-1, so one that leads to Open MPI needs this.
      *
@@ -442,12 +454,16 @@ public final class ProcessGroup implements AutoCloseable {
     }
 
     private Builder setForMpi(String option, String value) {
-      if (request.isPlain()) {
-        throw new UnsupportedOperationException(
-            "a plain group is no MPI job, and has no " + option.substring(2));
-      }
+      requireMpi(option.substring(2));
       request.set(option, value);
       return this;
+    }
+
+    private void requireMpi(String feature) {
+      if (request.isPlain()) {
+        throw new UnsupportedOperationException(
+            "a plain group is no MPI job, and has no " + feature);
+      }
     }
 
     /**

@@ -88,12 +88,6 @@ class JavaApiTest {
         .containsExactly("[0, 100, 200]", "[0, 100, 200]");
   }
 
-  @Test
-  void aReplicatedRankRefusesOtherThreads() throws Exception {
-    assertThat(play("-np 1 --replicas 2", Scene.THREADS).clean().out())
-        .contains("only from the thread that called Init");
-  }
-
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
   void anActionRunsPrintsAndThrowsOnce(int replicas, @TempDir Path folder) throws Exception {

@@ -23,6 +23,7 @@ import org.hawser.ProcessGroup;
 import org.hawser.ProcessGroup.Signal;
 import org.hawser.ProcessGroup.State;
 import org.hawser.ProcessTemplate;
+import org.hawser.system.programs.Differing;
 import org.hawser.system.programs.Ending;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -101,6 +102,16 @@ class ProcessGroupTest {
     assertThat(group.exitCodes()).isEqualTo(codes(137, 7));
     assertThat(group.outputText(1)).isEqualTo("last words\n");
     assertThat(group.signal(Signal.KILL)).isFalse();
+  }
+
+  @Test
+  void twinsAreCheckedUnlessThatIsTurnedOff() throws Exception {
+    ProcessTemplate differs = ProcessTemplate.of(Differing.class, "OBJECTS");
+    ProcessGroup checked = runtime.mpiGroup().add(2, differs).replicas(2).start();
+    assertThat(checked.onExit().get().exitCode()).isEqualTo(1);
+    assertThat(checked.report()).contains("rank 1 diverged");
+    ProcessGroup trusted = runtime.mpiGroup().add(2, differs).replicas(2).checkTwins(false).start();
+    assertThat(trusted.onExit().get().exitCode()).as("%s", trusted).isZero();
   }
 
   @Test

@@ -19,14 +19,14 @@ class TwinsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"TAG, --replicas 2", "LENGTH, --replicate 1", "PAYLOAD, --replicas 2 --check-twins"})
+  @CsvSource({"TAG, --replicas 2", "LENGTH, --replicate 1", "PAYLOAD, --replicas 2"})
   void twinsThatDivergeEndTheJob(Case difference, String options) throws Exception {
-    assertThat(run(options, difference).complaint(1)).contains("rank 1 diverged");
+    assertThat(run(options, difference).exited(1).err()).contains("rank 1 diverged");
   }
 
   @Test
-  void payloadsAreComparedOnlyOnRequest() throws Exception {
-    run("--replicas 2", Case.PAYLOAD).clean();
+  void payloadsNeedNotBeCompared() throws Exception {
+    run("--replicas 2 --no-check-twins", Case.PAYLOAD).clean();
   }
 
   @Test

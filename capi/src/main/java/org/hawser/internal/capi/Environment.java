@@ -26,7 +26,7 @@ final class Environment {
     Session session = Session.begin();
     Comm.begin(session);
     boolean isTwin = session.world().engine().hasTwins();
-    threadLevel = isTwin ? Math.min(required, Abi.THREAD_FUNNELED) : required;
+    threadLevel = isTwin ? Math.min(required, Abi.THREAD_SERIALIZED) : required;
     provided.set(threadLevel);
     hasTwins.set(isTwin);
   }

@@ -17,6 +17,8 @@ import org.hawser.internal.error.MpiError;
  */
 final class SharedWindow {
   private static final int CLOSE_ON_EXEC = 1;
+  private static final String CANNOT_SHARE =
+      " cannot share memory; use a communicator from MPI_Comm_split_type";
 
   private final Party party;
 
@@ -33,11 +35,11 @@ final class SharedWindow {
     for (long[] part : parts) {
       if (part[0] < 0) {
         throw new MpiError(ErrorClass.SIZE, "a rank's size " + part[0] + " is negative");
-      } else if (part[2] != parts[0][2] || (party.engine().isJobReplicated() && parts.length > 1)) {
-        throw new MpiError(
-            ErrorClass.RMA_SHARED,
-            "ranks on several hosts, or in a job with replicas, cannot share memory; "
-                + "use a communicator from MPI_Comm_split_type");
+      } else if (party.engine().isJobReplicated() && parts.length > 1) {
+        throw party.engine().refuse(
+            new MpiError(ErrorClass.RMA_SHARED, "ranks in a job with replicas" + CANNOT_SHARE));
+      } else if (part[2] != parts[0][2]) {
+        throw new MpiError(ErrorClass.RMA_SHARED, "ranks on several hosts" + CANNOT_SHARE);
       }
     }
     this.address = map(Math.max(1, offsetOf(parts.length)));

@@ -69,9 +69,10 @@ final class Win extends Subject {
 
   static Win createDynamic(Hints hints, Comm comm) {
     if (comm.communicator.engine().isJobReplicated()) {
-      throw new MpiError(
-          ErrorClass.UNSUPPORTED_OPERATION,
-          "a job with replicas has no dynamic windows in C, because twins' addresses differ");
+      String reason =
+          "a job with replicas has no dynamic windows, because twins' addresses differ. Fortran's"
+              + " coarrays need them: run such a program without replicas";
+      throw comm.communicator.engine().refuse(new MpiError(ErrorClass.UNSUPPORTED_OPERATION, reason));
     }
     return register(new Win(new Party(comm.communicator), Flavor.DYNAMIC, 0, 0, 1, hints));
   }

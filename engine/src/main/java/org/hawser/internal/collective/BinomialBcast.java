@@ -7,12 +7,13 @@ final class BinomialBcast {
   static void write(Schedule s, Piece data, int root) {
     s.follow(Algorithm.BCAST_BINOMIAL, root);
     BinomialTree tree = BinomialTree.of(s, root);
+    // Programs broadcast a string into a longer buffer, which other MPIs let pass.
+    Piece message = tree.isRoot() ? data : data.orLess();
     if (!tree.isRoot()) {
-      // Programs broadcast a string into a longer buffer, which other MPIs let pass.
-      s.receiveAndAwait(tree.parent(), data.orLess());
+      s.receiveAndAwait(tree.parent(), message);
     }
     for (int child = tree.lastChild(); child > 0; child /= 2) {
-      s.send(tree.rankAt(child), data);
+      s.send(tree.rankAt(child), message);
     }
     s.await();
   }

@@ -126,8 +126,7 @@ abstract class Schedule {
 
   /** Names the pattern of the messages that follow. Both ends must name the same. */
   final void follow(Algorithm algorithm, int root) {
-    long hash = ((sequence * 1_000_003 + segments) * 1_000_003 + root) * 31 + algorithm.fingerprint;
-    pattern = (int) ((hash * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - Transfers.PATTERN_BITS));
+    pattern = algorithm.pattern((sequence * 1_000_003 + segments) * 1_000_003 + root);
   }
 
   final int pattern() {

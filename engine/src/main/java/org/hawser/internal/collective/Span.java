@@ -24,12 +24,16 @@ public final class Span extends Piece {
   final long bytes;
   private boolean admitsLess;
 
+  /** What a send passes on: not the rest of a room that a shorter message has filled. */
+  private long filled;
+
   /** The caller has checked that the layout stays inside the memory. */
   public Span(Object memory, long origin, Layout layout, long bytes) {
     this.memory = memory;
     this.origin = origin;
     this.layout = layout.verbatim();
     this.bytes = bytes;
+    this.filled = bytes;
   }
 
   /** Checks that {@code count} items at the byte offset {@code origin} stay inside the memory. */
@@ -112,7 +116,7 @@ public final class Span extends Piece {
 
   @Override
   Operation startSend(Engine engine, long context, int destination, int tag) {
-    return engine.startSend(context, destination, tag, false, memory, origin, layout, bytes);
+    return engine.startSend(context, destination, tag, false, memory, origin, layout, filled);
   }
 
   @Override
@@ -127,7 +131,11 @@ public final class Span extends Piece {
 
   @Override
   boolean admits(long sent) {
-    return admitsLess ? sent <= bytes : sent == bytes;
+    if (admitsLess && sent <= bytes) {
+      filled = sent;
+      return true;
+    }
+    return sent == bytes;
   }
 
   @Override

@@ -151,6 +151,11 @@ public final class Team {
     return ((context ^ derived) * INVERSE_OF_SPREAD) >>> Integer.SIZE == 0;
   }
 
+  /** Names the collective whose message has that tag, or the part of it that is another. */
+  public static String collectiveOf(int tag) {
+    return tag < 0 ? "a collective" : Algorithm.ofPattern(Transfers.patternOf(tag)).collective();
+  }
+
   private long derivedContext(long number) {
     return context ^ (number * SPREAD);
   }

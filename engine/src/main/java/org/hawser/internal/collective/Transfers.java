@@ -50,6 +50,10 @@ final class Transfers {
     this.context = context;
   }
 
+  static int patternOf(int tag) {
+    return tag >>> FAILURE_BITS;
+  }
+
   void send(int address, Piece piece, int pattern) {
     int tag = (pattern << FAILURE_BITS) | failureCode;
     Operation send = piece.startSend(engine, context, team.engineRank(address), tag);
@@ -160,7 +164,7 @@ final class Transfers {
   private void check(
       int address, Piece piece, int pattern, int tag, long sent, @Nullable MpiError error) {
     int theirFailure = tag & ((1 << FAILURE_BITS) - 1);
-    if (tag >>> FAILURE_BITS != pattern) {
+    if (patternOf(tag) != pattern) {
       throw new MpiError(
           sent > piece.amount() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
           team.describe(address)

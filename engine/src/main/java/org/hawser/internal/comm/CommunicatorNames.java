@@ -35,6 +35,11 @@ final class CommunicatorNames implements Inquiry.ContextNames {
     return new Transfer(role, peer, Transfer.HIDDEN, "");
   }
 
+  @Override
+  public String collectiveOf(int tag) {
+    return Team.collectiveOf(tag);
+  }
+
   /** The digits tell unnamed ones apart, and are the same on every member. */
   private static String nameOf(Communicator communicator) {
     return communicator.name().isEmpty()

@@ -251,6 +251,7 @@ public final class Messenger {
 
     @Override
     protected void onAbandoned(Operation active) {
+      engine.releaseBuffer(active);
       world.detachedSends().add(active, 0);
     }
 

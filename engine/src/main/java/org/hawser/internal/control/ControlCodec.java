@@ -17,6 +17,8 @@ import org.hawser.internal.control.ControlMessage.Applied;
 import org.hawser.internal.control.ControlMessage.CallMe;
 import org.hawser.internal.control.ControlMessage.Clock;
 import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Diverged;
+import org.hawser.internal.control.ControlMessage.Exiting;
 import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Flush;
 import org.hawser.internal.control.ControlMessage.Heartbeat;
@@ -29,8 +31,12 @@ import org.hawser.internal.control.ControlMessage.Located;
 import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.control.ControlMessage.Machine;
 import org.hawser.internal.control.ControlMessage.Machines;
+import org.hawser.internal.control.ControlMessage.Outlive;
+import org.hawser.internal.control.ControlMessage.Position;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
+import org.hawser.internal.control.ControlMessage.Recall;
+import org.hawser.internal.control.ControlMessage.Recalled;
 import org.hawser.internal.control.ControlMessage.Recorded;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Report;
@@ -40,6 +46,8 @@ import org.hawser.internal.control.ControlMessage.Unreachable;
 import org.hawser.internal.control.ControlMessage.Verdict;
 import org.hawser.internal.control.ControlMessage.Welcome;
 import org.hawser.internal.control.ControlMessage.WhichMachine;
+import org.hawser.internal.inspect.Complaint;
+import org.hawser.internal.inspect.Recollection;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
@@ -93,6 +101,12 @@ public final class ControlCodec {
   private static final byte RECORDED = 51;
   private static final byte FLUSH = 52;
   private static final byte CLOCK = 53;
+  private static final byte POSITION = 64;
+  private static final byte OUTLIVE = 65;
+  private static final byte EXITING = 66;
+  private static final byte DIVERGED = 67;
+  private static final byte RECALL = 68;
+  private static final byte RECALLED = 69;
   private static final int LINK_COUNTS_BYTES = 21;
 
   private ControlCodec() {}
@@ -203,6 +217,31 @@ public final class ControlCodec {
       out.writeByte(CLOCK);
       out.writeLong(clock.launcherNanos());
       out.writeLong(clock.processNanos());
+    } else if (message instanceof Position position) {
+      out.writeByte(POSITION);
+      out.writeLong(position.place());
+      out.writeBoolean(position.isWaitingForTwin());
+    } else if (message instanceof Outlive twin) {
+      out.writeByte(OUTLIVE);
+      out.writeLong(twin.place());
+    } else if (message instanceof Exiting exiting) {
+      out.writeByte(EXITING);
+      out.writeLong(exiting.place());
+      out.writeLong(exiting.digest());
+      out.writeBoolean(exiting.isOutrun());
+      exiting.lastCalls().write(out);
+    } else if (message instanceof Diverged diverged) {
+      out.writeByte(DIVERGED);
+      out.writeInt(diverged.complaint().rank());
+      writeText(diverged.complaint().what(), out);
+      diverged.complaint().latest().write(out);
+    } else if (message instanceof Recall question) {
+      out.writeByte(RECALL);
+      out.writeLong(question.first());
+      out.writeInt(question.step());
+    } else if (message instanceof Recalled answer) {
+      out.writeByte(RECALLED);
+      answer.calls().write(out);
     } else if (message instanceof Traffic traffic) {
       out.writeByte(TRAFFIC);
       writeLinks(traffic.links(), out);
@@ -259,6 +298,13 @@ public final class ControlCodec {
       case LONG_WAIT -> new LongWait();
       case INSPECT -> new Inspect(in.getInt());
       case INSPECTED -> new Inspected(in.getInt(), Snapshot.decode(readBytes(in)));
+      case POSITION -> new Position(in.getLong(), in.get() != 0);
+      case OUTLIVE -> new Outlive(in.getLong());
+      case EXITING -> new Exiting(in.getLong(), in.getLong(), in.get() != 0, Recollection.read(in));
+      case DIVERGED ->
+          new Diverged(new Complaint(in.getInt(), readText(in), Recollection.read(in)));
+      case RECALL -> new Recall(in.getLong(), in.getInt());
+      case RECALLED -> new Recalled(Recollection.read(in));
       case HEARTBEAT -> new Heartbeat();
       case VERDICT -> new Verdict(in.getInt(), in.getInt(), in.get() != 0);
       case APPLIED -> new Applied(in.getInt());

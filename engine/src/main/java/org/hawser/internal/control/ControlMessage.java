@@ -1,6 +1,8 @@
 package org.hawser.internal.control;
 
 import java.util.List;
+import org.hawser.internal.inspect.Complaint;
+import org.hawser.internal.inspect.Recollection;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
@@ -66,6 +68,34 @@ public sealed interface ControlMessage {
 
   /** The process is not stopped. */
   record Heartbeat() implements ControlMessage {}
+
+  /**
+   * The heartbeat of a process with twins.
+   *
+   * @param place twice the count of its program's calls, less one while it is in the last
+   * @param isWaitingForTwin whether it waits outside MPI for a twin to get as far
+   */
+  record Position(long place, boolean isWaitingForTwin) implements ControlMessage {}
+
+  /** A twin has exited at {@code place}: send a {@link Position} at once on getting beyond it. */
+  record Outlive(long place) implements ControlMessage {}
+
+  /**
+   * The sender, which has twins, exits without {@code Finalize}.
+   *
+   * @param digest as in {@link Finished}, with the count of calls in its high half
+   * @param isOutrun whether a twin has sent messages that it never did
+   */
+  record Exiting(long place, long digest, boolean isOutrun, Recollection lastCalls)
+      implements ControlMessage {}
+
+  /** Twins have diverged. The sender waits to be killed. */
+  record Diverged(Complaint complaint) implements ControlMessage {}
+
+  /** Stop the program, and recall its calls {@code first}, {@code first + step} and so on. */
+  record Recall(long first, int step) implements ControlMessage {}
+
+  record Recalled(Recollection calls) implements ControlMessage {}
 
   /**
    * {@code process} has left the job. Verdicts are numbered from 1 and applied in order.

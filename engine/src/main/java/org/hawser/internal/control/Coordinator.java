@@ -4,16 +4,23 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.hawser.internal.control.ControlMessage.Applied;
+import org.hawser.internal.control.ControlMessage.Diverged;
+import org.hawser.internal.control.ControlMessage.Exiting;
 import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Inspect;
 import org.hawser.internal.control.ControlMessage.Inspected;
 import org.hawser.internal.control.ControlMessage.LongWait;
 import org.hawser.internal.control.ControlMessage.Quiesce;
 import org.hawser.internal.control.ControlMessage.Quiet;
+import org.hawser.internal.control.ControlMessage.Recall;
+import org.hawser.internal.control.ControlMessage.Recalled;
 import org.hawser.internal.control.ControlMessage.Release;
 import org.hawser.internal.control.ControlMessage.Retire;
 import org.hawser.internal.control.ControlMessage.Verdict;
+import org.hawser.internal.inspect.Complaint;
 import org.hawser.internal.inspect.DeadlockWatch;
+import org.hawser.internal.inspect.Inquest;
+import org.hawser.internal.inspect.Recollection;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.Membership;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +61,10 @@ public final class Coordinator {
   private final Stage[] stages;
   private final int[] verdictsApplied;
   private final @Nullable Long[] digestsByRank;
+  private final @Nullable Exiting[] exits;
   private final List<Verdict> verdicts = new ArrayList<>();
   private final List<Verdict> retiring = new ArrayList<>();
+  private @Nullable Inquest inquest;
 
   public Coordinator(JobShape shape, Effects effects) {
     this.shape = shape;
@@ -68,6 +77,7 @@ public final class Coordinator {
     this.stages = new Stage[shape.processLimit()];
     this.verdictsApplied = new int[shape.processLimit()];
     this.digestsByRank = new Long[shape.ranks()];
+    this.exits = new Exiting[shape.processLimit()];
     for (int process : processes) {
       stages[process] = Stage.STARTING;
     }
@@ -79,6 +89,17 @@ public final class Coordinator {
 
   public boolean hasLiveTwin(int process) {
     return membership.hasLiveTwin(process);
+  }
+
+  /** Whether twins have diverged. If so the job fails, as soon as the report is ready. */
+  public boolean hasDivergence() {
+    return inquest != null;
+  }
+
+  public void onTime(long elapsedMillis) {
+    if (inquest != null) {
+      inquest.onTime(elapsedMillis);
+    }
   }
 
   /** Call after the welcome: tells {@code process} of the verdicts that it missed. */
@@ -97,6 +118,9 @@ public final class Coordinator {
     if (isLive(process) || retiring.removeIf(verdict -> verdict.process() == process)) {
       issueVerdict(process, false);
       advance();
+      if (inquest != null) {
+        inquest.stopAwaiting(process);
+      }
     }
   }
 
@@ -116,6 +140,16 @@ public final class Coordinator {
     } else if (message instanceof LongWait) {
       deadlocks.onLongWait(process);
       return;
+    } else if (message instanceof Exiting exiting) {
+      onExiting(process, exiting);
+    } else if (message instanceof Diverged diverged) {
+      onComplaint(diverged.complaint());
+    } else if (message instanceof Recalled answer && inquest != null) {
+      inquest.onRecollection(process, answer.calls());
+    } else if (message instanceof Inspected answer
+        && answer.round() == Inquest.ROUND
+        && inquest != null) {
+      inquest.onSnapshot(process, answer.snapshot());
     } else if (message instanceof Inspected answer) {
       deadlocks.onSnapshot(process, answer.round(), answer.snapshot());
       return;
@@ -131,11 +165,44 @@ public final class Coordinator {
     int rank = shape.rankOf(process);
     Long twins = digestsByRank[rank];
     if (twins != null && twins != digest) {
-      effects.fail("the replicas of rank " + rank + " diverged: they made different MPI calls");
+      onDifferentDigests(rank);
       return;
     }
     digestsByRank[rank] = digest;
     stages[process] = Stage.FINISHED;
+  }
+
+  /** A twin that has made fewer calls has not diverged, but has left early. */
+  private void onExiting(int process, Exiting exiting) {
+    exits[process] = exiting;
+    if (inquest != null) {
+      inquest.stopAwaiting(process);
+    }
+    int rank = shape.rankOf(process);
+    for (int replica = 0; replica < shape.replicas(rank); replica++) {
+      Exiting twins = exits[shape.process(rank, replica)];
+      if (twins != null
+          && twins.digest() >>> 32 == exiting.digest() >>> 32
+          && twins.digest() != exiting.digest()) {
+        onDifferentDigests(rank);
+      }
+    }
+  }
+
+  private void onDifferentDigests(int rank) {
+    onComplaint(
+        new Complaint(rank, "sent different data or made different MPI calls", Recollection.NONE));
+  }
+
+  private void onComplaint(Complaint complaint) {
+    if (complaint.rank() < 0 || complaint.rank() >= shape.ranks()) {
+      effects.fail("a process complained of rank " + complaint.rank() + ", which there is not");
+    } else if (inquest == null) {
+      inquest = new Inquest(shape, new WatchedJob(), complaint);
+      inquest.open();
+    } else {
+      inquest.onComplaint(complaint);
+    }
   }
 
   private void retire(int process) {
@@ -169,6 +236,9 @@ public final class Coordinator {
   }
 
   private void advance() {
+    if (inquest != null) {
+      return;
+    }
     while (!retiring.isEmpty() && allHaveApplied(retiring.getFirst())) {
       effects.send(retiring.removeFirst().process(), new Release());
     }
@@ -200,7 +270,7 @@ public final class Coordinator {
     }
   }
 
-  private final class WatchedJob implements DeadlockWatch.Job {
+  private final class WatchedJob implements DeadlockWatch.Job, Inquest.Job {
     @Override
     public BitSet processesAtWork() {
       BitSet atWork = new BitSet();
@@ -212,7 +282,7 @@ public final class Coordinator {
           atWork.set(process);
         }
       }
-      return retiring.isEmpty() ? atWork : new BitSet();
+      return retiring.isEmpty() && inquest == null ? atWork : new BitSet();
     }
 
     @Override
@@ -223,6 +293,27 @@ public final class Coordinator {
     @Override
     public void onDeadlock(String explanation) {
       effects.fail(explanation);
+    }
+
+    @Override
+    public boolean isPresent(int process) {
+      return isLive(process) && stages[process] != Stage.STARTING && exits[process] == null;
+    }
+
+    @Override
+    public void recall(int process, long first, int step) {
+      effects.send(process, new Recall(first, step));
+    }
+
+    @Override
+    public @Nullable Recollection lastCallsOf(int process) {
+      Exiting exit = exits[process];
+      return exit == null ? null : exit.lastCalls();
+    }
+
+    @Override
+    public void onConclusion(String report) {
+      effects.fail(report);
     }
   }
 }

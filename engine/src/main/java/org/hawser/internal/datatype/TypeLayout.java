@@ -1,7 +1,7 @@
 package org.hawser.internal.datatype;
 
 /** The layout of a datatype. */
-abstract sealed class TypeLayout implements Layout permits DenseLayout, ScatteredLayout {
+abstract sealed class TypeLayout implements Layout permits DenseLayout, PaddedLayout, ScatteredLayout {
   final TypeMap type;
   private final int machineWord;
   private final boolean isPacked;
@@ -18,9 +18,9 @@ abstract sealed class TypeLayout implements Layout permits DenseLayout, Scattere
   }
 
   static Layout of(TypeMap type, boolean isVerbatim) {
-    return type.isDense()
-        ? new DenseLayout(type, isVerbatim)
-        : new ScatteredLayout(type, isVerbatim);
+    return PaddedLayout.isNeededBy(type)
+        ? new PaddedLayout(type, isVerbatim)
+        : type.isDense() ? new DenseLayout(type, isVerbatim) : new ScatteredLayout(type, isVerbatim);
   }
 
   @Override

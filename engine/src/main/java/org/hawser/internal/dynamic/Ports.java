@@ -116,9 +116,9 @@ public final class Ports {
 
   private void refuseReplicas() {
     if (world.engine().isJobReplicated()) {
-      throw new MpiError(
-          ErrorClass.UNSUPPORTED_OPERATION,
-          "spawn, connect and accept are not available in a job with replicas");
+      throw world
+          .engine()
+          .endJob("spawn, connect and accept are not available in a job with replicas");
     }
   }
 }

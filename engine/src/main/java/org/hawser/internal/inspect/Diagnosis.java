@@ -135,7 +135,7 @@ final class Diagnosis {
             .forEach(receive -> {
               String difference = onlyDifference(receive, message);
               if (!difference.isEmpty()) {
-                String kind = Overview.envelope(message) + difference;
+                String kind = message.envelope() + difference;
                 ranksByKind.computeIfAbsent(kind, _ -> new BitSet()).set(rank);
                 examples.putIfAbsent(
                     kind,
@@ -143,7 +143,7 @@ final class Diagnosis {
                         + rank
                         + " has a message from rank "
                         + message.peer()
-                        + Overview.envelope(message)
+                        + message.envelope()
                         + ", but waits for another "
                         + difference);
               }

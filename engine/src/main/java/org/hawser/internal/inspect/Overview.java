@@ -66,15 +66,9 @@ public final class Overview {
     return shown;
   }
 
-  /** The tag and the communicator, as far as they are the program's. */
-  static String envelope(Transfer transfer) {
-    String tag =
-        switch (transfer.tag()) {
-          case Transfer.HIDDEN -> "";
-          case Transfer.ANY -> " with any tag";
-          default -> " with tag " + transfer.tag();
-        };
-    return tag + (transfer.communicator().isEmpty() ? "" : " on " + transfer.communicator());
+  /** What one thread does, such as "running at Solver.java:12". */
+  public static String describe(Activity thread) {
+    return describe(thread, index -> "rank " + thread.awaited().get(index).peer());
   }
 
   private static String describe(Activity thread, IntFunction<String> peers) {
@@ -91,7 +85,7 @@ public final class Overview {
               ? "for "
               : transfer.role() == Transfer.Role.RECEIVE ? "to receive from " : "to send to ";
       String peer = transfer.peer() == Transfer.ANY ? "any rank" : peers.apply(i);
-      awaited.add(verb + peer + envelope(transfer));
+      awaited.add(verb + peer + transfer.envelope());
     }
     if (transfers.size() > MOST_SHOWN_TRANSFERS) {
       awaited.add("more");

@@ -104,12 +104,16 @@ public record Snapshot(
     return kept;
   }
 
-  /** Names come from the program, and end up on a terminal. */
   private static void write(String text, DataOutputStream out) throws IOException {
-    char[] chars = text.substring(0, Math.min(text.length(), MAX_CHARS)).toCharArray();
+    out.writeUTF(printable(text, MAX_CHARS));
+  }
+
+  /** Names come from the program, and end up on a terminal. */
+  static String printable(String text, int maxChars) {
+    char[] chars = text.substring(0, Math.min(text.length(), maxChars)).toCharArray();
     for (int i = 0; i < chars.length; i++) {
       chars[i] = Character.isISOControl(chars[i]) ? '?' : chars[i];
     }
-    out.writeUTF(new String(chars));
+    return new String(chars);
   }
 }

@@ -20,4 +20,15 @@ public record Transfer(Role role, int peer, int tag, String communicator) {
     /** It has arrived, and no receive has taken it. */
     UNRECEIVED
   }
+
+  /** The tag and the communicator, as far as they are the program's, each after a blank. */
+  public String envelope() {
+    String withTag =
+        switch (tag) {
+          case HIDDEN -> "";
+          case ANY -> " with any tag";
+          default -> " with tag " + tag;
+        };
+    return withTag + (communicator.isEmpty() ? "" : " on " + communicator);
+  }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * need no streams of their own.
  */
 final class Arbiter {
+  static final long NO_VALUE = Long.MIN_VALUE;
+
   /** A poll looks at no more frames from one link than this, so that it ends under a flood. */
   private static final int PASSES_PER_POLL = 256;
 
@@ -67,16 +69,19 @@ final class Arbiter {
     return answer;
   }
 
-  /** Returns the leader's {@code local}. */
-  long agree(long local) {
+  /** Returns the leader's value, or {@link #NO_VALUE} if this replica must record its own. */
+  long followValue() {
     Decision logged = follow();
     if (logged == null) {
-      decisions.record(Decision.VALUE, trace.count(), local);
-      return local;
+      return NO_VALUE;
     }
     expect(logged, Decision.VALUE);
     decisions.onReplayed();
     return logged.value;
+  }
+
+  void recordValue(long value) {
+    decisions.record(Decision.VALUE, trace.count(), value);
   }
 
   /** Runs {@code action} on the leader, and again on its heir if its result was lost with it. */

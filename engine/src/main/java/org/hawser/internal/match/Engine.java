@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Ranks are the job's own, and a context is any number that keeps traffic apart. Callers check
  * their arguments. Every result is the same on all twins of a rank, so code above this class is
- * replicated for free, as long as it depends on nothing else that varies. Any thread may call a
- * rank without twins; otherwise only the thread that made the engine.
+ * replicated for free, as long as it depends on nothing else that varies. Any thread may call,
+ * but in a rank with twins only one at a time.
  */
 public final class Engine {
   public static final int ANY_SOURCE = -2;
@@ -42,13 +42,14 @@ public final class Engine {
   private final Progress progress;
   private final Arbiter arbiter;
   private final Shortcut shortcut;
+  private final Callers callers;
+  private final SharedClock clock;
   private final Services services;
   private final boolean hasTwins;
   private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private boolean isInAction;
-  private long latestNanos = Long.MIN_VALUE;
 
   public Engine(
       JobShape shape, int self, Network network, Limits limits, boolean checkTwins, Host host) {
@@ -64,7 +65,9 @@ public final class Engine {
         new Progress(streams, matcher, new Departures(streams, host, rank, size), lock, host);
     this.arbiter = new Arbiter(streams, progress, lock);
     this.shortcut = new Shortcut(streams, matcher, progress);
-    this.services = new Services(streams, network, progress, arbiter, lock, host);
+    this.callers = new Callers(streams, lock, host);
+    this.clock = new SharedClock(arbiter, host);
+    this.services = new Services(streams, network, progress, arbiter, callers, lock, host);
     if (hasTwins) {
       matcher.shareDecisions(streams.decisions());
     }
@@ -209,7 +212,7 @@ public final class Engine {
   public Probed probe(long context, int source, int tag, boolean claims) {
     enter();
     try {
-      streams.recordCall(Call.PROBE, context, source, tag, 0);
+      streams.recordCall(Call.PROBE, context, source, tag);
       Question question = Question.probe(matcher, context, source, tag);
       int found =
           source == ANY_SOURCE ? arbiter.decide(question, true) : arbiter.awaitCertain(question);
@@ -241,7 +244,7 @@ public final class Engine {
       boolean isMatched = posting.mailbox == null;
       boolean cancels = !isMatched;
       if (hasTwins) {
-        streams.recordCall(Call.CANCEL, 0, 0, 0, 0);
+        streams.recordCall(Call.CANCEL, 0, 0, 0);
         posting.isFrozen = !isMatched;
         streams.decisions().voteOnCancel(isMatched);
         cancels = arbiter.decide(Question.cancel(streams.decisions(), isMatched), true) == 1;
@@ -347,8 +350,36 @@ public final class Engine {
         sends.give(send);
       }
     } finally {
-      lock.unlock();
+      unlock();
     }
+  }
+
+  /**
+   * The program will never wait for this send. An answer to it may tell the program that its buffer
+   * is free, though another replica of the receiver has yet to ask for the payload.
+   */
+  public void releaseBuffer(Operation operation) {
+    enter();
+    try {
+      if (isJobReplicated && operation instanceof Send send) {
+        send.copyPayload();
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  /**
+   * For what replicas cannot do, but a program may have another way to. The main thread gets the
+   * {@code error}. Any other might die of it and leave the rest waiting, so there the job ends.
+   */
+  public RuntimeException refuse(MpiError error) {
+    return lock.isFirstThread() ? error : endJob("" + error.getMessage());
+  }
+
+  /** Ends the job, whatever the program's error handlers. */
+  public RuntimeException endJob(String reason) {
+    return host.fail("rank " + rank + ": " + reason);
   }
 
   /** Runs {@code action}, which shares state with tasks, while no other thread is in the engine. */
@@ -361,15 +392,14 @@ public final class Engine {
     }
   }
 
-  /** A clock that twins share, and that never goes back. */
+  /** A clock that twins share, and that keeps its pace when one takes over from another. */
   public long nanoTime() {
     if (!hasTwins) {
       return host.nanoTime();
     }
     enter();
     try {
-      latestNanos = arbiter.agree(Math.max(latestNanos, host.nanoTime()));
-      return latestNanos;
+      return clock.read();
     } finally {
       leave();
     }
@@ -399,7 +429,7 @@ public final class Engine {
     if (send == null) {
       send = new Send();
     }
-    send.address(context, destination, tag, synchronous);
+    send.address(message, context, destination, tag, synchronous);
     streams.send(destination, message.envelope(context, tag, synchronous, send));
     return send;
   }
@@ -410,7 +440,7 @@ public final class Engine {
   }
 
   private Receive post(Receive receive, long context, int source, int tag) {
-    streams.recordCall(Call.RECEIVE, context, source, tag, 0);
+    streams.recordCall(Call.RECEIVE, context, source, tag);
     matcher.post(context, receive.posting.expect(source, tag), streams.trace().count());
     return receive;
   }
@@ -451,30 +481,29 @@ public final class Engine {
   }
 
   private void enter() {
-    if (hasTwins) {
-      refuseWhatTwinsCannotRepeat();
+    if (!hasTwins) {
+      lock.lock();
+      return;
     }
-    lock.lock();
-  }
-
-  private void refuseWhatTwinsCannotRepeat() {
-    if (!lock.isFirstThread()) {
-      throw new MpiError(
-          ErrorClass.OTHER,
-          "called from thread \""
-              + Thread.currentThread().getName()
-              + "\", but a replicated rank may call MPI only from the thread that called Init");
-    }
+    callers.enter();
     if (isInAction) {
+      unlock();
       throw new MpiError(ErrorClass.OTHER, "an action of Replicas.once must not call MPI");
     }
   }
 
   private void leave() {
     boolean leavesBacklog = services.needsTick();
-    lock.unlock();
+    unlock();
     if (leavesBacklog) {
       host.onBacklog();
     }
+  }
+
+  private void unlock() {
+    if (hasTwins) {
+      callers.leave();
+    }
+    lock.unlock();
   }
 }

@@ -18,6 +18,9 @@ public final class Inquiry {
   public interface ContextNames {
     /** Fills in the communicator, and hides a tag that is not the program's. */
     Transfer describe(Transfer.Role role, long context, int peer, int tag);
+
+    /** The collective that a message with this hidden tag is for, such as "a bcast". */
+    String collectiveOf(int tag);
   }
 
   /** {@code standstill} is null if frames wait to leave, or may come from another job. */

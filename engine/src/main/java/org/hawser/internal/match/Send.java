@@ -2,9 +2,13 @@ package org.hawser.internal.match;
 
 import org.hawser.internal.inspect.Transfer.Role;
 import org.hawser.internal.stream.Outgoing;
+import org.jspecify.annotations.Nullable;
 
 /** A send that did not finish at once. */
 final class Send extends Operation implements Outgoing.Completion {
+  /** Null once the send is complete. */
+  private @Nullable Outgoing message;
+
   private long context;
   private int destination;
   private int tag;
@@ -14,11 +18,18 @@ final class Send extends Operation implements Outgoing.Completion {
     super(false);
   }
 
-  void address(long context, int destination, int tag, boolean isSynchronous) {
+  void address(Outgoing message, long context, int destination, int tag, boolean isSynchronous) {
+    this.message = message;
     this.context = context;
     this.destination = destination;
     this.tag = tag;
     this.isSynchronous = isSynchronous;
+  }
+
+  void copyPayload() {
+    if (message != null) {
+      message.copyPayload();
+    }
   }
 
   @Override
@@ -30,6 +41,7 @@ final class Send extends Operation implements Outgoing.Completion {
 
   @Override
   public void onSent() {
+    message = null;
     isComplete = true;
   }
 }

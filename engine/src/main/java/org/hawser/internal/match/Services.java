@@ -22,6 +22,8 @@ public final class Services {
   private final Network network;
   private final Progress progress;
   private final Arbiter arbiter;
+  private final Callers callers;
+  private final Witness witness;
   private final EngineLock lock;
   private final Host host;
   private final Runnable flush;
@@ -37,12 +39,15 @@ public final class Services {
       Network network,
       Progress progress,
       Arbiter arbiter,
+      Callers callers,
       EngineLock lock,
       Host host) {
     this.streams = streams;
     this.network = network;
     this.progress = progress;
     this.arbiter = arbiter;
+    this.callers = callers;
+    this.witness = new Witness(streams.trace(), callers, progress);
     this.lock = lock;
     this.host = host;
     this.flush =
@@ -80,6 +85,10 @@ public final class Services {
   /** From any thread: the threads that wait will answer {@code inquiry}, until it is replaced. */
   public void ask(@Nullable Inquiry inquiry) {
     progress.inquiry = inquiry;
+  }
+
+  public Witness witness() {
+    return witness;
   }
 
   public void nameContexts(Inquiry.ContextNames names) {
@@ -200,12 +209,48 @@ public final class Services {
   }
 
   /**
+   * Acknowledges every message, so that its sender's twins can compare it with their own. It waits
+   * for room in the links unless {@code isOutOfTime}.
+   */
+  public void acknowledgeAll(BooleanSupplier isOutOfTime) {
+    serveUntil(() -> {
+      streams.flush();
+      return streams.isFlushed() || isOutOfTime.getAsBoolean();
+    });
+  }
+
+  /** Whether a receiver has had more messages from a twin than this process has sent. */
+  public boolean isOutrun() {
+    lock.lock();
+    try {
+      // Tasks that are left step on after the program's end, and not equally far on all twins.
+      return !progress.hasTasks() && streams.isOutrun();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Of all calls so far: their count in the high half, and their hash in the low. */
+  public long digest() {
+    lock.lock();
+    try {
+      return streams.trace().checkpoint();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
    * The program has made its last call. Returns a digest of all its calls, for twins to compare.
    */
   public long endProgram() {
-    lock.lock();
+    if (streams.hasTwins()) {
+      callers.enter(); // It stays inside: no twin is stuck while it waits here for the others.
+    } else {
+      lock.lock();
+    }
     try {
-      streams.recordCall(Call.END, 0, 0, 0, 0);
+      streams.recordCall(Call.END, 0, 0, 0);
       streams.flush();
       long _ = streams.decisions().endJournal();
       // The digest is output: a leader that dies now may have made calls that its heir never will.
@@ -252,6 +297,9 @@ public final class Services {
     try {
       while (streams.progress()) {
         // Each pass takes one frame from every link.
+      }
+      if (isOutrun()) {
+        throw streams.trace().diverged("sent different numbers of messages");
       }
       return streams.frameCounts();
     } finally {

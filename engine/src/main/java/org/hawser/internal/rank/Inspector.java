@@ -44,7 +44,9 @@ final class Inspector {
     } while (active != null && ++looks < LOOKS);
     engine.services().ask(null);
     if (answers.isEmpty()) {
-      Activity running = Stacks.activity(first.getStackTrace(), false, List.of());
+      Thread caller = engine.hasTwins() ? engine.services().witness().latestCaller() : first;
+      StackTraceElement[] stack = (caller.isAlive() ? caller : first).getStackTrace();
+      Activity running = Stacks.activity(stack, false, List.of());
       return new Snapshot(null, List.of(running), List.of(), "");
     }
     List<Activity> threads = new ArrayList<>();
@@ -56,7 +58,7 @@ final class Inspector {
     String remark = "";
     if (active != null) {
       remark = "thread \"" + active.getName() + "\" may still call MPI";
-    } else if (!engine.hasTwins() && NativeThreads.mayExceed(answers.size())) {
+    } else if (NativeThreads.mayExceed(answers.size())) {
       remark = "another thread may still call MPI";
     }
     return new Snapshot(
@@ -67,8 +69,7 @@ final class Inspector {
   private @Nullable Thread activeThread(List<Inquiry.Answer> answers) {
     for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
       Thread thread = entry.getKey();
-      boolean mayCall = engine.hasTwins() ? thread.equals(first) : Stacks.isThePrograms(thread);
-      if (mayCall
+      if (Stacks.isThePrograms(thread)
           && answers.stream().noneMatch(answer -> answer.thread().equals(thread))
           && !Stacks.waitsForAnotherThread(thread, entry.getValue())) {
         return thread;

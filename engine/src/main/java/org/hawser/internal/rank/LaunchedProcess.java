@@ -44,8 +44,11 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
   private final LauncherRegistry registry = new LauncherRegistry(this::tell);
   private final Node node;
   private final Lifecycle lifecycle;
+  private final Testimony testimony;
   private final Inspector inspector;
   private final @Nullable Recorder recorder;
+  private final Thread first = Thread.currentThread();
+  private final Thread exitHook = new Thread(this::beforeExit, "hawser-exit");
   private volatile boolean hasLeft;
   private volatile boolean isExiting;
 
@@ -60,6 +63,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
             job.shape(), self, job.wiring(), job.sharedMemory(), secret, job.checkTwins());
     this.node = new Node(plan, registry, this);
     this.lifecycle = new Lifecycle(node.engine.services(), self, this::tell);
+    this.testimony = Testimony.of(node.engine.services(), this::tell, this::awaitEndOfInquest);
     this.inspector = new Inspector(node.engine);
     this.recorder =
         job.maxEvents() < 0
@@ -102,7 +106,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
       startDaemon(new Thread(recorder::flushForEver, "hawser-recorder"), crash);
     }
     node.start();
-    Runtime.getRuntime().addShutdownHook(new Thread(this::beforeExit, "hawser-exit"));
+    Runtime.getRuntime().addShutdownHook(exitHook);
   }
 
   /** For the calling thread. A handler that the program has installed for itself keeps its job. */
@@ -176,6 +180,9 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
 
   @Override
   public void finish() {
+    if (node.engine.hasTwins() && !Thread.currentThread().equals(first) && isShuttingDown()) {
+      return; // It would race with the exit hook, and twins would seem to end at different places.
+    }
     lifecycle.finish();
     hasLeft = true;
     List<LinkCounts> traffic = node.traffic();
@@ -185,11 +192,30 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     flushRecords();
   }
 
+  /** The JDK tells this only by its choice of a refusal. */
+  private boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().addShutdownHook(exitHook);
+      return false;
+    } catch (IllegalArgumentException | IllegalStateException refusal) {
+      return refusal instanceof IllegalStateException;
+    }
+  }
+
   @Override
   public JobFailure abort(int exitCode, String reason) {
     flushOutput();
     tell(new Abort(exitCode, reason));
-    // The launcher kills this process; if it has gone itself, the control thread halts it.
+    return awaitKill(exitCode, reason);
+  }
+
+  private JobFailure awaitEndOfInquest() {
+    flushOutput();
+    return awaitKill(1, "replicas have diverged");
+  }
+
+  /** The launcher kills this process; if it has gone itself, the control thread halts it. */
+  private JobFailure awaitKill(int exitCode, String reason) {
     while (!isExiting) {
       Thread.interrupted();
       LockSupport.parkNanos(ABORT_POLL_NANOS);
@@ -221,7 +247,14 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
    */
   private void beforeExit() {
     if (!hasLeft) {
+      if (node.engine.isJobReplicated()) {
+        long deadline = System.nanoTime() + job.wiring().patienceMillis() * 1_000_000L;
+        node.engine.services().acknowledgeAll(() -> System.nanoTime() - deadline > 0);
+      }
       node.handOver();
+      if (node.engine.hasTwins()) {
+        testimony.tellExit();
+      }
     }
     closeControl();
     lifecycle.abandon();
@@ -243,7 +276,7 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
           flushRecords();
         } else if (message instanceof CallMe request) {
           node.tcp().callBack(request.process(), request.purpose());
-        } else {
+        } else if (!testimony.onMessage(message)) {
           lifecycle.onMessage(message);
           node.host.onBacklog();
         }
@@ -255,7 +288,11 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
 
   private void beat() {
     while (!isExiting) {
-      tell(new Heartbeat());
+      if (node.engine.hasTwins()) {
+        testimony.tellPosition();
+      } else {
+        tell(new Heartbeat());
+      }
       LockSupport.parkNanos(job.heartbeatMillis() * 1_000_000L);
     }
   }

@@ -86,6 +86,7 @@ public final class Lifecycle {
   }
 
   private void leave(ControlMessage farewell) {
+    engine.acknowledgeAll(() -> isReleased);
     engine.silence();
     launcher.accept(farewell);
     engine.serveUntil(() -> isReleased);

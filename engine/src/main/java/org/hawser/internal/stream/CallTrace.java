@@ -1,12 +1,15 @@
 package org.hawser.internal.stream;
 
-import java.util.zip.CRC32C;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.inspect.Complaint;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rolling hash of the calls that this replica's program has made, which shows when twins diverge.
- * A <em>checkpoint</em> is the count of calls in the high half of a word and the hash in the low.
+ * The hash is the low half of two kinds of word. A <em>checkpoint</em>, which goes to twins, has
+ * the count of calls in its high half. A <em>mark</em>, which goes with a message, has the logical
+ * time there.
  */
 public final class CallTrace {
   /** The calls that enter the trace. Polls do not: twins make them in step, but by the million. */
@@ -18,17 +21,26 @@ public final class CallTrace {
     END
   }
 
-  /** A twin that is further behind than this is compared later, or at the end. */
-  private static final int HISTORY_CALLS = 1 << 16;
+  /** For an engine that no launcher looks after. */
+  private record Unheard(FailureHandler failures) implements Alarm {
+    @Override
+    public JobFailure onDivergence(int rank, String what, long call) {
+      return failures.fail(Complaint.headline(rank, what));
+    }
 
-  private static final int CHECKSUM_PIECE_BYTES = 16 << 10;
+    @Override
+    public JobFailure onHalted() {
+      return failures.fail("replicas have diverged");
+    }
+  }
 
   private final int rank;
-  private final FailureHandler failures;
-  private final int[] history;
-  private final byte[] checksumPiece;
-  private long count;
+  private final CallHistory history;
+  private final @Nullable Checksum checksum;
+  private volatile Alarm alarm;
+  private volatile boolean isHalted;
   private int hash;
+  private int time;
 
   // Checkpoints of twins that are ahead: the next to be reached, and the latest.
   private boolean isOvertaken;
@@ -37,18 +49,31 @@ public final class CallTrace {
 
   CallTrace(int rank, boolean hasTwins, boolean checksPayloads, FailureHandler failures) {
     this.rank = rank;
-    this.failures = failures;
-    this.history = new int[hasTwins ? HISTORY_CALLS : 0];
-    this.checksumPiece = new byte[hasTwins && checksPayloads ? CHECKSUM_PIECE_BYTES : 0];
+    this.alarm = new Unheard(failures);
+    this.history = new CallHistory(hasTwins);
+    this.checksum = hasTwins && checksPayloads ? new Checksum() : null;
+  }
+
+  public void reportTo(Alarm listener) {
+    alarm = listener;
+  }
+
+  /** From any thread: keeps the history as it is, by stopping the program at its next call. */
+  public void halt() {
+    isHalted = true;
+  }
+
+  public CallHistory history() {
+    return history;
   }
 
   /** How many calls the program has made. It names a call in the same way on every twin. */
   public long count() {
-    return count;
+    return history.count();
   }
 
   public long checkpoint() {
-    return count << 32 | Integer.toUnsignedLong(hash);
+    return count() << 32 | Integer.toUnsignedLong(hash);
   }
 
   /** Whether a twin has gone past this replica's latest call. */
@@ -58,44 +83,40 @@ public final class CallTrace {
 
   /** Ends the job because this replica and a twin did {@code what}. */
   public JobFailure diverged(String what) {
-    return failures.fail(divergence(rank, what));
+    return diverged(rank, what);
   }
 
-  static String divergence(int rank, String what) {
-    return "the replicas of rank "
-        + rank
-        + " diverged: they "
-        + what
-        + ". Replicas must behave alike: look for the program's own clocks, unseeded random"
-        + " numbers, threads, or the order of a hash table";
+  JobFailure diverged(int culprit, String what) {
+    return alarm.onDivergence(culprit, what, Alarm.NO_CALL);
   }
 
-  void record(Call call, long context, int peer, long label, long size) {
-    long mixed = mix(mix(mix(mix(mix(hash, call.name().hashCode()), context), peer), label), size);
-    hash = (int) (mixed >>> 32);
-    history[(int) ++count & (HISTORY_CALLS - 1)] = hash;
-    if (isOvertaken && callsAhead(nearestAhead) == 0) {
-      verify(nearestAhead);
-      nearestAhead = furthestAhead;
-      isOvertaken = callsAhead(furthestAhead) > 0;
-    }
+  void record(Call call, long context, int peer, int tag) {
+    record(call, context, peer, tag, 0, 0);
   }
 
-  /** What twins must agree on about a message's payload. */
-  long summarize(Outgoing message) {
-    if (message.holdsObjects()) {
-      return 0;
+  /** Unless payloads are compared, twins may serialize objects to different lengths. */
+  void recordSend(int destination, Outgoing message) {
+    long size = checksum == null && message.holdsObjects() ? -1 : message.bytes;
+    long contents = mix(message.label, message.flags);
+    if (checksum != null) {
+      contents = mix(contents, message.checksum(checksum));
     }
-    if (checksumPiece.length == 0) {
-      return message.bytes;
+    record(Call.SEND, message.context, destination, Wire.tagOf(message.label), size, contents);
+    message.call = count();
+    message.mark = mark();
+  }
+
+  /** A message with that mark has come from a rank with twins. */
+  void onArrival(long mark) {
+    int sent = (int) (mark >> 32);
+    time = sent - time > 0 ? sent : time;
+  }
+
+  /** Compares one of this replica's messages with the one that a receiver got in its place. */
+  void compare(Outgoing message, long echoedMark) {
+    if ((int) message.mark != (int) echoedMark) {
+      throw differedBy(message.call);
     }
-    CRC32C checksum = new CRC32C();
-    for (long position = 0; position < message.bytes; position += checksumPiece.length) {
-      int length = (int) Math.min(checksumPiece.length, message.bytes - position);
-      message.pack(position, checksumPiece, 0, length);
-      checksum.update(checksumPiece, 0, length);
-    }
-    return mix(message.bytes, checksum.getValue());
   }
 
   /** Compares a twin's checkpoint now, or when this replica gets there. */
@@ -109,22 +130,48 @@ public final class CallTrace {
         furthestAhead = theirs;
       }
       isOvertaken = true;
-    } else if (ahead > -HISTORY_CALLS) {
+    } else if (ahead > -CallHistory.CALLS) {
       verify(theirs);
     }
   }
 
+  private void record(Call call, long context, int peer, int tag, long size, long contents) {
+    if (isHalted) {
+      throw alarm.onHalted();
+    }
+    long mixed = mix(mix(mix(hash, call.name().hashCode()), context), peer);
+    hash = (int) (mix(mix(mix(mixed, tag), size), contents) >>> 32);
+    time++;
+    history.add(call, context, peer, tag, size, mark());
+    if (isOvertaken && callsAhead(nearestAhead) == 0) {
+      verify(nearestAhead);
+      nearestAhead = furthestAhead;
+      isOvertaken = callsAhead(furthestAhead) > 0;
+    }
+  }
+
+  private long mark() {
+    return (long) time << 32 | Integer.toUnsignedLong(hash);
+  }
+
   private int callsAhead(long checkpoint) {
-    return (int) (checkpoint >>> 32) - (int) count;
+    return (int) (checkpoint >>> 32) - (int) count();
   }
 
   private void verify(long theirs) {
-    if (history[(int) (theirs >>> 32) & (HISTORY_CALLS - 1)] != (int) theirs) {
-      throw diverged(
-          checksumPiece.length == 0
-              ? "made different MPI calls"
-              : "made different MPI calls or sent different data");
+    long call = count() + callsAhead(theirs);
+    if (history.hashAt(call) != (int) theirs) {
+      throw differedBy(call);
     }
+  }
+
+  private JobFailure differedBy(long call) {
+    return alarm.onDivergence(
+        rank,
+        checksum == null
+            ? "made different MPI calls"
+            : "sent different data or made different MPI calls",
+        call);
   }
 
   private static long mix(long state, long value) {

@@ -23,6 +23,9 @@ final class Feed extends Backlog.Writer {
   /** The replica has every envelope below this, and the payloads of all but the open ones. */
   private long arrived;
 
+  /** The mark of the last of those, as the twin that fed it gave it. */
+  private long lastMark;
+
   private final LongMap<Boolean> open = new LongMap<>();
 
   /** The next envelope to write. */
@@ -48,6 +51,18 @@ final class Feed extends Backlog.Writer {
 
   boolean has(long number) {
     return number < arrived && !open.containsKey(number);
+  }
+
+  /** Whether the replica has had a message from a twin that this process has yet to send. */
+  boolean isAhead() {
+    return arrived > outbox.nextNumber();
+  }
+
+  /** Call for each new message, in case the replica has had it from a twin already. */
+  void compare(Outgoing message, CallTrace trace) {
+    if (message.number == arrived - 1) {
+      trace.compare(message, lastMark);
+    }
   }
 
   boolean isCaughtUp() {
@@ -110,13 +125,19 @@ final class Feed extends Backlog.Writer {
     outbox.settle(number);
   }
 
-  void onAck(long arrivedNow, long consumedNow) {
+  void onAck(long arrivedNow, long consumedNow, long mark, CallTrace trace) {
     if (outbox.isAcknowledged) {
       if (arrivedNow < arrived) {
         throw outbox.garbage(peer, "an acknowledgement that goes back to message " + arrivedNow);
       }
       long first = arrived;
       arrived = arrivedNow;
+      lastMark = mark;
+      // The log keeps a message until now, so no twin is too far ahead to be compared.
+      Outgoing last = arrivedNow > first ? outbox.find(arrivedNow - 1) : null;
+      if (last != null) {
+        compare(last, trace);
+      }
       for (long number = first; number < Math.min(arrivedNow, outbox.nextNumber()); number++) {
         if (!open.containsKey(number)) {
           onSettled(number);
@@ -170,7 +191,7 @@ final class Feed extends Backlog.Writer {
     frame.setWord(0, message.context);
     frame.setWord(1, message.bytes);
     frame.setWord(2, message.label);
-    frame.setWord(3, message.checkpoint);
+    frame.setWord(3, message.mark);
     peer.publish();
     cursor++;
     boolean isWhole = pushed && piece == message.bytes;

@@ -42,7 +42,7 @@ final class Inbox {
   private Peer feeder;
   private long arrived;
   private long weightConsumed;
-  private long checkpoint;
+  private long lastMark;
   private long arrivedAtAck;
   private long weightAtAck;
   private long bytesSinceAck;
@@ -150,7 +150,8 @@ final class Inbox {
       }
     }
     if (acknowledges) {
-      checkpoint = frame.word(3);
+      lastMark = frame.word(3);
+      peers.trace.onArrival(lastMark);
     }
     if (!pushed) {
       widenWindowIfHeld(message);
@@ -173,7 +174,7 @@ final class Inbox {
     }
     checkSizes(frame, message.flags, !message.isMatched(), message.received(), total);
     if (total != message.bytes() && !message.holdsObjects()) {
-      throw peers.failures.fail(CallTrace.divergence(source, "sent messages of different sizes"));
+      throw peers.trace.diverged(source, "sent messages of different sizes");
     }
     boolean isLast = message.accept(frame, total);
     if (isLast) {
@@ -275,7 +276,7 @@ final class Inbox {
         tellAll(Wire.OPEN, number, 0, 0);
       }
     }
-    tellAll(Wire.ACK, arrived, weightConsumed, checkpoint);
+    tellAll(Wire.ACK, arrived, weightConsumed, lastMark);
     arrivedAtAck = arrived;
     weightAtAck = weightConsumed;
     bytesSinceAck = 0;

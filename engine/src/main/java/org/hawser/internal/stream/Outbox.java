@@ -77,6 +77,15 @@ final class Outbox {
     return pushedInLog > 0;
   }
 
+  boolean isOutrun() {
+    for (Feed feed : feeds) {
+      if (feed.isAhead()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The path of nearly every small message without replicas: one frame, and no log. */
   boolean trySendNow(long context, int tag, Object buffer, long origin, Layout layout, long bytes) {
     Feed feed = feeds[0];
@@ -108,6 +117,9 @@ final class Outbox {
     weightSent += peers.limits.weigh(message.flags, message.bytes);
     message.weightEnd = weightSent;
     log.put(number, message);
+    for (int i = 0; isAcknowledged && i < feeds.length; i++) {
+      feeds[i].compare(message, peers.trace);
+    }
     // Nobody else can receive what a process sends to itself, so waiting would only deadlock.
     if (!peers.limits.isEager(message.flags, isLoopback ? 0 : message.bytes)) {
       offer(message);

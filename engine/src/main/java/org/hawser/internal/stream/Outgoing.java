@@ -1,6 +1,7 @@
 package org.hawser.internal.stream;
 
 import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.link.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,10 @@ public final class Outgoing {
   long stamp;
 
   /** The sender's {@link CallTrace} at this message, which receivers echo to its twins. */
-  long checkpoint;
+  long mark;
+
+  /** Its number among the sender's calls. */
+  long call;
 
   /** The stream's weight up to and including this message. */
   long weightEnd;
@@ -74,8 +78,8 @@ public final class Outgoing {
     return (flags & Wire.OBJECTS) != 0;
   }
 
-  void pack(long position, Object packed, long offset, long length) {
-    layout.pack(buffer, origin, position, packed, offset, length);
+  long checksum(Checksum checksum) {
+    return checksum.of(buffer, origin, layout, bytes);
   }
 
   void packInto(Frame frame, long position) {
@@ -86,12 +90,25 @@ public final class Outgoing {
   void detach() {
     if (!holdsObjects()) {
       copy = copies.take((int) bytes);
-      pack(0, copy, 0, bytes);
-      buffer = copy;
-      origin = 0;
-      layout = Layout.CONTIGUOUS;
+      moveTo(copy);
     }
     complete();
+  }
+
+  /** Reads the sender's buffer for the last time. The send completes when it would have. */
+  public void copyPayload() {
+    if (!holdsObjects() && bytes > 0) {
+      moveTo(Primitive.BYTE.newArray(bytes));
+    }
+  }
+
+  private void moveTo(Object array) {
+    if (bytes > 0) {
+      layout.pack(buffer, origin, 0, array, 0, bytes);
+    }
+    buffer = array;
+    origin = 0;
+    layout = Layout.CONTIGUOUS;
   }
 
   /** Completes the send, if it is not complete yet, and lets go of its memory. */

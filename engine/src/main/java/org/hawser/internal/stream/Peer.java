@@ -45,6 +45,10 @@ final class Peer extends Backlog.Writer {
     return isMuted;
   }
 
+  boolean hasNotices() {
+    return !notices.isEmpty();
+  }
+
   @Nullable Frame claim(int kind, int payloadBytes) {
     return isMuted ? null : link.claim(kind, payloadBytes);
   }

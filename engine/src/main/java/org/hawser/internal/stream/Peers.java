@@ -18,6 +18,7 @@ final class Peers {
   final int rank;
   final Limits limits;
   final FailureHandler failures;
+  final CallTrace trace;
   final Backlog backlog = new Backlog();
   final PayloadCopies copies = new PayloadCopies();
 
@@ -32,7 +33,13 @@ final class Peers {
   private Peer[] callers = new Peer[0];
   private boolean isSilent;
 
-  Peers(JobShape shape, int self, Network network, Limits limits, FailureHandler failures) {
+  Peers(
+      JobShape shape,
+      int self,
+      Network network,
+      Limits limits,
+      boolean checksPayloads,
+      FailureHandler failures) {
     this.shape = shape;
     this.membership = new Membership(shape);
     this.self = self;
@@ -40,6 +47,7 @@ final class Peers {
     this.network = network;
     this.limits = limits;
     this.failures = failures;
+    this.trace = new CallTrace(rank, shape.replicas(rank) > 1, checksPayloads, failures);
     this.byProcess = new Peer[shape.processLimit()];
   }
 
@@ -94,6 +102,16 @@ final class Peers {
   /** Ends the job because a peer, authenticated as it is, sent what no Hawser would. */
   JobFailure garbage(int fromRank, String what) {
     return failures.fail("rank " + fromRank + " broke the protocol: it sent " + what);
+  }
+
+  /** Whether a notice waits for room in a link. */
+  boolean hasNotices() {
+    for (Peer peer : byProcess) {
+      if (peer != null && peer.hasNotices()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void silence() {

@@ -67,13 +67,17 @@ public final class Streams {
       boolean checksPayloads,
       FailureHandler failures,
       Listener listener) {
-    this.peers = new Peers(shape, self, network, limits, failures);
+    this.peers = new Peers(shape, self, network, limits, checksPayloads, failures);
     this.listener = listener;
     this.hasTwins = shape.replicas(peers.rank) > 1;
-    this.trace = new CallTrace(peers.rank, hasTwins, checksPayloads, failures);
+    this.trace = peers.trace;
     this.decisions = new Decisions(peers, trace, listener);
     this.outboxes = new Outbox[shape.ranks()];
     this.inboxes = new Inbox[shape.ranks()];
+  }
+
+  public int rank() {
+    return peers.rank;
   }
 
   public boolean hasTwins() {
@@ -123,10 +127,10 @@ public final class Streams {
   }
 
   /** Enters a call in the trace that twins compare. */
-  public void recordCall(CallTrace.Call call, long context, int peer, long label, long size) {
+  public void recordCall(CallTrace.Call call, long context, int peer, int tag) {
     if (hasTwins) {
       decisions.closeFailedPolls();
-      trace.record(call, context, peer, label, size);
+      trace.record(call, context, peer, tag);
       decisions.showCalls();
     }
   }
@@ -180,9 +184,9 @@ public final class Streams {
 
   public void send(int destination, Outgoing message) {
     if (hasTwins) {
-      long size = trace.summarize(message) * 31 + message.flags;
-      recordCall(CallTrace.Call.SEND, message.context, destination, message.label, size);
-      message.checkpoint = trace.checkpoint();
+      decisions.closeFailedPolls();
+      trace.recordSend(destination, message);
+      decisions.showCalls();
       message.stamp = destination == peers.rank ? 0 : decisions.stamp();
     }
     outbox(destination).send(message);
@@ -228,6 +232,9 @@ public final class Streams {
       return;
     }
     int rank = peers.shape.rankOf(process);
+    if (hasTwins && rank != peers.rank) {
+      readLastWords(process);
+    }
     // An inbox made later would not know that its first feeder was another.
     Inbox inbox = rank != peers.rank && peers.shape.replicas(rank) > 1 ? inbox(rank) : null;
     peers.remove(process);
@@ -256,6 +263,21 @@ public final class Streams {
     return decisions.isCommitted(decisions.stamp());
   }
 
+  /** Whether a receiver has had more messages from a twin than this process has sent. */
+  public boolean isOutrun() {
+    for (Outbox outbox : outboxes) {
+      if (outbox != null && outbox.isOutrun()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether all that {@link #flush} had to say is in the links. */
+  public boolean isFlushed() {
+    return !peers.hasNotices();
+  }
+
   /** Sends no frame from now on. */
   public void silence() {
     peers.silence();
@@ -271,6 +293,15 @@ public final class Streams {
 
   public FrameCounts frameCounts() {
     return peers.frameCounts();
+  }
+
+  /** A receiver's last acknowledgement may be all that shows what a dead twin sent it. */
+  private void readLastWords(int process) {
+    for (Peer peer : peers.callers()) {
+      while (peer.process == process && read(peer)) {
+        // Each pass takes at least one frame.
+      }
+    }
   }
 
   /** Reads on for as long as each frame leaves a receive waiting for the next. */
@@ -316,12 +347,7 @@ public final class Streams {
       case Wire.RESUME -> feed(peer).onResume(frame.word(0));
       case Wire.OPEN -> feed(peer).onOpen(frame.word(0));
       case Wire.SETTLED -> feed(peer).onSettled(frame.word(0));
-      case Wire.ACK -> {
-        if (hasTwins) {
-          trace.compare(frame.word(2));
-        }
-        feed(peer).onAck(frame.word(0), frame.word(1));
-      }
+      case Wire.ACK -> feed(peer).onAck(frame.word(0), frame.word(1), frame.word(2), trace);
       case Wire.DECISION -> decisions.onDecision(frame);
       case Wire.HELD -> decisions.onHeld(peer, frame);
       case Wire.REPLAYED -> decisions.onJournalReplayed(peer, frame);

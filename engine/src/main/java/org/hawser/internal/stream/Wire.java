@@ -7,7 +7,7 @@ package org.hawser.internal.stream;
  * kind        word 0         word 1     word 2          word 3       payload
  *
  * from a sender to the replicas that it feeds
- * MESSAGE     context        bytes      contents, tag   checkpoint   first piece, if pushed
+ * MESSAGE     context        bytes      contents, tag   mark         first piece, if pushed
  * PIECE       number         bytes      position                     a piece
  *
  * from a receiver to its feeder
@@ -15,7 +15,7 @@ package org.hawser.internal.stream;
  * RESUME      next number                                            you are my feeder now
  *
  * from a receiver to every replica of the sender
- * ACK         arrived        consumed   checkpoint
+ * ACK         arrived        consumed   the last mark
  * OPEN        number                                                 the next ACK skips this payload
  * SETTLED     number                                                 that payload is here now
  *
@@ -50,7 +50,7 @@ final class Wire {
   /** The send completes only once the message is matched. */
   static final int SYNCHRONOUS = 1 << 9;
 
-  /** The payload is serialized objects, whose length may differ between twins. */
+  /** The payload is serialized objects, in whose length unchecked twins may differ. */
   static final int OBJECTS = 1 << 10;
 
   private Wire() {}

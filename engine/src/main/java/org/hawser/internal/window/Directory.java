@@ -23,22 +23,22 @@ final class Directory {
             bytes, unit, noLocks ? 1 : 0, hasTwins ? 1 : 0, party.world().representation().word());
     this.isDynamic = flavor == Flavor.DYNAMIC;
     for (int rank = 0; rank < entries.length; rank++) {
-      check(rank, entries[rank], flavor);
+      check(party, rank, entries[rank], flavor);
     }
   }
 
-  private static void check(int rank, long[] entry, Flavor flavor) {
+  private static void check(Party party, int rank, long[] entry, Flavor flavor) {
     if (entry[BYTES] < 0) {
       throw new MpiError(ErrorClass.SIZE, "rank " + rank + " gave a negative window size");
     } else if (entry[UNIT] <= 0) {
       throw new MpiError(
           ErrorClass.DISP, "rank " + rank + " gave a displacement unit that is not positive");
     } else if (entry[HAS_TWINS] != 0 && (flavor == Flavor.SHARED || flavor == Flavor.DYNAMIC)) {
-      throw new MpiError(
-          ErrorClass.UNSUPPORTED_OPERATION,
+      String reason =
           (flavor == Flavor.SHARED ? "shared-memory" : "dynamic")
               + (" windows do not work with replicas, and rank " + rank + " is replicated:")
-              + " use an ordinary window, or run without replicas");
+              + " use an ordinary window, or run without replicas";
+      throw party.engine().refuse(new MpiError(ErrorClass.UNSUPPORTED_OPERATION, reason));
     }
   }
 

@@ -9,6 +9,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hawser.internal.inspect.Activity;
+import org.hawser.internal.inspect.Complaint;
+import org.hawser.internal.inspect.Recollection;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.job.Compression;
@@ -18,6 +20,8 @@ import org.hawser.internal.job.Route;
 import org.junit.jupiter.api.Test;
 
 class ControlCodecTest {
+  private static final Recollection CALLS =
+      new Recollection(List.of(new Recollection.Call(1, -2, 3, "a send on ä")));
   private static final List<ControlMessage> SAMPLES =
       List.of(
           new ControlMessage.Hello(3, 1),
@@ -42,6 +46,12 @@ class ControlCodecTest {
               false,
               7),
           new ControlMessage.Heartbeat(),
+          new ControlMessage.Position(7, true),
+          new ControlMessage.Outlive(8),
+          new ControlMessage.Exiting(8, -1, true, CALLS),
+          new ControlMessage.Diverged(new Complaint(1, "differed", CALLS)),
+          new ControlMessage.Recall(256, 1),
+          new ControlMessage.Recalled(CALLS),
           new ControlMessage.Verdict(1, 5, true),
           new ControlMessage.Listening(new byte[] {1}),
           new ControlMessage.Locate(4),

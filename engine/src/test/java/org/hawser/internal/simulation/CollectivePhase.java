@@ -78,8 +78,7 @@ final class CollectivePhase implements Phase {
               collectives.bcast(span, call.root),
               () -> assertThat(LongStream.of(data)).allMatch(x -> x == call.root));
       default -> {
-        // Twins serialize to different lengths.
-        byte[] serialized = new byte[1 + call.count + player.replica];
+        byte[] serialized = new byte[1 + call.count + player.extraObjectBytes()];
         serialized[0] = 42;
         Parcel parcel = rank == call.root ? Parcel.of(serialized, 1) : Parcel.expecting(1);
         yield new Started(

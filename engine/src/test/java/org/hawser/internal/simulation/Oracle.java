@@ -3,7 +3,9 @@ package org.hawser.internal.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.match.Engine;
@@ -17,6 +19,11 @@ final class Oracle {
   private final List<List<Long>> printedByRank = new ArrayList<>();
   private final List<List<Player>> finishersByRank = new ArrayList<>();
   private final Report[] reports;
+
+  /** When each reading of a rank's clock was first made, by the simulation's own. */
+  private final Map<Reading, Long> readAt = new HashMap<>();
+
+  private record Reading(int rank, int index, long value) {}
 
   Oracle(Simulation simulation) {
     this.simulation = simulation;
@@ -43,6 +50,27 @@ final class Oracle {
     }
   }
 
+  /**
+   * Whoever leads, a rank's clock never freezes, which would make a step shorter than the time
+   * between the reader's two calls. Nor does it jump, which would make it outrun true time.
+   */
+  void onClock(int process, int index, long value) {
+    SimulatedProcess reader = simulation.processes[process];
+    int rank = shape.rankOf(process);
+    long now = simulation.timeline.now();
+    boolean isNew = readAt.putIfAbsent(new Reading(rank, index, value), now) == null;
+    if (isNew && index > 0) {
+      List<Long> own = reader.player.readings;
+      long sinceFirst = now - readAt.get(new Reading(rank, 0, own.getFirst()));
+      assertThat(value - own.getLast())
+          .as("the step of rank %d's clock", rank)
+          .isGreaterThanOrEqualTo(now - reader.player.lastReadingAt);
+      assertThat(value - own.getFirst())
+          .as("the time on rank %d's clock", rank)
+          .isLessThanOrEqualTo(sinceFirst);
+    }
+  }
+
   void onReport(int process, Report report) {
     reports[process] = report;
   }
@@ -62,6 +90,9 @@ final class Oracle {
       assertThat(lines.subList(0, printed.size())).as("output of rank %d", rank).isEqualTo(printed);
       for (Player twin : finishers) {
         assertThat(twin.observations).as("what twins of rank %d saw", rank).isEqualTo(lines);
+        assertThat(twin.engine.services().witness().place())
+            .as("the places at which twins of rank %d ended", rank)
+            .isEqualTo(finishers.getFirst().engine.services().witness().place());
       }
     }
     for (List<Player> finishers : finishersByRank) {

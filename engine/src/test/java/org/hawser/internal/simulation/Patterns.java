@@ -74,12 +74,8 @@ final class Patterns {
     int readings = 1 + random.nextInt(8);
     int resultBytes = random.nextInt(3) == 0 ? 30_000 : random.nextInt(20);
     return (player, _) -> {
-      long previous = Long.MIN_VALUE;
       for (int i = 0; i < readings; i++) {
-        long now = player.engine.nanoTime();
-        assertThat(now).isGreaterThanOrEqualTo(previous);
-        previous = now;
-        player.observe(now);
+        player.observe(player.readClock());
       }
       byte[] result =
           player.engine.once(() -> {

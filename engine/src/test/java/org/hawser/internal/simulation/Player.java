@@ -44,8 +44,10 @@ final class Player {
   final int rank;
   final int replica;
   final List<Long> observations = new ArrayList<>();
+  final List<Long> readings = new ArrayList<>();
   final List<Sent> sent = new ArrayList<>();
   final List<Posted> posted = new ArrayList<>();
+  long lastReadingAt;
   String position = "start";
 
   private final Simulation simulation;
@@ -77,6 +79,14 @@ final class Player {
     simulation.oracle.onOutput(process.id);
     simulation.onProgress();
     process.compute();
+  }
+
+  long readClock() {
+    long reading = engine.nanoTime();
+    simulation.oracle.onClock(process.id, readings.size(), reading);
+    readings.add(reading);
+    lastReadingAt = simulation.timeline.now();
+    return reading;
   }
 
   void crashSoon() {
@@ -111,8 +121,8 @@ final class Player {
     position = "end";
     if (finalizes) {
       lifecycle.finish();
-    } else if (engine.hasTwins()) {
-      engine.services().handOver();
+    } else {
+      process.exit();
     }
     process.hasFinished = true;
   }
@@ -123,11 +133,16 @@ final class Player {
         context, destination, tag, synchronous, fill(digest, bytes), 0, Layout.CONTIGUOUS, bytes);
   }
 
-  /** Twins serialize to different lengths and bytes; the element count gives the common part. */
+  /** Twins whose data are not compared may serialize objects to different lengths. */
+  int extraObjectBytes() {
+    return simulation.checksTwins ? 0 : replica * 9;
+  }
+
+  /** The element count gives the part that twins have in common. */
   Operation sendObjects(long context, int destination, int tag, int bytes, boolean synchronous) {
     sent.add(new Sent(context, destination, tag, bytes, digest));
     int eagerBytes = simulation.limits.eagerBytes();
-    int length = bytes + replica * 9;
+    int length = bytes + extraObjectBytes();
     byte[] serialized =
         Arrays.copyOf(
             fill(digest, bytes), bytes > eagerBytes ? length : Math.min(length, eagerBytes));

@@ -1,6 +1,7 @@
 package org.hawser.internal.simulation;
 
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Inspect;
@@ -13,10 +14,12 @@ import org.hawser.internal.match.Engine;
 import org.hawser.internal.match.Host;
 import org.hawser.internal.match.Inquiry;
 import org.hawser.internal.rank.Lifecycle;
+import org.hawser.internal.rank.Testimony;
 
 /** A real engine and its program, with simulated time in place of threads and sleep. */
 final class SimulatedProcess implements Host {
   private static final long WAITED = -1;
+  private static final long DAY = 86_400_000_000_000L;
 
   final int id;
 
@@ -29,12 +32,17 @@ final class SimulatedProcess implements Host {
   /** It runs no more, for whatever reason. */
   boolean isGone;
 
+  /** It has stopped for a divergence, and only answers the launcher. */
+  private boolean isHalted;
+
   private final Simulation simulation;
   private final Timeline timeline;
   private final Coroutine coroutine;
   private final int usualPause;
+  private final long bootNanos;
   private Engine engine;
   private Lifecycle lifecycle;
+  private Testimony testimony;
   private boolean isWaiting;
   private long stoppedUntil;
   private long toLauncherAt;
@@ -45,6 +53,7 @@ final class SimulatedProcess implements Host {
     this.timeline = simulation.timeline;
     this.id = id;
     this.usualPause = timeline.random.nextInt(4) == 0 ? 40 : 4;
+    this.bootNanos = new SplittableRandom(simulation.seed * 1000 + id).nextLong(-DAY, DAY);
     this.coroutine = new Coroutine(() -> guarded(() -> live(program)));
     timeline.after(timeline.delay(50), this::resume);
   }
@@ -59,8 +68,13 @@ final class SimulatedProcess implements Host {
             simulation.checksTwins,
             this);
     lifecycle = new Lifecycle(engine.services(), id, this::tellLauncher);
+    testimony = Testimony.of(engine.services(), this::tellLauncher, this::awaitKill);
     player = new Player(simulation, this, engine, lifecycle);
-    sendToLauncher(() -> simulation.onJoined(id));
+    if (simulation.joinsAtOnce) {
+      simulation.onJoined(id);
+    } else {
+      sendToLauncher(() -> simulation.onJoined(id));
+    }
     if (simulation.shape.isReplicated() || simulation.isWatched) {
       timeline.after(1, this::tick);
     }
@@ -100,7 +114,7 @@ final class SimulatedProcess implements Host {
         () -> {
           if (message instanceof Inspect question) {
             inspect(question.round());
-          } else {
+          } else if (!testimony.onMessage(message)) {
             lifecycle.onMessage(message);
           }
           wake();
@@ -142,9 +156,27 @@ final class SimulatedProcess implements Host {
   @Override
   public void onBacklog() {}
 
+  /** Each process has a host of its own, with its own uptime. */
   @Override
   public long nanoTime() {
-    return timeline.now();
+    return timeline.now() - bootNanos;
+  }
+
+  /** What a process does on its way out without {@code Finalize}. */
+  void exit() {
+    if (simulation.shape.isReplicated()) {
+      engine.services().acknowledgeAll(() -> false);
+    }
+    if (engine.hasTwins()) {
+      engine.services().handOver();
+      testimony.tellExit();
+    }
+  }
+
+  /** The engine's lock is held, perhaps by the timeline's own thread, so this cannot wait. */
+  private JobFailure awaitKill() {
+    isHalted = true;
+    return new JobFailure("halted");
   }
 
   @Override
@@ -155,13 +187,13 @@ final class SimulatedProcess implements Host {
   private void resume() {
     if (timeline.now() < stoppedUntil) {
       timeline.at(stoppedUntil, this::resume);
-    } else if (!isGone) {
+    } else if (!isGone && !isHalted) {
       coroutine.resume();
     }
   }
 
   private void tick() {
-    if (isGone) {
+    if (isGone || isHalted) {
       return;
     }
     if (timeline.now() >= stoppedUntil) {
@@ -177,8 +209,10 @@ final class SimulatedProcess implements Host {
     try {
       work.run();
     } catch (RuntimeException | AssertionError failure) {
-      isGone = true;
-      simulation.onFailure(id, failure);
+      if (!isHalted) {
+        isGone = true;
+        simulation.onFailure(id, failure);
+      }
     }
   }
 

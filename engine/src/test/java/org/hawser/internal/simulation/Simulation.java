@@ -23,10 +23,10 @@ final class Simulation implements Coordinator.Effects {
   /** Runs whose seed is a multiple of this look for deadlocks all the time. */
   static final int SEEDS_PER_WATCHED = 4;
 
+  final long seed;
   final Timeline timeline;
   final JobShape shape;
   final Limits limits;
-  final boolean checksTwins;
   final SimulatedNetwork network;
   final Coordinator coordinator;
   final Oracle oracle;
@@ -34,12 +34,15 @@ final class Simulation implements Coordinator.Effects {
 
   private final List<SimulatedProcess> present = new ArrayList<>();
   boolean isWatched;
+  boolean checksTwins;
+  boolean joinsAtOnce;
 
   private Faults faults;
   private long lastProgress;
   private Throwable failure;
 
-  private Simulation(SplittableRandom random, JobShape shape) {
+  private Simulation(long seed, SplittableRandom random, JobShape shape) {
+    this.seed = seed;
     this.timeline = new Timeline(random);
     this.shape = shape;
     // Tiny limits make every run throttle, pull, and hold its leaders back.
@@ -57,18 +60,26 @@ final class Simulation implements Coordinator.Effects {
   /** Runs a generated program through faults. Returns how many processes were lost. */
   static int run(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    Simulation simulation = new Simulation(random, randomShape(random));
+    Simulation simulation = new Simulation(seed, random, randomShape(random));
     Program program = new Program(random.split(), simulation.shape, simulation.limits);
     simulation.faults = new Faults(simulation, program);
-    simulation.execute(seed, program::run);
+    simulation.execute(program::run);
     return simulation.faults.victims();
   }
 
   /** Runs {@code program} with delays but no faults. */
   static Simulation run(long seed, JobShape shape, Consumer<Player> program) {
-    Simulation simulation = new Simulation(new SplittableRandom(seed), shape);
-    simulation.execute(seed, program);
+    Simulation simulation = new Simulation(seed, new SplittableRandom(seed), shape);
+    simulation.execute(program);
     return simulation;
+  }
+
+  /** The same, with twins that compare their data, and that the launcher knows from the start. */
+  static void runChecked(long seed, JobShape shape, Consumer<Player> program) {
+    Simulation simulation = new Simulation(seed, new SplittableRandom(seed), shape);
+    simulation.checksTwins = true;
+    simulation.joinsAtOnce = true;
+    simulation.execute(program);
   }
 
   private static JobShape randomShape(SplittableRandom random) {
@@ -80,7 +91,7 @@ final class Simulation implements Coordinator.Effects {
     return new JobShape(random.ints(ranks, 1, 4).toArray());
   }
 
-  private void execute(long seed, Consumer<Player> program) {
+  private void execute(Consumer<Player> program) {
     isWatched = seed % SEEDS_PER_WATCHED == 0;
     // Handing over between virtual threads is many times quicker than to a platform thread.
     AtomicReference<Throwable> thrown = new AtomicReference<>();

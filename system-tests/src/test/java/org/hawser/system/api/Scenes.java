@@ -81,11 +81,6 @@ public final class Scenes {
   }
 
   private static void exchangeOnThreads(int rank) {
-    if (MPI.queryThread() == MPI.THREAD_FUNNELED) {
-      CompletableFuture.runAsync(() -> printError(() -> WORLD.Send(null, 0, 0, MPI.INT, 0, 0)))
-          .join();
-      return;
-    }
     List<CompletableFuture<Integer>> sums = new ArrayList<>();
     for (int tag = 0; tag < 3; tag++) {
       int ownTag = tag;

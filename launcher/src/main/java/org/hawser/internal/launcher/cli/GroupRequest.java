@@ -39,6 +39,7 @@ public final class GroupRequest {
   private final boolean isPlain;
   private final List<RunPlan.Part> parts = new ArrayList<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
+  private final List<String> flags = new ArrayList<>();
   private List<String> words = List.of();
   private Policy policy = new Policy(false, List.of(), List.of(), false);
   private int restarts;
@@ -60,6 +61,12 @@ public final class GroupRequest {
 
   public void set(String option, String value) {
     settings.put(option, value);
+  }
+
+  /** For an option without a value. The latest goes last, and so overrides its opposite. */
+  public void set(String flag) {
+    flags.remove(flag);
+    flags.add(flag);
   }
 
   public void setWords(List<String> given) throws UsageException {
@@ -91,7 +98,7 @@ public final class GroupRequest {
 
   /** Whatever is wrong with the request ends the group, and is not thrown. */
   public Group start(Runner runner) {
-    List<String> all = new ArrayList<>();
+    List<String> all = new ArrayList<>(flags);
     settings.forEach((option, value) -> all.addAll(List.of(option, value)));
     all.addAll(words);
     RunArguments arguments;
@@ -195,7 +202,7 @@ public final class GroupRequest {
                 ofJob,
                 plan.network(),
                 arguments.has(Option.REDUNDANT),
-                arguments.has(Option.CHECK_TWINS),
+                arguments.checksTwins(),
                 plan.failureTimeout(),
                 plan.timeout()));
   }

@@ -10,6 +10,7 @@ enum Option {
   REPLICATE(1, "--replicate"),
   REDUNDANT(0, "--redundant"),
   CHECK_TWINS(0, "--check-twins"),
+  NO_CHECK_TWINS(0, "--no-check-twins"),
   FAILURE_TIMEOUT(1, "--failure-timeout"),
   CLASS_PATH(1, "-cp", "-classpath", "--class-path"),
   EXPORT(1, "-x"),

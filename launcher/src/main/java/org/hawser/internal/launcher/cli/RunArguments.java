@@ -146,6 +146,12 @@ record RunArguments(List<Section> sections) {
     return uses.isEmpty() ? null : uses.getLast();
   }
 
+  /** The last word counts. */
+  boolean checksTwins() {
+    List<Use> uses = all(Option.CHECK_TWINS, Option.NO_CHECK_TWINS);
+    return uses.isEmpty() || uses.getLast().option() == Option.CHECK_TWINS;
+  }
+
   boolean has(Option option) {
     return last(option) != null;
   }

@@ -11,6 +11,7 @@ import org.hawser.internal.control.ControlMessage.Inspected;
 import org.hawser.internal.inspect.Census;
 import org.hawser.internal.inspect.Overview;
 import org.hawser.internal.inspect.Ranks;
+import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Host;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Inspection {
   private static final long PATIENCE_MILLIS = 2_000;
   private static final String ANSWERED = "live";
+
+  /** Heartbeats are up to a second apart, so a shorter lag may be none. */
+  private static final long SHORTEST_SHOWN_LAG_MILLIS = 2_000;
 
   private final JobShape shape;
   private final List<List<Member>> membersByRank;
@@ -30,6 +34,7 @@ final class Inspection {
 
   private @Nullable Census census;
   private long waitedMillis;
+  private long nowMillis;
 
   Inspection(JobShape shape, List<List<Member>> membersByRank, Host host) {
     this.shape = shape;
@@ -62,6 +67,7 @@ final class Inspection {
 
   void onTime(long elapsedMillis) {
     waitedMillis += elapsedMillis;
+    nowMillis += elapsedMillis;
     Census taken = census;
     if (taken != null && (taken.isComplete() || waitedMillis >= PATIENCE_MILLIS)) {
       List<String> lines =
@@ -79,7 +85,8 @@ final class Inspection {
     for (int process : shape.processes()) {
       int replica = shape.replicaOf(process);
       Member member = membersByRank.get(shape.rankOf(process)).get(replica);
-      String state = taken.byProcess().containsKey(process) ? ANSWERED : stateOf(member);
+      Snapshot snapshot = taken.byProcess().get(process);
+      String state = (snapshot != null ? ANSWERED : stateOf(member)) + lagOf(member, snapshot);
       if (shape.isReplicated() || !state.equals(ANSWERED)) {
         String key = (shape.isReplicated() ? ", replica " + replica : "") + ": " + state;
         ranksByState.computeIfAbsent(key, _ -> new BitSet()).set(shape.rankOf(process));
@@ -90,10 +97,22 @@ final class Inspection {
     return lines;
   }
 
+  private String lagOf(Member member, @Nullable Snapshot snapshot) {
+    List<Member> twins = membersByRank.get(shape.rankOf(member.process));
+    long millis = LagWatch.behindMillis(member, twins, nowMillis);
+    if (member.hasEnded() || member.retired || millis < SHORTEST_SHOWN_LAG_MILLIS) {
+      return "";
+    }
+    String lag = ", " + millis / 1000 + " s behind its twin";
+    return snapshot == null || snapshot.threads().isEmpty()
+        ? lag
+        : lag + ", " + Overview.describe(snapshot.threads().getFirst());
+  }
+
   private static String stateOf(Member member) {
     return switch (member.state) {
       case UNSTARTED -> "not started yet";
-      case FINISHED -> "finished";
+      case FINISHED -> member.isOnProbation ? "exited without Finalize" : "finished";
       case GONE -> member.retired ? "retired" : "lost";
       case RUNNING -> {
         if (member.retired || member.reported) {

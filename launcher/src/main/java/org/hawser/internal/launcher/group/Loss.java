@@ -54,6 +54,15 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
     return new Loss(process, Kind.KILL, KILLED, cause, "");
   }
 
+  static Loss stuck(int process, Duration behind) {
+    String cause = "was stuck outside MPI, " + Seconds.of(behind) + " behind its twin,";
+    return new Loss(process, Kind.KILL, KILLED, cause + " and was given up", "");
+  }
+
+  static Loss earlyExit(int process) {
+    return new Loss(process, Kind.KILL, 1, "exited with 0 while its twin worked on", "");
+  }
+
   /** For a replica that cannot, or did not, keep up with what its twin does outside MPI. */
   static Loss givenUp(int process, String reason) {
     return new Loss(process, Kind.KILL, 1, reason, "");

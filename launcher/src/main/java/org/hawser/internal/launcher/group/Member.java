@@ -1,5 +1,6 @@
 package org.hawser.internal.launcher.group;
 
+import org.hawser.internal.control.ControlMessage.Exiting;
 import org.jspecify.annotations.Nullable;
 
 /** What the supervisor knows of one process. */
@@ -7,7 +8,7 @@ final class Member {
   enum State {
     UNSTARTED,
     RUNNING,
-    /** It has exited with 0, and so its rank has finished. */
+    /** It has exited with 0, and so its rank has finished, unless it is on probation. */
     FINISHED,
     /** It has ended in any other way. */
     GONE
@@ -39,12 +40,35 @@ final class Member {
   /** For how long it has been silent while a twin was not. */
   long suspectMillis;
 
+  final Trail trail = new Trail();
+
+  /** What it said on its way out without {@code Finalize}. */
+  @Nullable Exiting exiting;
+
+  /** It has exited with 0 without {@code Finalize}, and a twin may yet get further. */
+  boolean isOnProbation;
+
+  long endMillis;
+
+  /** Its program waits, outside MPI, for a twin. */
+  boolean isWaitingForTwin;
+
+  long waitingSinceMillis;
+
+  /** The latest time at which it had a good reason not to move. */
+  long excusedMillis;
+
   Member(int process) {
     this.process = process;
   }
 
   boolean hasEnded() {
     return state == State.FINISHED || state == State.GONE;
+  }
+
+  /** Whether all that is left for it to do is to exit. */
+  boolean isExiting() {
+    return joined && !connected;
   }
 
   /** Whether its rank has finished or still may, thanks to this replica. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * garbage collection.
  */
 final class SilenceWatch {
-  /** A process that is not stopped may take this long to reach {@code MPI.Init} after its twin. */
+  /** One that is not stopped has at least this much longer than its twin to start or to exit. */
   static final long MIN_UNCONNECTED_MILLIS = 60_000;
 
   private static final int HEARTBEATS_PER_TIMEOUT = 10;
@@ -40,27 +40,28 @@ final class SilenceWatch {
       return null;
     }
     member.suspectMillis += elapsedMillis;
-    if (member.suspectMillis < timeoutMillis) {
-      return null;
-    }
     // Without a connection it cannot send heartbeats, however well it is.
-    long limitMillis =
-        member.connected || host.isStopped(member.process)
-            ? timeoutMillis
-            : Math.max(timeoutMillis, MIN_UNCONNECTED_MILLIS);
-    return member.suspectMillis < limitMillis
-        ? null
-        : Loss.silence(member.process, Duration.ofMillis(limitMillis));
+    return member.suspectMillis >= timeoutMillis
+            && (member.connected || host.isStopped(member.process))
+        ? Loss.silence(member.process, Duration.ofMillis(timeoutMillis))
+        : null;
+  }
+
+  boolean isHeardLately(Member member, long nowMillis) {
+    return member.connected && nowMillis - member.lastHeardMillis <= 3L * heartbeatMillis();
+  }
+
+  /** Whether its rank could do with this replica alone. */
+  boolean isWell(Member twin, long nowMillis) {
+    return twin.carriesRank()
+        && twin.doom == null
+        && (isHeardLately(twin, nowMillis) || twin.state == Member.State.FINISHED);
   }
 
   private boolean hasWitness(Member member, List<Member> twins, long nowMillis) {
     for (Member twin : twins) {
-      if (twin.process != member.process && twin.carriesRank() && twin.doom == null) {
-        boolean heardLately =
-            twin.connected && nowMillis - twin.lastHeardMillis <= 3L * heartbeatMillis();
-        if (heardLately || twin.state == Member.State.FINISHED) {
-          return true;
-        }
+      if (twin.process != member.process && isWell(twin, nowMillis)) {
+        return true;
       }
     }
     return false;

@@ -11,7 +11,12 @@ import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Abort;
 import org.hawser.internal.control.ControlMessage.Clock;
 import org.hawser.internal.control.ControlMessage.Crash;
+import org.hawser.internal.control.ControlMessage.Diverged;
+import org.hawser.internal.control.ControlMessage.Exiting;
+import org.hawser.internal.control.ControlMessage.Finished;
 import org.hawser.internal.control.ControlMessage.Inspected;
+import org.hawser.internal.control.ControlMessage.Outlive;
+import org.hawser.internal.control.ControlMessage.Position;
 import org.hawser.internal.control.ControlMessage.Recorded;
 import org.hawser.internal.control.ControlMessage.Report;
 import org.hawser.internal.control.ControlMessage.Traffic;
@@ -44,6 +49,11 @@ final class Supervisor implements RemoteHost.Listener {
 
     default void onEvent(JobEvent event) {}
 
+    /** Whether a slow reader of the job's output keeps processes from writing. */
+    default boolean isBackedUp() {
+      return false;
+    }
+
     /** As in {@link Welcome}. */
     default int maxEvents() {
       return Recorder.OFF;
@@ -64,6 +74,8 @@ final class Supervisor implements RemoteHost.Listener {
   private final Output output;
   private final Coordinator coordinator;
   private final SilenceWatch silence;
+  private final LagWatch lags;
+  private final EarlyExits earlyExits;
   private final PartitionWatch partitions;
   private final Inspection inspection;
   private final LossReport losses;
@@ -99,6 +111,8 @@ final class Supervisor implements RemoteHost.Listener {
             network.compression());
     coordinator = new Coordinator(shape, new CoordinatorEffects());
     silence = new SilenceWatch(spec.failureTimeout(), host);
+    lags = new LagWatch(spec.failureTimeout(), host, silence);
+    earlyExits = new EarlyExits(spec.failureTimeout());
     partitions =
         new PartitionWatch(
             spec.layout(), membersByRank, spec.failureTimeout(), host, new PartitionEffects());
@@ -122,10 +136,17 @@ final class Supervisor implements RemoteHost.Listener {
     return outcome;
   }
 
-  /** Ends the job, unless something else came first. */
+  /** Ends the job, unless something else came first, as a divergence whose report is due. */
   void end(Outcome ending) {
+    if (!coordinator.hasDivergence() || ending.kind() == Outcome.Kind.CANCELLED) {
+      conclude(ending);
+    }
+  }
+
+  private void conclude(Outcome ending) {
     if (outcome == null) {
       outcome = ending;
+      membersByRank.forEach(this::endProbation);
       if (!ending.isInterruption()) {
         losses.announceDue(Long.MAX_VALUE);
       }
@@ -151,6 +172,7 @@ final class Supervisor implements RemoteHost.Listener {
 
   void onStart(int process) {
     member(process).state = Member.State.RUNNING;
+    member(process).trail.move(Trail.BEFORE_INIT, nowMillis);
     output.onEvent(JobEvent.of(JobEvent.Kind.PROCESS_START, process));
   }
 
@@ -158,9 +180,10 @@ final class Supervisor implements RemoteHost.Listener {
   void onTime(long elapsedMillis) {
     nowMillis += elapsedMillis;
     losses.announceDue(nowMillis);
-    if (shape.isReplicated()) {
-      giveUpSilentReplicas(elapsedMillis);
+    if (shape.isReplicated() && !coordinator.hasDivergence()) {
+      giveUpStalledReplicas(elapsedMillis);
     }
+    coordinator.onTime(elapsedMillis);
     partitions.onTime(elapsedMillis);
     inspection.onTime(elapsedMillis);
     long lateMillis = nowMillis - firstHelloMillis - LATE_INIT_NOTICE_MILLIS;
@@ -169,10 +192,14 @@ final class Supervisor implements RemoteHost.Listener {
     }
   }
 
-  private void giveUpSilentReplicas(long elapsedMillis) {
+  private void giveUpStalledReplicas(long elapsedMillis) {
+    boolean isHeldUp = output.isBackedUp();
     for (List<Member> twins : membersByRank) {
       for (Member member : twins) {
         Loss loss = silence.check(member, twins, nowMillis, elapsedMillis);
+        if (loss == null && member.doom == null) {
+          loss = lags.check(member, twins, nowMillis, isHeldUp);
+        }
         if (loss != null) {
           member.doom = member.doom == null ? loss : member.doom;
           member.suspectMillis = 0;
@@ -201,6 +228,7 @@ final class Supervisor implements RemoteHost.Listener {
     noteInit(member);
     member.connected = true;
     hear(member);
+    member.trail.move(Trail.AFTER_INIT, nowMillis);
     pmi.onHello(process);
     int heartbeatMillis = shape.isReplicated() ? silence.heartbeatMillis() : 0;
     host.send(
@@ -216,6 +244,7 @@ final class Supervisor implements RemoteHost.Listener {
             spec.checkTwins(),
             output.maxEvents()));
     coordinator.join(process);
+    onMoved(member);
     failIfRankCannotJoin();
     return true;
   }
@@ -264,7 +293,12 @@ final class Supervisor implements RemoteHost.Listener {
       member.doom = Loss.crash(process, crash.stackTrace());
     } else if (message instanceof Report report) {
       member.reported = true;
+      member.trail.move(Trail.AFTER_FINALIZE, nowMillis);
       statistics.add(process, report);
+    } else if (message instanceof Position position) {
+      onPosition(member, position);
+    } else if (message instanceof Diverged && !coordinator.isLive(process)) {
+      host.kill(process); // It has no say any more, and waits for this.
     } else if (message instanceof Inspected answer && answer.round() < 0) {
       inspection.onAnswer(process, answer);
     } else if (message instanceof Recorded || message instanceof Clock) {
@@ -274,8 +308,38 @@ final class Supervisor implements RemoteHost.Listener {
     } else if (message instanceof Unreachable report && shape.exists(report.process())) {
       partitions.onUnreachable(member, member(report.process()), report.cause());
     } else {
+      if (message instanceof Finished) {
+        member.trail.see(Trail.IN_FINALIZE, nowMillis);
+        onMoved(member);
+      } else if (message instanceof Exiting exiting) {
+        member.exiting = exiting;
+        member.trail.see(exiting.place(), nowMillis);
+        onMoved(member);
+      }
       coordinator.onMessage(process, message);
     }
+  }
+
+  private void onPosition(Member member, Position position) {
+    if (!member.isWaitingForTwin) {
+      member.waitingSinceMillis = nowMillis;
+    }
+    member.isWaitingForTwin = position.isWaitingForTwin();
+    member.trail.see(position.place(), nowMillis);
+    onMoved(member);
+  }
+
+  private void onMoved(Member member) {
+    List<Member> twins = twinsOf(member);
+    long hindmost = member.trail.place();
+    for (Member twin : twins) {
+      hindmost = twin.hasEnded() ? hindmost : Math.min(hindmost, twin.trail.place());
+      if (twin.isOnProbation && earlyExits.hasLeftEarly(twin, twins)) {
+        twin.isOnProbation = false;
+        loseEarlyLeaver(twin);
+      }
+    }
+    member.trail.forgetBefore(hindmost);
   }
 
   private void onRecord(int process, ControlMessage message) {
@@ -320,6 +384,7 @@ final class Supervisor implements RemoteHost.Listener {
       return;
     }
     member.connected = false;
+    member.endMillis = nowMillis;
     if (member.retired && exitCode == 0) {
       member.state = Member.State.GONE;
       output.end(process, OutputEnd.SUPERSEDED);
@@ -330,11 +395,12 @@ final class Supervisor implements RemoteHost.Listener {
     } else if (exitCode != 0) {
       lose(member, Loss.exit(process, exitCode));
     } else {
-      member.state = Member.State.FINISHED;
-      output.end(process, member.reported ? OutputEnd.COMPLETE : OutputEnd.PARTIAL);
-      output.onEvent(new JobEvent(JobEvent.Kind.PROCESS_END, process, 0, ""));
+      onCleanExit(member);
     }
     int rank = shape.rankOf(process);
+    if (twinsOf(member).stream().allMatch(Member::hasEnded)) {
+      endProbation(twinsOf(member));
+    }
     if (!hasJoined(rank) && membersByRank.get(rank).stream().allMatch(Member::hasEnded)) {
       rankWithoutInit = rank;
       failIfRankCannotJoin();
@@ -345,6 +411,43 @@ final class Supervisor implements RemoteHost.Listener {
     }
     if (--unended == 0) {
       end(Outcome.SUCCESS);
+    }
+  }
+
+  private void onCleanExit(Member member) {
+    List<Member> twins = twinsOf(member);
+    if (member.reported) {
+      member.state = Member.State.FINISHED;
+      member.trail.move(Trail.FINISHED, nowMillis);
+      output.end(member.process, OutputEnd.COMPLETE);
+      output.onEvent(new JobEvent(JobEvent.Kind.PROCESS_END, member.process, 0, ""));
+    } else if (earlyExits.hasLeftEarly(member, twins)) {
+      loseEarlyLeaver(member);
+    } else {
+      member.state = Member.State.FINISHED;
+      member.isOnProbation = true;
+      output.end(member.process, OutputEnd.PARTIAL);
+      for (Member twin : twins) {
+        if (twin.connected) {
+          host.send(twin.process, new Outlive(EarlyExits.lastPlaceOf(member)));
+        }
+      }
+    }
+  }
+
+  private void loseEarlyLeaver(Member member) {
+    Loss loss = Loss.earlyExit(member.process);
+    member.exitCode = loss.exitCode();
+    lose(member, loss);
+  }
+
+  /** Nobody can get further any more. */
+  private void endProbation(List<Member> twins) {
+    for (Member twin : twins) {
+      if (twin.isOnProbation) {
+        twin.isOnProbation = false;
+        output.onEvent(new JobEvent(JobEvent.Kind.PROCESS_END, twin.process, 0, ""));
+      }
     }
   }
 
@@ -412,11 +515,14 @@ final class Supervisor implements RemoteHost.Listener {
   }
 
   private void lose(Member member, Loss loss) {
+    boolean hasJustEnded = !member.hasEnded();
     member.state = Member.State.GONE;
     output.onEvent(
         new JobEvent(JobEvent.Kind.PROCESS_LOST, member.process, loss.exitCode(), loss.headline()));
-    if (membersByRank.get(shape.rankOf(member.process)).stream().anyMatch(Member::carriesRank)) {
-      host.kill(member.process); // Its descendants must not work on beside its successor.
+    if (twinsOf(member).stream().anyMatch(Member::carriesRank)) {
+      if (hasJustEnded) {
+        host.kill(member.process); // Its descendants must not work on beside its successor.
+      }
       output.end(member.process, OutputEnd.SUPERSEDED);
       losses.survived(loss, nowMillis);
     } else {
@@ -439,6 +545,11 @@ final class Supervisor implements RemoteHost.Listener {
       }
     }
     return false;
+  }
+
+  /** Itself included. */
+  private List<Member> twinsOf(Member member) {
+    return membersByRank.get(shape.rankOf(member.process));
   }
 
   private Member member(int process) {
@@ -478,7 +589,7 @@ final class Supervisor implements RemoteHost.Listener {
 
     @Override
     public void fail(String reason) {
-      end(Outcome.failure(reason));
+      conclude(Outcome.failure(reason));
     }
   }
 }

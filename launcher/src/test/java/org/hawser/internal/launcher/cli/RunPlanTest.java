@@ -24,6 +24,16 @@ class RunPlanTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "app, true",
+    "--no-check-twins app, false",
+    "--no-check-twins --check-twins app, true"
+  })
+  void twinsAreCheckedUnlessTheLastWordIsAgainstIt(String line, boolean checks) throws Exception {
+    assertThat(RunArguments.parse(List.of(line.split(" "))).checksTwins()).isEqualTo(checks);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =

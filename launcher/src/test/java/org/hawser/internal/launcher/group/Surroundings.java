@@ -25,6 +25,7 @@ final class Surroundings implements Host, Supervisor.Output {
   final List<ControlMessage> sent = new ArrayList<>();
   final List<Map.Entry<Integer, JournalNews>> passed = new ArrayList<>();
   final List<String> notices = new ArrayList<>();
+  boolean isBackedUp;
 
   @Override
   public String sharedMemory(int process) {
@@ -60,6 +61,11 @@ final class Surroundings implements Host, Supervisor.Output {
   @Override
   public boolean isAnswering(int process) {
     return !onSilentHosts.contains(process);
+  }
+
+  @Override
+  public boolean isBackedUp() {
+    return isBackedUp;
   }
 
   @Override

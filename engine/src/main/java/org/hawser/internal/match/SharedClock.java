@@ -1,0 +1,36 @@
+package org.hawser.internal.match;
+
+/**
+ * The clock of a rank with twins. Hosts count from their own boot, so a follower learns from its
+ * leader's readings what to add to its own clock, for the day when it leads.
+ */
+final class SharedClock {
+  /** Two hosts' clocks differ in pace by less than one part in this many. */
+  private static final int STEADINESS = 2048;
+
+  private final Arbiter arbiter;
+  private final Host host;
+  private boolean hasRead;
+  private long offset;
+  private long offsetFoundAt;
+
+  SharedClock(Arbiter arbiter, Host host) {
+    this.arbiter = arbiter;
+    this.host = host;
+  }
+
+  long read() {
+    long logged = arbiter.followValue();
+    long now = host.nanoTime();
+    if (logged == Arbiter.NO_VALUE) {
+      arbiter.recordValue(now + offset);
+      return now + offset;
+    }
+    // A reading is older than its replay, so the largest offset is the best, until it gets stale.
+    long earlier = hasRead ? offset - (now - offsetFoundAt) / STEADINESS : Long.MIN_VALUE;
+    offset = Math.max(earlier, logged - now);
+    offsetFoundAt = now;
+    hasRead = true;
+    return logged;
+  }
+}

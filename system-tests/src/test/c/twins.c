@@ -1,0 +1,160 @@
+/* Twins that differ only in what is no data, that take turns with threads, or of which one falls
+   out. The first argument names the case, and the second the replica of rank 0 that it strikes. */
+#include "check.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <unistd.h>
+
+enum { LARGE = 100000 };
+
+static int replica;
+
+/* The padding of long double, the holes of a type, and the rest of a bcast's longer buffer. */
+static void send_what_is_no_data(void) {
+  struct item {
+    char letter;
+    long double value;
+  } items[3];
+  long double own[3], all[12], sum[3];
+  memset(items, 1 + replica, sizeof items);
+  memset(own, 1 + replica, sizeof own);
+  for (int i = 0; i < 3; i++) {
+    items[i].letter = 'a';
+    items[i].value = own[i] = rank + i;
+  }
+  MPI_Datatype item;
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, offsetof(struct item, value)},
+                         (MPI_Datatype[]){MPI_CHAR, MPI_LONG_DOUBLE}, &item);
+  MPI_Type_commit(&item);
+  MPI_Sendrecv_replace(items, 3, item, next, 0, previous, 0, WORLD, MPI_STATUS_IGNORE);
+  CHECK(items[2].value == previous + 2);
+  MPI_Allgather(own, 3, MPI_LONG_DOUBLE, all, 3, MPI_LONG_DOUBLE, WORLD);
+  MPI_Allreduce(own, sum, 3, MPI_LONG_DOUBLE, MPI_MAX, WORLD);
+  CHECK(all[11] == 5 && sum[1] == 4);
+
+  char packed[sizeof own];
+  int position = 0;
+  MPI_Pack(own, 3, MPI_LONG_DOUBLE, packed, sizeof packed, &position, WORLD);
+  MPI_Bcast(packed, position, MPI_PACKED, 0, WORLD);
+
+  MPI_Win window;
+  MPI_Win_create(own, sizeof own, sizeof *own, MPI_INFO_NULL, WORLD, &window);
+  MPI_Win_fence(0, window);
+  MPI_Get(sum, 3, MPI_LONG_DOUBLE, next, 0, 3, MPI_LONG_DOUBLE, window);
+  MPI_Win_fence(0, window);
+  MPI_Win_free(&window);
+  CHECK(sum[2] == next + 2);
+
+  char text[64];
+  memset(text, 1 + replica, sizeof text);
+  if (rank == 0) {
+    strcpy(text, "short");
+  }
+  MPI_Bcast(text, rank == 0 ? 6 : sizeof text, MPI_CHAR, 0, WORLD);
+  CHECK(strcmp(text, "short") == 0 && text[63] == 1 + replica);
+}
+
+/* As mpi4py.futures does: the answer shows that the buffer is free, but comes from one twin. */
+static void reuse_the_buffer_of_a_freed_send(void) {
+  static int data[LARGE];
+  if (rank == 0) {
+    MPI_Request request;
+    data[LARGE - 1] = 7;
+    MPI_Isend(data, LARGE, MPI_INT, 1, 0, WORLD, &request);
+    MPI_Request_free(&request);
+    MPI_Recv(NULL, 0, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    data[LARGE - 1] = 0;
+  } else {
+    sleep(replica);
+    MPI_Recv(data, LARGE, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    CHECK(data[LARGE - 1] == 7);
+    MPI_Send(NULL, 0, MPI_INT, 0, 0, WORLD);
+  }
+}
+
+static void *add_ranks(void *total) {
+  int sum = 0;
+  MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, WORLD);
+  *(int *)total += sum;
+  return NULL;
+}
+
+static void *receive_nothing(void *unused) {
+  MPI_Recv(NULL, 0, MPI_INT, rank, 0, WORLD, MPI_STATUS_IGNORE);
+  return unused;
+}
+
+static void *make_dynamic_window(void *code) {
+  MPI_Win window;
+  *(int *)code = MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &window);
+  return NULL;
+}
+
+static void on_a_thread(void *(*work)(void *), void *argument) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, work, argument);
+  pthread_join(thread, NULL);
+}
+
+static void step_until_struck(const char *fate, bool is_victim) {
+  for (int step = 0; step < 10; step++) {
+    int sum;
+    if (step == 5 && is_victim) {
+      while (strcmp(fate, "stuck") == 0) {
+        pause();
+      }
+      strcmp(fate, "exit") == 0 ? exit(0) : _exit(0);
+    }
+    MPI_Allreduce(&step, &sum, 1, MPI_INT, MPI_SUM, WORLD);
+    if (rank == 0) {
+      printf("step %d\n", step);
+    }
+  }
+}
+
+int main(int argc, char **argv) {
+  const char *name = argv[1];
+  int level, result = 0;
+  replica = atoi(getenv("HAWSER_REPLICA"));
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  learn_ranks();
+  bool is_victim = argc > 2 && rank == 0 && replica == atoi(argv[2]);
+  if (strcmp(name, "no-data") == 0) {
+    send_what_is_no_data();
+  } else if (strcmp(name, "freed") == 0) {
+    reuse_the_buffer_of_a_freed_send();
+  } else if (strcmp(name, "large") == 0) {
+    static int data[LARGE];
+    data[LARGE - 1] = is_victim;
+    MPI_Bcast(data, LARGE, MPI_INT, 0, WORLD);
+    return 0;
+  } else if (strcmp(name, "turns") == 0) {
+    on_a_thread(add_ranks, &result);
+    add_ranks(&result);
+    on_a_thread(add_ranks, &result);
+    CHECK(level == MPI_THREAD_SERIALIZED && result == 3);
+  } else if (strcmp(name, "overlap") == 0) {
+    pthread_t thread;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    pthread_create(&thread, NULL, receive_nothing, NULL);
+    receive_nothing(NULL);
+  } else if (strcmp(name, "window") == 0) {
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    make_dynamic_window(&result);
+    printf("returned %d\n", class_of(result) == MPI_ERR_UNSUPPORTED_OPERATION);
+    on_a_thread(make_dynamic_window, &result);
+  } else if (strcmp(name, "spawn") == 0) {
+    MPI_Comm children;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Comm_spawn("true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, WORLD, &children,
+                   MPI_ERRCODES_IGNORE);
+  } else {
+    step_until_struck(name, is_victim && strcmp(name, "late") != 0);
+  }
+  MPI_Finalize();
+  while (is_victim && strcmp(name, "late") == 0) {
+    pause();
+  }
+}

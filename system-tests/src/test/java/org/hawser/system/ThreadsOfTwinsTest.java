@@ -1,0 +1,53 @@
+package org.hawser.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.hawser.system.programs.Differing;
+import org.hawser.system.programs.Differing.Case;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Threads may take turns with MPI, and what replicas cannot do leaves no hang. */
+class ThreadsOfTwinsTest {
+  private static Result runC(String options, String name) throws Exception {
+    return Launch.run(options + " --replicas 2").with(CPrograms.own("twins"), name).finish();
+  }
+
+  @Test
+  void aPoolsThreadMayCall() throws Exception {
+    Result result = Launch.run("-np 2 --replicas 2").program(Differing.class, Case.POOL).finish();
+    assertThat(result.clean().lines()).containsExactly("2 true", "2 true");
+  }
+
+  @Test
+  void aShutdownHookMayFinalize() throws Exception {
+    Launch.run("-np 2 --replicas 2").program(Differing.class, Case.HOOK).finish().clean();
+  }
+
+  @Test
+  void threadsOfCMayTakeTurns() throws Exception {
+    runC("-np 2", "turns").clean();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "overlap, '', at once. A rank with replicas has THREAD_SERIALIZED",
+    "spawn, '', are not available in a job with replicas",
+    "window, returned 1, has no dynamic windows"
+  })
+  void aRefusalEndsTheJobThoughErrorsAreToBeReturned(String name, String output, String cause)
+      throws Exception {
+    Result result = runC("-np 1", name);
+    assertThat(result.complaint(1)).contains(cause);
+    assertThat(result.out().strip()).isEqualTo(output);
+  }
+
+  @Test
+  void coarraysAreRefusedByName() throws Exception {
+    Path program = CPrograms.build("coarrays", "caf.mpich", "coarrays.f90");
+    assertThat(Launch.run("-np 2 --replicas 2").with(program).finish().complaint(1))
+        .contains("no dynamic windows", "coarrays");
+  }
+}

@@ -1,0 +1,57 @@
+package org.hawser.system.programs;
+
+import java.util.List;
+import java.util.concurrent.Executors;
+import mpi.Intracomm;
+import mpi.MPI;
+
+/** Twins of rank 1 that differ in their data, or calls from several threads. */
+public final class Differing {
+  public enum Case {
+    /** What differs goes to rank 0, and from there round and round. */
+    SPREADING,
+    OBJECTS,
+    /** Nothing differs, and the calls come from a pool's thread. */
+    POOL,
+    /** Replica 0 of rank 0 sleeps for ever while its twin goes on to Finalize. */
+    SLEEPER,
+    /** Nothing differs, and a shutdown hook finalizes. */
+    HOOK
+  }
+
+  private Differing() {}
+
+  public static void main(String[] args) throws Exception {
+    MPI.Init(args);
+    Intracomm world = MPI.COMM_WORLD;
+    int own = world.getRank() == 1 ? Processes.ownReplica() : 0;
+    int[] data = {own};
+    switch (Case.valueOf(args[0])) {
+      case SPREADING -> {
+        if (world.getRank() == 1) {
+          world.send(data, 1, MPI.INT, 0, 7);
+        } else if (world.getRank() == 0) {
+          world.recv(data, 1, MPI.INT, 1, 7);
+        }
+        while (true) {
+          world.allReduce(data, 1, MPI.INT, MPI.MAX);
+        }
+      }
+      case OBJECTS -> world.Bcast(new Object[] {List.of("twin " + own)}, 0, 1, MPI.OBJECT, 1);
+      case POOL -> {
+        int[] sum = {1};
+        try (var pool = Executors.newSingleThreadExecutor()) {
+          pool.submit(() -> world.allReduce(sum, 1, MPI.INT, MPI.SUM)).get();
+        }
+        System.out.println(sum[0] + " " + (MPI.queryThread() == MPI.THREAD_SERIALIZED));
+      }
+      case SLEEPER -> Thread.sleep(Processes.ownReplica() == 0 ? Long.MAX_VALUE : 0);
+      case HOOK -> {
+        Runtime.getRuntime().addShutdownHook(new Thread(MPI::Finalize));
+        world.barrier();
+        return;
+      }
+    }
+    MPI.Finalize();
+  }
+}
