@@ -24,7 +24,8 @@ class ClockFailoverTest {
       Path script =
           Files.writeString(
               folder.resolve("agent"),
-              "[ \"$1\" != %s ] || exec %s\nexec %s\n".formatted(older, A_DAY_OLDER + agent, agent));
+              "[ \"$1\" != %s ] || exec %s\nexec %s\n"
+                  .formatted(older, A_DAY_OLDER + agent, agent));
       Result result =
           Launch.command(cluster.hosts.on("head").toArray())
               .with(Launch.HAWSER, "run", "--launch-agent", "sh " + script, "--host", "h1,h2")
@@ -34,7 +35,8 @@ class ClockFailoverTest {
       assertThat(result.complaint(0)).contains("rank 0 replica 0");
       assertThat(result.lines().stream().map(Double::valueOf))
           .hasSize(2)
-          .allSatisfy(step -> assertThat(step).isBetween(ClockFailover.STEP_MILLIS * 0.9e-3, 600.0));
+          .allSatisfy(
+              step -> assertThat(step).isBetween(ClockFailover.STEP_MILLIS * 0.9e-3, 600.0));
     }
   }
 }

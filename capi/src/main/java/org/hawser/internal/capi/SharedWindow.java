@@ -36,8 +36,10 @@ final class SharedWindow {
       if (part[0] < 0) {
         throw new MpiError(ErrorClass.SIZE, "a rank's size " + part[0] + " is negative");
       } else if (party.engine().isJobReplicated() && parts.length > 1) {
-        throw party.engine().refuse(
-            new MpiError(ErrorClass.RMA_SHARED, "ranks in a job with replicas" + CANNOT_SHARE));
+        throw party
+            .engine()
+            .refuse(
+                new MpiError(ErrorClass.RMA_SHARED, "ranks in a job with replicas" + CANNOT_SHARE));
       } else if (part[2] != parts[0][2]) {
         throw new MpiError(ErrorClass.RMA_SHARED, "ranks on several hosts" + CANNOT_SHARE);
       }

@@ -72,7 +72,9 @@ final class Win extends Subject {
       String reason =
           "a job with replicas has no dynamic windows, because twins' addresses differ. Fortran's"
               + " coarrays need them: run such a program without replicas";
-      throw comm.communicator.engine().refuse(new MpiError(ErrorClass.UNSUPPORTED_OPERATION, reason));
+      throw comm.communicator
+          .engine()
+          .refuse(new MpiError(ErrorClass.UNSUPPORTED_OPERATION, reason));
     }
     return register(new Win(new Party(comm.communicator), Flavor.DYNAMIC, 0, 0, 1, hints));
   }

@@ -1,7 +1,8 @@
 package org.hawser.internal.datatype;
 
 /** The layout of a datatype. */
-abstract sealed class TypeLayout implements Layout permits DenseLayout, PaddedLayout, ScatteredLayout {
+abstract sealed class TypeLayout implements Layout
+    permits DenseLayout, PaddedLayout, ScatteredLayout {
   final TypeMap type;
   private final int machineWord;
   private final boolean isPacked;
@@ -20,7 +21,9 @@ abstract sealed class TypeLayout implements Layout permits DenseLayout, PaddedLa
   static Layout of(TypeMap type, boolean isVerbatim) {
     return PaddedLayout.isNeededBy(type)
         ? new PaddedLayout(type, isVerbatim)
-        : type.isDense() ? new DenseLayout(type, isVerbatim) : new ScatteredLayout(type, isVerbatim);
+        : type.isDense()
+            ? new DenseLayout(type, isVerbatim)
+            : new ScatteredLayout(type, isVerbatim);
   }
 
   @Override

@@ -17,6 +17,8 @@ public record Recollection(List<Call> calls) {
   private static final int MAX_CHARS = 300;
 
   /**
+   * One call.
+   *
    * @param number from 1, and the same on every twin
    * @param hash of all calls up to this one
    * @param time a logical clock, which wraps round

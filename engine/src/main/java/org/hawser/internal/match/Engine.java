@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Ranks are the job's own, and a context is any number that keeps traffic apart. Callers check
  * their arguments. Every result is the same on all twins of a rank, so code above this class is
- * replicated for free, as long as it depends on nothing else that varies. Any thread may call,
- * but in a rank with twins only one at a time.
+ * replicated for free, as long as it depends on nothing else that varies. Any thread may call, but
+ * in a rank with twins only one at a time.
  */
 public final class Engine {
   public static final int ANY_SOURCE = -2;

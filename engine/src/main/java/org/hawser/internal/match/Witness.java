@@ -24,7 +24,9 @@ public final class Witness {
     trace.reportTo(alarm);
   }
 
-  /** Twice the count of the program's calls, less one while it is in the last. Twins count alike. */
+  /**
+   * Twice the count of the program's calls, less one while it is in the last. Twins count alike.
+   */
   public long place() {
     return callers.place();
   }

@@ -8,6 +8,8 @@ public interface Alarm {
   long NO_CALL = 0;
 
   /**
+   * The twins of {@code rank} have not behaved alike.
+   *
    * @param what continues "they ..."
    * @param call one of this replica's by which they had differed, or {@link #NO_CALL}
    */

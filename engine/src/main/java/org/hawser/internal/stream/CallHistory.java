@@ -6,6 +6,8 @@ import org.hawser.internal.stream.CallTrace.Call;
 /** A replica's latest calls, numbered from 1. One thread adds, and another may look on. */
 public final class CallHistory {
   /**
+   * One call.
+   *
    * @param hash of all calls up to this one
    * @param time a logical clock, which no send reaches before the sends that it depends on
    * @param size in bytes, or -1 where twins may differ in that

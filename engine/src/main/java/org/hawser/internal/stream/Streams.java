@@ -339,7 +339,10 @@ public final class Streams {
   }
 
   private void dispatchNotice(Peer peer, int kind, Frame frame) {
-    if (!hasTwins && kind != Wire.PULL && kind != Wire.ACK) {
+    boolean isOfJournal =
+        kind == Wire.REPLAYED || (kind == Wire.DECISION && (int) frame.word(1) == Decision.JOURNAL);
+    if ((!hasTwins && kind != Wire.PULL && kind != Wire.ACK)
+        || (isOfJournal && decisions.journal() == null)) {
       throw misplaced(peer, kind);
     }
     switch (kind) {

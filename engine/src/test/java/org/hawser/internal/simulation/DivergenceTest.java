@@ -139,7 +139,8 @@ class DivergenceTest {
             }
             player.end(senderFinalizes);
           };
-      assertThatThrownBy(() -> Simulation.runChecked(fixed, new JobShape(new int[] {1, replicas}), program))
+      assertThatThrownBy(
+              () -> Simulation.runChecked(fixed, new JobShape(new int[] {1, replicas}), program))
           .hasMessageContaining("the replicas of rank 1 diverged")
           .hasMessageContaining("a send of 8 bytes to rank 0 with tag 0");
     }

@@ -2,7 +2,9 @@ package org.hawser.system.programs;
 
 import mpi.MPI;
 
-/** Prints the shortest and the longest of its steps by {@code wtime}. The leader dies on the way. */
+/**
+ * Prints the shortest and the longest of its steps by {@code wtime}. The leader dies on the way.
+ */
 public final class ClockFailover {
   public static final int STEP_MILLIS = 50;
 
