@@ -44,6 +44,10 @@ struct thread {
   int own_work;
   /* The process's first thread, or the one that runs a Java program's main method. */
   bool is_main;
+  /* A main thread that has called MPI_Init. */
+  bool calls_mpi;
+  /* Set while the JVM starts one of the program's threads. */
+  bool starts_java_thread;
 };
 extern THREAD_LOCAL struct thread this_thread;
 
@@ -63,6 +67,11 @@ const uint8_t *rank_secret(void);
 
 /* What all processes of this replica add to each of the host's clocks, by clock id. */
 _Atomic int64_t *clock_offsets(void);
+
+/* processes.c */
+
+/* Whether the caller is a new process that still shares its parent's memory. */
+bool is_vfork_child(void);
 
 /* readings.c */
 

@@ -118,6 +118,7 @@ public final class Job {
       JobOutput output = new JobOutput(spec, host, streams, groupStreams.options());
       Supervisor supervisor = new Supervisor(spec, roster, station.randomLong(), host, output);
       startAgents(host, supervisor);
+      supervisor.openJournals();
       startProcesses(host, streams, supervisor);
       Outcome outcome = stop(host, streams, supervisor, output, supervise(host, supervisor, desk));
       exitCodes = supervisor.exitCodes();

@@ -1,0 +1,40 @@
+/* The native methods of TwinCalls.java, by which the engine carries the journal. */
+#include "journal.h"
+#include <jni.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+
+#define METHOD(name) JNICALL Java_org_hawser_internal_rank_TwinCalls_##name
+#define UNUSED __attribute__((unused))
+
+EXPORT jobject METHOD(journal)(JNIEnv *env, UNUSED jclass type) {
+  this_thread.calls_mpi = this_thread.is_main;
+  return is_twin ? (*env)->NewDirectByteBuffer(env, journal, sizeof *journal) : NULL;
+}
+
+EXPORT jboolean METHOD(doze)(UNUSED JNIEnv *env, UNUSED jclass type, jlong nanos) {
+  struct timespec pause = {nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+  KERNEL(SYS_futex, &journal->bell, FUTEX_WAIT, 0, &pause);
+  return atomic_exchange(&journal->bell, 0) != 0;
+}
+
+EXPORT void METHOD(ring)(UNUSED JNIEnv *env, UNUSED jclass type) {
+  journal->bell = 1;
+  KERNEL(SYS_futex, &journal->bell, FUTEX_WAKE, 1);
+}
+
+EXPORT void METHOD(wake)(UNUSED JNIEnv *env, UNUSED jobject calls) {
+  journal->gate++;
+  KERNEL(SYS_futex, &journal->gate, FUTEX_WAKE, INT_MAX);
+}
+
+/* This frame also keeps a virtual thread on its carrier, whose flag it sets. */
+EXPORT void METHOD(runAsOwnWork)(JNIEnv *env, UNUSED jobject calls, jobject work) {
+  jmethodID run = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, work), "run", "()V");
+  this_thread.own_work++;
+  begin_fenced();
+  (*env)->CallVoidMethod(env, work, run);
+  end_fenced();
+  this_thread.own_work--;
+}

@@ -1,0 +1,84 @@
+/* Fences a leader whose host has been given up. Its agent ends it when it can. If both are frozen,
+   a timer of the kernel does, so that it never thaws to write over its heir's work, and holds no
+   lock. The timer runs only around writes and locks, so that a debugger can stop the process. */
+#include "journal.h"
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+enum { RENEWAL_NANOS = 100000000 };
+
+static struct fence {
+  pthread_mutex_t lock;
+  pid_t process;
+  int timer;
+  int depth;
+  bool is_armed, was_used;
+} fence = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static THREAD_LOCAL bool is_inside;
+
+static void set_timer(bool arms) {
+  int64_t end = arms ? journal->lease_end_nanos : 0;
+  struct itimerspec when = {.it_value = {end / NANOS_PER_SECOND, end % NANOS_PER_SECOND}};
+  KERNEL(SYS_timer_settime, fence.timer, TIMER_ABSTIME, &when);
+  fence.is_armed = arms;
+}
+
+static void *keep(void *unused) {
+  KERNEL(SYS_prctl, PR_SET_NAME, "hawser-lease");
+  for (;;) {
+    KERNEL(SYS_nanosleep, (&(struct timespec){0, RENEWAL_NANOS}));
+    pthread_mutex_lock(&fence.lock);
+    bool is_needed = (fence.depth > 0 || fence.was_used) && has_followers();
+    if (is_needed || fence.is_armed) {
+      set_timer(is_needed);
+    }
+    fence.was_used = false;
+    pthread_mutex_unlock(&fence.lock);
+  }
+  return unused;
+}
+
+static void start_keeper(void) {
+  struct sigevent kill = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
+  uint64_t all = -1, old;
+  pthread_attr_t attributes;
+  pthread_t keeper;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  KERNEL(SYS_rt_sigprocmask, SIG_SETMASK, &all, &old, sizeof all);
+  this_thread.own_work++;
+  if (KERNEL(SYS_timer_create, CLOCK_MONOTONIC, &kill, &fence.timer) < 0 ||
+      pthread_create(&keeper, &attributes, keep, NULL) != 0) {
+    give_up("could not start the timer that guards its files, and was given up");
+  }
+  this_thread.own_work--;
+  KERNEL(SYS_rt_sigprocmask, SIG_SETMASK, &old, NULL, sizeof old);
+  pthread_attr_destroy(&attributes);
+  fence.process = KERNEL(SYS_getpid);
+}
+
+static void change_depth(int change) {
+  if (journal->lease_end_nanos == 0 || is_inside || is_vfork_child()) {
+    return;
+  }
+  is_inside = true;
+  pthread_mutex_lock(&fence.lock);
+  fence.depth += change;
+  fence.was_used = true;
+  if (change > 0 && !fence.is_armed && has_followers()) {
+    if (fence.process == 0) {
+      start_keeper();
+    }
+    set_timer(true);
+  }
+  pthread_mutex_unlock(&fence.lock);
+  is_inside = false;
+}
+
+void begin_fenced(void) { change_depth(1); }
+
+void end_fenced(void) { change_depth(-1); }
+
+void forget_fence(void) { fence = (struct fence){.lock = PTHREAD_MUTEX_INITIALIZER}; }

@@ -1,0 +1,80 @@
+/* Joins the replica, before any other library's constructor can read a clock or a file. */
+#include "files.h"
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+bool is_twin;
+static char variable[128];
+static const char *library, *program = "";
+
+const char *own_path(void) { return library; }
+
+const char *program_name(void) { return program; }
+
+const char *journal_variable(void) { return variable; }
+
+const uint8_t *rank_secret(void) { return journal->secret; }
+
+_Atomic int64_t *clock_offsets(void) { return journal->clock_offsets; }
+
+/* The C library has yet to set `environ`. */
+static const char *value_of(char **environment, const char *start) {
+  while (*environment != NULL && strncmp(*environment, start, strlen(start)) != 0) {
+    environment++;
+  }
+  return *environment == NULL ? NULL : *environment + strlen(start);
+}
+
+static void map_journal(const char *place) {
+  char *path, complaint[256];
+  long offset = strtol(place, &path, 10);
+  long file = KERNEL(SYS_openat, AT_FDCWD, path + (*path == ':'), O_RDWR | O_CLOEXEC);
+  long address = file < 0 ? file
+                          : KERNEL(SYS_mmap, NULL, sizeof *journal, PROT_READ | PROT_WRITE,
+                                   MAP_SHARED, file, offset);
+  if (address < 0) {
+    snprintf(complaint, sizeof complaint, "hawser: %.64s cannot join its replica (error %ld)\n",
+             program, -address);
+    KERNEL(SYS_write, 2, complaint, strlen(complaint));
+    KERNEL(SYS_exit_group, 1);
+  }
+  KERNEL(SYS_close, file);
+  journal = (struct journal *)address;
+  snprintf(variable, sizeof variable, JOURNAL_VARIABLE "%s", place);
+}
+
+static void prepare_journal(void) {
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+  pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+  pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+  pthread_mutex_init(&journal->lock, &attributes);
+  KERNEL(SYS_getcwd, journal->start_folder, sizeof journal->start_folder);
+}
+
+__attribute__((constructor)) static void start(int count, char **arguments, char **environment) {
+  const char *place = value_of(environment, JOURNAL_VARIABLE);
+  const char *lineage = value_of(environment, LINEAGE_VARIABLE);
+  Dl_info self;
+  if (place == NULL || dladdr(&is_twin, &self) == 0) {
+    return;
+  }
+  library = self.dli_fname;
+  if (count > 0) {
+    program = strrchr(arguments[0], '/') == NULL ? arguments[0] : strrchr(arguments[0], '/') + 1;
+  }
+  map_journal(place);
+  if (lineage == NULL) {
+    prepare_journal();
+  }
+  start_process(lineage);
+  patch_wrappers();
+  is_twin = true;
+  if (lineage == NULL) {
+    agree_on_first_pid();
+    start_clocks();
+  }
+}

@@ -1,0 +1,45 @@
+/* Names each of the program's threads in the same way on every twin. */
+#include "twin.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+THREAD_LOCAL struct thread this_thread;
+
+struct start {
+  void *(*routine)(void *);
+  void *argument;
+  struct thread thread;
+};
+
+static void *run(void *given) {
+  struct start start = *(struct start *)given;
+  this_thread = start.thread;
+  free(given);
+  return start.routine(start.argument);
+}
+
+EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*routine)(void *), void *argument) {
+  static __typeof__(pthread_create) *_Atomic create;
+  if (create == NULL) {
+    create = dlsym(RTLD_NEXT, "pthread_create");
+  }
+  if (!is_twin) {
+    return create(thread, attributes, routine, argument);
+  }
+  struct start *start = malloc(sizeof *start);
+  if (start == NULL) {
+    return EAGAIN;
+  }
+  *start = (struct start){routine, argument, {.own_work = 1}};
+  if (is_programs() && (this_thread.starts_java_thread || !is_runtime(routine))) {
+    start->thread = (struct thread){.strand = mix(this_thread.strand, ++this_thread.children)};
+  }
+  int error = create(thread, attributes, run, start);
+  if (error != 0) {
+    free(start);
+  }
+  return error;
+}

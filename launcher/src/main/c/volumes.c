@@ -1,0 +1,122 @@
+/* Finds out which twins share a file system with their leader. One that does not repeats each
+   change on its own, so that a whole site can be lost. Names and types of mounts cannot tell: a
+   head node sees as a local disk what the others see through NFS. */
+#include "files.h"
+#include <stdio.h>
+#include <string.h>
+#include <sys/vfs.h>
+
+enum { VOLUMES = sizeof journal->probed / sizeof *journal->probed };
+
+static bool contains(_Atomic uint64_t *volumes, uint64_t volume) {
+  int i = 0;
+  while (i < VOLUMES && volumes[i] != 0 && volumes[i] != volume) {
+    i++;
+  }
+  return i < VOLUMES && volumes[i] != 0;
+}
+
+static void add(_Atomic uint64_t *volumes, uint64_t volume) {
+  for (int i = 0; i < VOLUMES; i++) {
+    uint64_t old = 0;
+    if (atomic_compare_exchange_strong(&volumes[i], &old, volume) || old == volume) {
+      return;
+    }
+  }
+  give_up("wrote to more than %d file systems, and was given up", VOLUMES);
+}
+
+bool is_mirrored(uint64_t volume) { return contains(journal->mirrored, volume); }
+
+void check_mirrored(long result, const char *name) {
+  if (result < 0) {
+    give_up("could not keep its own copy of %s (%s), and was given up", name, strerror(-result));
+  }
+}
+
+/* A link is made with its content at one stroke, also on NFS. */
+static long make_link(const char *path, const char *content) {
+  return KERNEL(SYS_symlinkat, content, AT_FDCWD, path);
+}
+
+/* Returns whether this replica has left a link of its own. */
+static bool answer_probe(const struct step *step, const struct name *name, const char *probe) {
+  char maker = 0;
+  long made = make_link(probe, "follower");
+  if (made == -EEXIST && KERNEL(SYS_readlinkat, AT_FDCWD, probe, &maker, 1) == 1 && maker == 'f') {
+    give_up("shares the file system of %s with another follower but not with their leader, and was "
+            "given up",
+            name->absolute);
+  }
+  if (made != -EEXIST) {
+    add(journal->mirrored, step->note.volume);
+  }
+  arrive(step->end);
+  return made == 0;
+}
+
+static uint64_t probe_volume(struct step *step, const struct name *name) {
+  char probe[PATH_MAX];
+  struct stat folder;
+  own_name_beside(name, 0, probe);
+  strrchr(probe, '/')[1] = '\0';
+  if (KERNEL(SYS_newfstatat, AT_FDCWD, probe, &folder, 0) < 0) {
+    return 0;
+  }
+  /* Each leader numbers its devices in its own way. */
+  uint64_t volume = mix(mix(folder.st_dev, inherited_end()), *(uint64_t *)(rank_secret() + 8)) | 1;
+  if (!contains(journal->probed, volume)) {
+    step->note = (struct note){.volume = volume};
+    step->note.detail = hash_bytes(mix(volume, this_thread.strand), rank_secret(), 8);
+    own_name_beside(name, step->note.detail, probe);
+    record(step, PROBE, 0);
+    commit_all();
+    bool is_made = make_link(probe, "leader") == 0;
+    if (is_made) {
+      record(step, PROBE, 1);
+      meet(step->end);
+      KERNEL(SYS_unlinkat, AT_FDCWD, probe);
+      add(journal->probed, volume);
+    }
+    volume = is_made ? volume : 0;
+  }
+  return volume;
+}
+
+/* The first PROBE only names the link, so that an heir can remove it. */
+enum kind follow_change(struct step *step, const struct name *name) {
+  char probe[PATH_MAX] = "";
+  bool is_to_remove = false;
+  enum kind kind;
+  while ((kind = follow(step)) == PROBE) {
+    if (step->value == 0 && *probe) {
+      KERNEL(SYS_unlinkat, AT_FDCWD, probe);
+    }
+    own_name_beside(name, step->note.detail, probe);
+    is_to_remove = step->value != 0 && answer_probe(step, name, probe);
+  }
+  if (*probe && (is_to_remove || kind == UNDECIDED)) {
+    KERNEL(SYS_unlinkat, AT_FDCWD, probe);
+  }
+  if (kind == UNDECIDED) {
+    uint64_t volume = journal->has_remote_twin && has_followers() ? probe_volume(step, name) : 0;
+    step->note = (struct note){.volume = volume};
+  }
+  return kind;
+}
+
+bool has_cache_of_its_own(int descriptor) {
+  /* ext4, XFS, Btrfs, ZFS, tmpfs and overlays: if such a disk is shared, this host serves it. */
+  static const unsigned local_types[] = {0xEF53,     0x58465342, 0x9123683E,
+                                         0x2FC12FC1, 0x01021994, 0x794C7630};
+  struct statfs system;
+  if (!journal->has_remote_twin || KERNEL(SYS_fstatfs, descriptor, &system) < 0) {
+    return false;
+  }
+  for (size_t i = 0; i < sizeof local_types / sizeof *local_types; i++) {
+    if ((unsigned)system.f_type == local_types[i]) {
+      return false;
+    }
+  }
+  return true;
+}
