@@ -1,0 +1,122 @@
+/* Gives each thread of a Java program its strand. All of the JVM's threads start as own work. */
+#include "java.h"
+#include "random.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { HOOK_STRAND = 0x686f6f6b, LARGEST_HOTSPOT_THREAD = 8192, MOST_NAME_CHARS = 32 };
+
+/* ThreadLocalRandom's numbers depend on the thread's id, so twins must hand out the same ones. The
+   JVM takes some first, the more the more processors it has. */
+enum { FIRST_PROGRAM_ID = 100 };
+static const jlong OWN_ID_BASE = (jlong)1 << 32;
+
+/* The beginnings of the names of threads that start or work at times that vary. */
+static const char *const own_names[] = {"hawser-",         "Cleaner-",         "Common-Cleaner",
+                                        "process reaper",  "Keep-Alive-",      "VirtualThread-",
+                                        "FileSystemWatch", "MasterPoller",     "Read-Poller",
+                                        "Write-Poller",    "BootstrapMessage", "Attach Listener"};
+
+static void(JNICALL *original_start)(JNIEnv *, jobject);
+static jfieldID name_field, id_field, seed_field, probe_field;
+static ptrdiff_t env_offset;
+static _Atomic jlong *next_id;
+static _Atomic jlong own_threads;
+static _Atomic uint64_t hooks;
+
+char *hotspot_thread(JNIEnv *env) { return env_offset == 0 ? NULL : (char *)env - env_offset; }
+
+static bool has_own_name(JNIEnv *env, jthread thread) {
+  jstring name = (*env)->GetObjectField(env, thread, name_field);
+  jsize length = (*env)->GetStringLength(env, name);
+  char start[3 * MOST_NAME_CHARS + 1] = "";
+  (*env)->GetStringUTFRegion(env, name, 0, length < MOST_NAME_CHARS ? length : MOST_NAME_CHARS,
+                             start);
+  for (size_t i = 0; i < sizeof own_names / sizeof *own_names; i++) {
+    if (strncmp(start, own_names[i], strlen(own_names[i])) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void give_back_id(JNIEnv *env, jthread thread) {
+  jlong id = (*env)->GetLongField(env, thread, id_field);
+  jlong following = id + 1;
+  if (next_id != NULL && atomic_compare_exchange_strong(next_id, &following, id)) {
+    (*env)->SetLongField(env, thread, id_field, OWN_ID_BASE + ++own_threads);
+  }
+}
+
+/* ThreadLocalRandom would take the seed from a sequence that all threads share. */
+static void seed_thread(JNIEnv *env, jthread thread, uint64_t strand) {
+  (*env)->SetLongField(env, thread, seed_field, (jlong)derive_random(strand));
+  (*env)->SetIntField(env, thread, probe_field, (jint)(strand >> 32) | 1);
+}
+
+static void JNICALL start_thread(JNIEnv *env, jobject thread) {
+  if (is_java_live && seed_field != NULL) {
+    /* Above this method is Thread.start. Hooks are the program's whichever thread ends the JVM. */
+    bool is_hook = role_at(env, 2) == HOOK_STARTING_METHOD;
+    if (has_own_name(env, thread) || !(is_hook || is_programs())) {
+      give_back_id(env, thread);
+    } else {
+      uint64_t strand = is_hook ? mix(mix(java_strand, HOOK_STRAND), ++hooks)
+                                : mix(this_thread.strand, ++this_thread.children);
+      /* The field carries the strand to the new thread. */
+      (*env)->SetLongField(env, thread, seed_field, (jlong)(strand | 1));
+    }
+  }
+  this_thread.own_work++;
+  original_start(env, thread);
+  this_thread.own_work--;
+}
+
+void JNICALL enter_java_thread(jvmtiEnv *unused, JNIEnv *env, jthread thread) {
+  (void)unused;
+  /* A thread that attaches itself, or the main one, has its strand already. */
+  if (!is_java_live || seed_field == NULL || this_thread.is_main) {
+    return;
+  }
+  uint64_t strand = (uint64_t)(*env)->GetLongField(env, thread, seed_field);
+  if (strand != 0 && (*env)->GetIntField(env, thread, probe_field) == 0) {
+    this_thread.strand = strand;
+    this_thread.children = 0;
+    this_thread.own_work = 0;
+    seed_thread(env, thread, strand);
+  }
+}
+
+const struct replacement thread_replacements[] = {
+    {"JVM_StartThread", start_thread, &original_start}, {0}};
+
+static void align_ids(JNIEnv *env, jclass class) {
+  jmethodID address = (*env)->GetStaticMethodID(env, class, "getNextThreadIdOffset", "()J");
+  if (address != NULL) {
+    next_id = (_Atomic jlong *)(*env)->CallStaticLongMethod(env, class, address);
+  }
+  (*env)->ExceptionClear(env);
+  jlong id = next_id == NULL ? FIRST_PROGRAM_ID : *next_id;
+  while (id < FIRST_PROGRAM_ID && !atomic_compare_exchange_weak(next_id, &id, FIRST_PROGRAM_ID)) {
+  }
+}
+
+void start_java_threads(JNIEnv *env, jthread main) {
+  jclass class = find_class(env, "java/lang/Thread");
+  jfieldID record_field = find_field(env, class, "eetop", "J");
+  if (record_field != NULL) {
+    uintptr_t offset = (uintptr_t)env - (uintptr_t)(*env)->GetLongField(env, main, record_field);
+    env_offset = offset < LARGEST_HOTSPOT_THREAD ? (ptrdiff_t)offset : 0;
+  }
+  name_field = find_field(env, class, "name", "Ljava/lang/String;");
+  id_field = find_field(env, class, "tid", "J");
+  probe_field = find_field(env, class, "threadLocalRandomProbe", "I");
+  if (name_field != NULL && id_field != NULL && probe_field != NULL) {
+    seed_field = find_field(env, class, "threadLocalRandomSeed", "J");
+  }
+  if (seed_field != NULL) {
+    seed_thread(env, main, java_strand);
+    align_ids(env, class);
+  }
+}
