@@ -85,6 +85,7 @@ EXPORT jint JNICALL Agent_OnLoad(JavaVM *jvm, char *options, void *reserved) {
   jvmtiEventCallbacks callbacks = {.NativeMethodBind = bind_method,
                                    .VMStart = end_boot,
                                    .VMInit = start_program,
+                                   .ClassLoad = hash_new_class,
                                    .ThreadStart = enter_java_thread,
                                    .GarbageCollectionFinish = forget_call_sites};
   if ((*jvm)->GetEnv(jvm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
@@ -92,8 +93,11 @@ EXPORT jint JNICALL Agent_OnLoad(JavaVM *jvm, char *options, void *reserved) {
       (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE) {
     fail("it has no tool interface");
   }
-  static const jvmtiEvent events[] = {JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_VM_START,
-                                      JVMTI_EVENT_VM_INIT, JVMTI_EVENT_THREAD_START,
+  static const jvmtiEvent events[] = {JVMTI_EVENT_NATIVE_METHOD_BIND,
+                                      JVMTI_EVENT_VM_START,
+                                      JVMTI_EVENT_VM_INIT,
+                                      JVMTI_EVENT_CLASS_LOAD,
+                                      JVMTI_EVENT_THREAD_START,
                                       JVMTI_EVENT_GARBAGE_COLLECTION_FINISH};
   for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, events[i], NULL);
@@ -108,10 +112,11 @@ EXPORT jint JNICALL Agent_OnLoad(JavaVM *jvm, char *options, void *reserved) {
 
 /* `is_tool` is for javac and the like, which pass on only options that begin with -J. */
 static char **with_agent(int *count, char **words, bool is_tool) {
-  /* Compiled code would otherwise read the clocks without calling the native methods. */
-  const char *const options[][2] = {{"-agentpath:", own_path()},
-                                    {"-XX:+UnlockDiagnosticVMOptions", ""},
-                                    {"-XX:DisableIntrinsic=", "_nanoTime,_currentTimeMillis"}};
+  const char *const options[][2] = {
+      {"-agentpath:", own_path()},
+      /* Compiled code would read the clocks without calling the native methods. */
+      {"-XX:+UnlockDiagnosticVMOptions", ""},
+      {"-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis", ""}};
   enum { ADDED = sizeof options / sizeof *options };
   char **longer = calloc((size_t)*count + ADDED + 1, sizeof *longer);
   if (longer == NULL) {

@@ -75,6 +75,7 @@ void start_java_seeds(JNIEnv *env);
 
 extern const struct replacement hash_replacements[];
 void start_java_hashes(JNIEnv *env);
+void JNICALL hash_new_class(jvmtiEnv *unused, JNIEnv *env, jthread thread, jclass class);
 
 /* java_secure_random.c */
 

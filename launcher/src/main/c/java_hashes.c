@@ -118,6 +118,14 @@ static jint JNICALL hash_code(JNIEnv *env, jobject object) {
   return hash;
 }
 
+/* The JVM's verifier would give it a hash past hash_code. */
+void JNICALL hash_new_class(jvmtiEnv *unused, JNIEnv *env, jthread thread, jclass class) {
+  (void)unused, (void)thread;
+  if (is_java_live && generator_offset >= 0) {
+    hash_code(env, class);
+  }
+}
+
 static jint JNICALL identity_hash_code(JNIEnv *env, jclass system, jobject object) {
   (void)system;
   return original_hash == NULL ? original_identity_hash(env, system, object)

@@ -2,15 +2,16 @@
 #include "java.h"
 #include "random.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
 enum { HOOK_STRAND = 0x686f6f6b, LARGEST_HOTSPOT_THREAD = 8192, MOST_NAME_CHARS = 32 };
 
 /* ThreadLocalRandom's numbers depend on the thread's id, so twins must hand out the same ones. The
-   JVM takes some first, the more the more processors it has. */
-enum { FIRST_PROGRAM_ID = 100 };
-static const jlong OWN_ID_BASE = (jlong)1 << 32;
+   JVM's collector takes some at any time, and more on a host with more processors. */
+enum { FIRST_PROGRAM_ID = 1000, WAITING_IDS = 256 };
+static const jlong OWN_ID_BASE = (jlong)1 << 32, JVM_ID_BASE = (jlong)1 << 40;
 
 /* The beginnings of the names of threads that start or work at times that vary. */
 static const char *const own_names[] = {"hawser-",         "Cleaner-",         "Common-Cleaner",
@@ -22,7 +23,6 @@ static void(JNICALL *original_start)(JNIEnv *, jobject);
 static jfieldID name_field, id_field, seed_field, probe_field;
 static ptrdiff_t env_offset;
 static _Atomic jlong *next_id;
-static _Atomic jlong own_threads;
 static _Atomic uint64_t hooks;
 
 char *hotspot_thread(JNIEnv *env) { return env_offset == 0 ? NULL : (char *)env - env_offset; }
@@ -41,12 +41,24 @@ static bool has_own_name(JNIEnv *env, jthread thread) {
   return false;
 }
 
+/* Own threads may start in another order than they were made in, so an id can have to wait until
+   those after it are back. */
 static void give_back_id(JNIEnv *env, jthread thread) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static jlong waiting[WAITING_IDS];
+  static jlong own_threads;
   jlong id = (*env)->GetLongField(env, thread, id_field);
-  jlong following = id + 1;
-  if (next_id != NULL && atomic_compare_exchange_strong(next_id, &following, id)) {
-    (*env)->SetLongField(env, thread, id_field, OWN_ID_BASE + ++own_threads);
+  if (next_id == NULL) {
+    return;
   }
+  pthread_mutex_lock(&lock);
+  (*env)->SetLongField(env, thread, id_field, OWN_ID_BASE + ++own_threads);
+  waiting[id % WAITING_IDS] = id;
+  for (jlong next = *next_id; waiting[(next - 1) % WAITING_IDS] == next - 1 &&
+                              atomic_compare_exchange_strong(next_id, &next, next - 1);) {
+    waiting[--next % WAITING_IDS] = 0;
+  }
+  pthread_mutex_unlock(&lock);
 }
 
 /* ThreadLocalRandom would take the seed from a sequence that all threads share. */
@@ -91,14 +103,19 @@ void JNICALL enter_java_thread(jvmtiEnv *unused, JNIEnv *env, jthread thread) {
 const struct replacement thread_replacements[] = {
     {"JVM_StartThread", start_thread, &original_start}, {0}};
 
-static void align_ids(JNIEnv *env, jclass class) {
-  jmethodID address = (*env)->GetStaticMethodID(env, class, "getNextThreadIdOffset", "()J");
-  if (address != NULL) {
-    next_id = (_Atomic jlong *)(*env)->CallStaticLongMethod(env, class, address);
-  }
+/* Java's threads get a counter of their own, and the JVM's moves out of its way. */
+static void separate_ids(JNIEnv *env) {
+  static _Atomic jlong counter;
+  jclass class = find_class(env, "java/lang/Thread$ThreadIdentifiers");
+  jfieldID address =
+      class == NULL ? NULL : (*env)->GetStaticFieldID(env, class, "NEXT_TID_OFFSET", "J");
   (*env)->ExceptionClear(env);
-  jlong id = next_id == NULL ? FIRST_PROGRAM_ID : *next_id;
-  while (id < FIRST_PROGRAM_ID && !atomic_compare_exchange_weak(next_id, &id, FIRST_PROGRAM_ID)) {
+  if (address != NULL) {
+    _Atomic jlong *shared = (_Atomic jlong *)(*env)->GetStaticLongField(env, class, address);
+    jlong unused = atomic_exchange(shared, JVM_ID_BASE);
+    counter = unused > FIRST_PROGRAM_ID ? unused : FIRST_PROGRAM_ID;
+    next_id = &counter;
+    (*env)->SetStaticLongField(env, class, address, (jlong)next_id);
   }
 }
 
@@ -117,6 +134,6 @@ void start_java_threads(JNIEnv *env, jthread main) {
   }
   if (seed_field != NULL) {
     seed_thread(env, main, java_strand);
-    align_ids(env, class);
+    separate_ids(env);
   }
 }

@@ -41,11 +41,11 @@ public final class Replicas {
   }
 
   /**
-   * A seed for random numbers. Twins share it; it differs for each rank and each job, and is the
-   * same at every call.
+   * A new seed for random numbers, the same on twins. It differs for each call, rank and job. Do
+   * not call it in the action of {@link #once}, which the other twins skip.
    */
   public static long seed() {
-    return session("Replicas.seed").world().rankSeed();
+    return session("Replicas.seed").world().nextSeed();
   }
 
   private static Session session(String call) {

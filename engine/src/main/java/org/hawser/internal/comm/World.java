@@ -24,6 +24,7 @@ public final class World {
   private final Communicator everyone;
   private final Communicator self;
   private final AtomicLong contextsMade = new AtomicLong();
+  private final AtomicLong seedsMade = new AtomicLong();
   private @Nullable Workspace workspace;
   private @Nullable Keyvals keyvals;
   private @Nullable DetachedSends detachedSends;
@@ -94,8 +95,13 @@ public final class World {
     return detachedSends;
   }
 
-  /** A random number that twins share, and that differs for each rank and job. */
-  public long rankSeed() {
+  /** A random number that twins share, and that differs for each call, rank and job. */
+  public long nextSeed() {
+    // Downwards, since contexts count upwards.
+    return Contexts.mix(rankSeed(), -seedsMade.incrementAndGet());
+  }
+
+  private long rankSeed() {
     return Contexts.mix(jobSeed, engine.rank());
   }
 
