@@ -71,7 +71,8 @@ static long append_once(struct step *step, bool has_intent, const char *bytes, s
   bool is_known = last.inode == file.inode;
   struct sighting done = {0};
   if (!file.is_mirror && (has_intent || (is_known && last.is_in_doubt))) {
-    done = look_for(descriptor, has_intent ? step->note.size : last.end, status.st_size, bytes, size);
+    done =
+        look_for(descriptor, has_intent ? step->note.size : last.end, status.st_size, bytes, size);
     if (done.end < 0 || (done.size > 0 && has_intent && step->note.detail)) {
       char path[PATH_MAX];
       give_up("could not tell whether its twin had made its last append to %s, %s",
@@ -96,7 +97,9 @@ static long append_once(struct step *step, bool has_intent, const char *bytes, s
     long more = KERNEL(SYS_write, descriptor, bytes + done.size, size - done.size);
     long synced = file.is_cached && has_followers() ? KERNEL(SYS_fdatasync, descriptor) : 0;
     end_fenced();
-    written = synced < 0 ? synced : more < 0 && written == 0 ? more : written + (more < 0 ? 0 : more);
+    written = synced < 0                 ? synced
+              : more < 0 && written == 0 ? more
+                                         : written + (more < 0 ? 0 : more);
     done.end = KERNEL(SYS_lseek, descriptor, 0, SEEK_CUR);
   } else {
     KERNEL(SYS_lseek, descriptor, done.end, SEEK_SET);
@@ -118,7 +121,8 @@ long lead_append(struct step *step, bool has_intent, const struct iovec *parts, 
   for (int i = 0; i < count; i++) {
     size += parts[i].iov_len;
   }
-  long joined = KERNEL(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  long joined =
+      KERNEL(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
   if (joined < 0) {
     return record(step, RESULT, joined);
   }

@@ -16,8 +16,8 @@ static long read_part(int descriptor, struct iovec part, off_t offset) {
     return part.iov_len;
   }
   long place = offset < 0 ? place_of(descriptor) : offset;
-  struct step step = {READ, mix(mix(file.id, place), part.iov_len), NULL, descriptor,
-                      part.iov_base, part.iov_len};
+  struct step step = {
+      READ, mix(mix(file.id, place), part.iov_len), NULL, descriptor, part.iov_base, part.iov_len};
   if (follow(&step) == RESULT) {
     if (offset < 0 && step.value > 0) {
       KERNEL(SYS_lseek, descriptor, place + step.value, SEEK_SET);
@@ -153,8 +153,8 @@ long serve_list(int descriptor, char *entries, size_t room) {
 /* The kernel would copy where twins cannot see it. */
 long serve_copy(int from, off_t *from_offset, int to, off_t *to_offset, size_t size) {
   size = size < COPY_BYTES ? size : COPY_BYTES;
-  long buffer = KERNEL(SYS_mmap, NULL, COPY_BYTES, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  long buffer =
+      KERNEL(SYS_mmap, NULL, COPY_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
   long got = buffer < 0            ? buffer
              : from_offset == NULL ? route(CALL(SYS_read, from, buffer, size))
                                    : route(CALL(SYS_pread64, from, buffer, size, *from_offset));

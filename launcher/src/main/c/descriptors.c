@@ -109,8 +109,8 @@ void adopt_files(const char *text) {
     long descriptor = strtoul(rest, &rest, 16);
     uint64_t id = strtoul(rest, &rest, 16), inode = strtoul(rest, &rest, 16);
     int bits = strtoul(rest, &rest, 16);
-    set_file(descriptor, (struct file){id, inode, bits & 1, bits & 2, bits & 4, bits & 8, bits & 16,
-                                       false});
+    set_file(descriptor,
+             (struct file){id, inode, bits & 1, bits & 2, bits & 4, bits & 8, bits & 16, false});
   }
 }
 

@@ -159,7 +159,8 @@ const char *journal_variable(void);
 /* processes.c */
 
 long serve_exec(const char *path, char *const arguments[], char *const environment[]);
-/* Continues the lineage that the variable describes. With null, this is the rank's first process. */
+/* Continues the lineage that the variable describes. With null, this is the rank's first process.
+ */
 void start_process(const char *lineage);
 void agree_on_first_pid(void);
 pid_t real_pid(pid_t agreed);

@@ -5,16 +5,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const system_folders[] = {
-    "/bin",         "/etc",           "/lib",           "/lib64",           "/run/nscd",
-    "/sbin",        "/usr/bin",       "/usr/include",   "/usr/lib",         "/usr/lib64",
-    "/usr/libexec", "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/share",
-    "/usr/sbin",    "/usr/share",     "/var/run/nscd",  NULL};
+static const char *const system_folders[] = {"/bin",
+                                             "/etc",
+                                             "/lib",
+                                             "/lib64",
+                                             "/run/nscd",
+                                             "/sbin",
+                                             "/usr/bin",
+                                             "/usr/include",
+                                             "/usr/lib",
+                                             "/usr/lib64",
+                                             "/usr/libexec",
+                                             "/usr/local/bin",
+                                             "/usr/local/lib",
+                                             "/usr/local/lib64",
+                                             "/usr/local/share",
+                                             "/usr/sbin",
+                                             "/usr/share",
+                                             "/var/run/nscd",
+                                             NULL};
 static const char *const code_endings[] = {".class", ".jar", ".py", ".so", NULL};
 static const char *const code_parts[] = {"/lib/python3", "/lib64/python3", "/site-packages",
                                          ".so.",         "/META-INF/",     NULL};
 
-/* Even writes to these are each twin's own: they describe the process, or are caches and reports. */
+/* Even writes to these are each twin's own: they describe the process, or are caches and reports.
+ */
 static const char *const process_folders[] = {"/dev", "/proc", "/sys", NULL};
 static const char *const process_parts[] = {"/__pycache__", "/hs_err_pid", "/hsperfdata_",
                                             "/replay_pid",  "/.java_pid",  "/.attach_pid",

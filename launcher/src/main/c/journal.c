@@ -121,7 +121,8 @@ int64_t try_append(struct record record, const void *data, int64_t most_unread) 
   int64_t start = larger(journal->own_head, inherited_end()), end = start + record.size;
   if (journal->tail < inherited_end()) {
     advance_tail(end - RING_BYTES / 2);
-    released = journal->tail < inherited_end() && journal->tail < released ? journal->tail : released;
+    released =
+        journal->tail < inherited_end() && journal->tail < released ? journal->tail : released;
   }
   bool fits = end - released <= most_unread;
   if (fits) {

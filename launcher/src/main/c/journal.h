@@ -101,7 +101,8 @@ bool leads(void);
 bool has_followers(void);
 /* The end of what lower twins have logged. */
 int64_t inherited_end(void);
-/* Whether this replica is alone and has replayed all, so that it has nothing to log or to follow. */
+/* Whether this replica is alone and has replayed all, so that it has nothing to log or to follow.
+ */
 bool is_unwatched(void);
 
 /* False in a signal handler that has interrupted the holder. */

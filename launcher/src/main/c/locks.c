@@ -1,5 +1,5 @@
-/* File locks. Only the leader holds them, so they are free for a moment when it dies. Its heir takes
-   them again, but gives up if another process may have used that moment. */
+/* File locks. Only the leader holds them, so they are free for a moment when it dies. Its heir
+   takes them again, but gives up if another process may have used that moment. */
 #include "files.h"
 #include <string.h>
 #include <sys/file.h>

@@ -224,9 +224,9 @@ static long serve_new_name(const struct call *call, enum action action) {
     return record(&step, RESULT, 0);
   }
   struct stat status;
-  int flags = action == RENAME ? AT_SYMLINK_NOFOLLOW
-                               : (a[4] & AT_EMPTY_PATH) |
-                                     (a[4] & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW);
+  int flags = action == RENAME
+                  ? AT_SYMLINK_NOFOLLOW
+                  : (a[4] & AT_EMPTY_PATH) | (a[4] & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW);
   long found = KERNEL(SYS_newfstatat, a[0], a[1], &status, flags);
   if (found < 0 && intent.inode != 0) {
     give_up("could not tell whether its twin had made %s, which another process has moved on",

@@ -175,7 +175,8 @@ struct file find_again(int descriptor) {
   }
   long place = KERNEL(SYS_lseek, descriptor, 0, SEEK_CUR);
   bool may_be_copy = was.note.detail == S_IFDIR ? place == 0 : !file.is_mirror;
-  long found = keep_if_same(reopen(AT_FDCWD, was.path, was.flags | O_CLOEXEC), &was.note, may_be_copy);
+  long found =
+      keep_if_same(reopen(AT_FDCWD, was.path, was.flags | O_CLOEXEC), &was.note, may_be_copy);
   if (found < 0) {
     give_up("could not go on with %s, which its twin had open: %s", was.path,
             found == -ESTALE ? "another file has that name here" : strerror(-found));
@@ -200,7 +201,8 @@ struct file take_over(int descriptor) {
   if (KERNEL(SYS_statx, descriptor, "", AT_EMPTY_PATH | AT_STATX_FORCE_SYNC, STATX_SIZE, &fresh) ==
       -ESTALE) {
     char path[PATH_MAX];
-    give_up("could not go on with %s, which was removed on its twin's host", path_of(descriptor, path));
+    give_up("could not go on with %s, which was removed on its twin's host",
+            path_of(descriptor, path));
   }
   if (!file.is_mirror) {
     KERNEL(SYS_lseek, descriptor, unreplayed_bytes(file.id), SEEK_CUR);

@@ -1,7 +1,7 @@
 /* The host's name, and the network. */
+#include "callers.h"
 #include "journal.h"
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -23,13 +23,13 @@ static void name_host(struct utsname *host, const void *caller) {
 }
 
 EXPORT int uname(struct utsname *host) {
-  name_host(host, __builtin_return_address(0));
+  name_host(host, CALLER);
   return 0;
 }
 
 EXPORT int gethostname(char *name, size_t room) {
   struct utsname host;
-  name_host(&host, __builtin_return_address(0));
+  name_host(&host, CALLER);
   size_t size = strlen(host.nodename) + 1;
   memcpy(name, host.nodename, size < room ? size : room);
   errno = size > room ? ENAMETOOLONG : errno;
@@ -59,9 +59,10 @@ static bool is_stream(int socket) {
 
 /* To connect a datagram socket sends nothing, and is a common way to learn one's own address. */
 EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
-  __typeof__(connect) *next = dlsym(RTLD_NEXT, "connect");
+  static void *_Atomic known;
+  __typeof__(connect) *next = hidden_function(&known, "connect", NULL);
   if (is_programs() && is_stream(socket)) {
-    check_address(address.__sockaddr__, __builtin_return_address(0));
+    check_address(address.__sockaddr__, CALLER);
   }
   return next(socket, address, size);
 }
@@ -70,7 +71,7 @@ EXPORT int listen(int socket, int backlog) {
   struct sockaddr_storage address = {0};
   socklen_t size = sizeof address;
   if (is_programs() && getsockname(socket, (struct sockaddr *)&address, &size) == 0) {
-    check_address((struct sockaddr *)&address, __builtin_return_address(0));
+    check_address((struct sockaddr *)&address, CALLER);
   }
   long result = KERNEL(SYS_listen, socket, backlog);
   errno = result < 0 ? -result : errno;

@@ -1,7 +1,7 @@
 /* The processes of a replica: a wrapper script, the program, and what that starts. Each runs on
    every twin and shares the replica's journal. They know themselves by the leader's process ids. */
+#include "callers.h"
 #include "files.h"
-#include <dlfcn.h>
 #include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +22,8 @@ static struct {
   _Atomic pid_t agreed;
   uint64_t strand;
   bool is_shell;
+  /* Whichever of its threads calls exec, the new program is part of the replica. */
+  bool is_programs;
 } process;
 
 bool is_vfork_child(void) { return KERNEL(SYS_getpid) != process.real; }
@@ -31,8 +33,10 @@ bool is_shell(void) { return process.is_shell; }
 static void before_fork(void) { this_thread.children += is_programs(); }
 
 static void begin_strand(uint64_t strand) {
-  this_thread = (struct thread){.strand = strand, .is_main = true, .own_work = this_thread.own_work};
+  this_thread =
+      (struct thread){.strand = strand, .is_main = true, .own_work = this_thread.own_work};
   process.strand = strand;
+  process.is_programs = this_thread.own_work == 0;
   process.real = KERNEL(SYS_getpid);
 }
 
@@ -92,14 +96,8 @@ pid_t real_pid(pid_t agreed) {
   return agreed < 0 ? -real : real;
 }
 
-static bool is_jvm(const void *address) {
-  Dl_info library;
-  return is_runtime(address) && dladdr(address, &library) != 0 &&
-         strstr(library.dli_fname, "/libjvm.so") != NULL;
-}
-
 EXPORT pid_t getpid(void) {
-  bool is_real = !is_twin || is_vfork_child() || is_jvm(__builtin_return_address(0));
+  bool is_real = !is_twin || is_vfork_child() || code_at(CALLER) == JVM_CODE;
   return is_real ? KERNEL(SYS_getpid) : agreed_pid();
 }
 
@@ -147,7 +145,8 @@ static long exec_with(char **variables, const char *path, char *const arguments[
   for (; environment != NULL && *environment != NULL; environment++) {
     if (starts_with(*environment, "LD_PRELOAD=")) {
       preloads = strchr(*environment, '=') + 1;
-    } else if (!starts_with(*environment, LINEAGE_VARIABLE) && !starts_with(*environment, JOURNAL_VARIABLE)) {
+    } else if (!starts_with(*environment, LINEAGE_VARIABLE) &&
+               !starts_with(*environment, JOURNAL_VARIABLE)) {
       variables[count++] = *environment;
     }
   }
@@ -156,9 +155,10 @@ static long exec_with(char **variables, const char *path, char *const arguments[
   snprintf(preload, sizeof preload, "LD_PRELOAD=%s%s%s", has_own ? "" : own_path(),
            has_own || !*preloads ? "" : ":", preloads);
   variables[count++] = preload;
-  if (is_programs()) {
-    int length = sprintf(lineage, LINEAGE_VARIABLE "%lx %x", mix(this_thread.strand, ++this_thread.children),
-                         is_vfork_child() ? 0 : process.agreed);
+  if (is_vfork_child() ? is_programs() : process.is_programs) {
+    int length =
+        sprintf(lineage, LINEAGE_VARIABLE "%lx %x", mix(this_thread.strand, ++this_thread.children),
+                is_vfork_child() ? 0 : process.agreed);
     describe_files(lineage + length, sizeof lineage - length);
     variables[count++] = lineage;
     variables[count++] = (char *)journal_variable();

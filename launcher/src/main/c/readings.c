@@ -72,7 +72,8 @@ static enum finding follow_reading(const struct record *wanted, int64_t *value, 
     if (finding != NOTHING_YET || is_leader) {
       break;
     }
-    self.is_out_of_step = !this_thread.is_main && waited_millis(&wait) > SIDE_THREAD_PATIENCE_MILLIS;
+    self.is_out_of_step =
+        !this_thread.is_main && waited_millis(&wait) > SIDE_THREAD_PATIENCE_MILLIS;
     if (is_overtaken || self.is_out_of_step) {
       finding = NOT_MADE;
       break;

@@ -168,7 +168,8 @@ enum kind follow(struct step *step) {
   return kind;
 }
 
-static void append_to(struct step *step, enum kind kind, long value, const void *data, size_t size) {
+static void append_to(struct step *step, enum kind kind, long value, const void *data,
+                      size_t size) {
   struct record record = {.kind = kind, .data_bytes = size, .action = step->action};
   record.flags = (this_thread.is_main ? 0 : FOR_ANY_THREAD) | (step->strand == 0 ? IS_FIRST : 0);
   step->strand = step->strand == 0 ? this_thread.strand : step->strand;
@@ -181,7 +182,8 @@ static void append_to(struct step *step, enum kind kind, long value, const void 
 void record_data(struct step *step, const void *data, size_t size) {
   enum { PIECE = LARGEST_RECORD - RECORD_UNIT };
   for (size_t done = 0; done < size && has_followers(); done += PIECE) {
-    append_to(step, DATA, done, (const char *)data + done, size - done < PIECE ? size - done : PIECE);
+    append_to(step, DATA, done, (const char *)data + done,
+              size - done < PIECE ? size - done : PIECE);
   }
 }
 

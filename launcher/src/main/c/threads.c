@@ -34,7 +34,7 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     return EAGAIN;
   }
   *start = (struct start){routine, argument, {.own_work = 1}};
-  if (is_programs() && (this_thread.starts_java_thread || !is_runtime(routine))) {
+  if (is_programs() && !is_runtime(routine)) {
     start->thread = (struct thread){.strand = mix(this_thread.strand, ++this_thread.children)};
   }
   int error = create(thread, attributes, run, start);

@@ -46,8 +46,6 @@ struct thread {
   bool is_main;
   /* A main thread that has called MPI_Init. */
   bool calls_mpi;
-  /* Set while the JVM starts one of the program's threads. */
-  bool starts_java_thread;
 };
 extern THREAD_LOCAL struct thread this_thread;
 
