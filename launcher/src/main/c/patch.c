@@ -2,20 +2,11 @@
    library's own calls, and so all of stdio, opendir, tmpfile, glob and the rest. Only thin wrappers
    of system calls are patched, so the old code is never needed again. */
 #include "files.h"
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
+#include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
-/* The version of symbols that only old programs use. */
-#if defined(__x86_64__)
-static const char *const old_versions[] = {"GLIBC_2.2.5", "GLIBC_2.4", "GLIBC_PRIVATE"};
-#else
-static const char *const old_versions[] = {"GLIBC_2.17", "GLIBC_PRIVATE"};
-#endif
-
-/* Each function is at least as long: it sets errno or calls one that does, after its arguments. */
 static size_t encode_jump(uint8_t code[16], const void *from, const void *to) {
 #if defined(__x86_64__)
   int64_t distance = (const char *)to - (const char *)from - 5;
@@ -47,68 +38,124 @@ static void protect(uintptr_t start, uintptr_t end, int access) {
   }
 }
 
-static void *find(void *library, const char *name) {
-  void *function = dlsym(library, name);
-  for (size_t i = 0; function == NULL && i < sizeof old_versions / sizeof *old_versions; i++) {
-    function = dlvsym(library, name, old_versions[i]);
+/* Read here, since dlopen would initialize the C library before it has the program's arguments,
+   and dlsym would find whoever else interposes the name. */
+struct library {
+  char *base;
+  const uint32_t *hashes;
+  const Elf64_Sym *symbols;
+  const Elf64_Half *versions;
+  const char *names;
+};
+
+struct function {
+  uint8_t *code;
+  size_t size;
+};
+
+static struct library read_library(const struct dl_phdr_info *object) {
+  struct library library = {.base = (char *)object->dlpi_addr};
+  for (const Elf64_Phdr *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
+       part++) {
+    const Elf64_Dyn *entry = (const Elf64_Dyn *)(library.base + part->p_vaddr);
+    for (; part->p_type == PT_DYNAMIC && entry->d_tag != DT_NULL; entry++) {
+      const void *table = (const void *)entry->d_un.d_ptr;
+      library.hashes = entry->d_tag == DT_GNU_HASH ? table : library.hashes;
+      library.symbols = entry->d_tag == DT_SYMTAB ? table : library.symbols;
+      library.versions = entry->d_tag == DT_VERSYM ? table : library.versions;
+      library.names = entry->d_tag == DT_STRTAB ? table : library.names;
+    }
   }
-  return function;
+  return library;
+}
+
+/* The default version, or else one that only old programs use. */
+static struct function find(const struct library *library, const char *name) {
+  enum { IS_OLD_VERSION = 0x8000 };
+  uint32_t hash = 5381;
+  for (const char *letter = name; *letter; letter++) {
+    hash = 33 * hash + *letter;
+  }
+  const uint32_t *header = library->hashes, *buckets = header + 4 + 2 * header[2];
+  const uint32_t *chains = buckets + header[0] - header[1];
+  struct function found = {0};
+  for (uint32_t i = buckets[hash % header[0]]; i != 0; i = chains[i] & 1 ? 0 : i + 1) {
+    const Elf64_Sym *symbol = &library->symbols[i];
+    if (strcmp(library->names + symbol->st_name, name) == 0 &&
+        ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
+        (found.code == NULL || !(library->versions[i] & IS_OLD_VERSION))) {
+      found = (struct function){(uint8_t *)library->base + symbol->st_value, symbol->st_size};
+    }
+  }
+  return found;
 }
 
 /* Before glibc 2.30 it has no name, but getdirentries calls it. */
-static void *find_getdents(void *libc) {
-#if defined(__x86_64__)
-  uint8_t *code = dlsym(libc, "getdirentries64");
-  for (int i = 0; code != NULL && i < 96; i++) {
+static struct function find_getdents(const struct library *libc) {
+  static const char system_call[] = "\xB8\xD9\0\0\0\x0F\x05"; /* mov $217, %eax; syscall */
+  enum { CALL_BYTES = 5, NEARBY = 1 << 12, LEAST_BYTES = 40 };
+  struct function caller = find(libc, "getdirentries64");
+  for (size_t i = 0; i + CALL_BYTES < caller.size; i++) {
     int32_t distance;
-    memcpy(&distance, code + i + 1, 4);
-    uint8_t *target = code + i + 5 + distance;
-    if (code[i] == 0xE8 && distance > -0x10000 && distance < 0x10000 &&
-        memmem(target, 40, "\xB8\xD9\0\0\0\x0F\x05", 7) != NULL) {
-      return target;
+    memcpy(&distance, caller.code + i + 1, sizeof distance);
+    uint8_t *target = caller.code + i + CALL_BYTES + distance;
+    if (caller.code[i] == 0xE8 && distance > -NEARBY && distance < NEARBY &&
+        memmem(target, LEAST_BYTES, system_call, sizeof system_call - 1) != NULL) {
+      return (struct function){target, LEAST_BYTES};
     }
   }
-#endif
-  (void)libc;
   give_up("cannot follow listings in this C library; replicas need glibc 2.30 or later here");
 }
 
-static void patch_library(const char *file, const struct patch *patches, size_t count) {
-  void *library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
-  char *functions[count];
-  Dl_info own, found;
-  if (library == NULL || dladdr(dlsym(library, "write"), &own) == 0 ||
-      strstr(own.dli_fname, strcmp(file, LIBC_SO) == 0 ? "libc" : "libpthread") == NULL) {
-    return;
+struct work {
+  const struct patch *patches;
+  size_t count;
+  bool has_found_libc;
+};
+
+/* Before glibc 2.34, libpthread has copies of some. */
+static int patch_library(struct dl_phdr_info *object, size_t size, void *given) {
+  struct work *work = given;
+  bool is_libc = strstr(object->dlpi_name, "/libc.so.") != NULL;
+  if (!is_libc && strstr(object->dlpi_name, "/libpthread.so.") == NULL) {
+    return 0;
   }
-  bool is_libc = strcmp(file, LIBC_SO) == 0;
+  (void)size;
+  work->has_found_libc |= is_libc;
+  struct library library = read_library(object);
+  struct function functions[work->count];
   uintptr_t start = UINTPTR_MAX, end = 0;
-  for (size_t i = 0; i < count; i++) {
-    char *function = find(library, patches[i].name);
-    if (function == NULL && is_libc && strcmp(patches[i].name, "getdents64") == 0) {
-      function = find_getdents(library);
-    } else if (function != NULL && !is_libc &&
-               (dladdr(function, &found) == 0 || found.dli_fbase != own.dli_fbase)) {
-      function = NULL;
+  for (size_t i = 0; i < work->count; i++) {
+    functions[i] = find(&library, work->patches[i].name);
+    if (functions[i].code == NULL && is_libc && strcmp(work->patches[i].name, "getdents64") == 0) {
+      functions[i] = find_getdents(&library);
     }
-    functions[i] = function;
-    start = function != NULL && (uintptr_t)function < start ? (uintptr_t)function : start;
-    end = (uintptr_t)function + 16 > end ? (uintptr_t)function + 16 : end;
+    uintptr_t code = (uintptr_t)functions[i].code;
+    start = code != 0 && code < start ? code : start;
+    end = code + functions[i].size > end ? code + functions[i].size : end;
+  }
+  if (end == 0) {
+    return 0;
   }
   protect(start, end, PROT_WRITE);
-  for (size_t i = 0; i < count; i++) {
-    uint8_t code[16];
-    if (functions[i] != NULL) {
-      memcpy(functions[i], code, encode_jump(code, functions[i], patches[i].replacement));
-      __builtin___clear_cache(functions[i], functions[i] + sizeof code);
+  for (size_t i = 0; i < work->count; i++) {
+    uint8_t jump[16], *code = functions[i].code;
+    size_t length = code == NULL ? 0 : encode_jump(jump, code, work->patches[i].replacement);
+    if (length > functions[i].size) {
+      give_up("cannot change %s in this C library, which replicas need", work->patches[i].name);
+    } else if (code != NULL) {
+      memcpy(code, jump, length);
+      __builtin___clear_cache(code, code + length);
     }
   }
   protect(start, end, 0);
+  return 0;
 }
 
-/* Before glibc 2.34, libpthread has copies of some. */
 void patch_libc(const struct patch *patches, size_t count) {
-  patch_library(LIBC_SO, patches, count);
-  patch_library(LIBPTHREAD_SO, patches, count);
-  dlerror();
+  struct work work = {patches, count, false};
+  dl_iterate_phdr(patch_library, &work);
+  if (!work.has_found_libc) {
+    give_up("does not run on glibc, which replicas need");
+  }
 }
