@@ -78,6 +78,10 @@ enum kind follow_change(struct step *step, const struct name *name);
 bool is_mirrored(uint64_t volume);
 /* Gives up unless this replica's own copy took the change. */
 void check_mirrored(long result, const char *name);
+/* In a rank's first process: learns whether its twins share the folder in which it starts. */
+void probe_start_folder(void);
+/* For a leader: gives up if the step could miss what another rank has written at another site. */
+void check_fresh(const struct step *step);
 bool has_cache_of_its_own(int descriptor);
 
 /* opening.c */

@@ -23,12 +23,13 @@ struct journal {
   struct carrier launcher;
   _Atomic int64_t leads, lease_end_nanos;
   int64_t patience_millis, compares_data, has_remote_twin;
+  _Atomic int64_t stale_kinds;
   _Alignas(32) uint8_t secret[32];
   _Alignas(128) struct carrier engine;
   _Atomic int64_t carried_from, may_deliver, decisions, calls, is_overtaken, has_several_callers;
   _Alignas(128) _Atomic int64_t own_head;
   _Alignas(64) _Atomic int64_t tail;
-  _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes;
+  _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes, split_kinds;
   _Alignas(1024) char reason[1024];
   char installed[6144];
 
@@ -178,6 +179,8 @@ struct step {
   /* Where a follower puts the DATA. */
   void *data;
   size_t room;
+  /* Its result does not depend on what other ranks have written. */
+  bool is_blind;
 
   /* Of the latest record. */
   int64_t value, end;

@@ -55,7 +55,7 @@ static long make_stand_in(const struct name *name, int flags, const struct note 
 }
 
 static long follow_open(const struct step *step, const struct name *name, int flags, mode_t mode) {
-  struct file file = {step->end, step->note.inode, .is_inherited = true};
+  struct file file = {step->end | 1, step->note.inode, .is_inherited = true};
   long descriptor;
   if (step->note.detail != S_IFREG && step->note.detail != S_IFDIR) {
     return KERNEL(SYS_openat, name->folder, name->given, flags, mode);
@@ -100,8 +100,7 @@ static long lead_open(struct step *step, bool has_intent, const struct name *nam
   step->note.detail = status.st_mode & S_IFMT;
   record(step, RESULT, descriptor < 0 ? descriptor : 0);
   if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {
-    /* Once it is alone, a replica has no use for ids. */
-    struct file file = {step->end, status.st_ino};
+    struct file file = {step->end | 1, status.st_ino};
     file.is_cached = writes(flags) && has_cache_of_its_own(descriptor);
     set_file(descriptor, file);
   }
@@ -110,6 +109,7 @@ static long lead_open(struct step *step, bool has_intent, const struct name *nam
 
 static long open_shared(const struct name *name, int flags, mode_t mode) {
   struct step step = {.action = OPEN, .key = mix(name->key, flags), .name = name->absolute};
+  step.is_blind = (flags & (O_ACCMODE | O_CREAT | O_EXCL)) == (O_WRONLY | O_CREAT);
   struct stat status;
   if (KERNEL(SYS_newfstatat, name->folder, name->given, &status, 0) == 0 &&
       S_ISFIFO(status.st_mode) && !(flags & O_PATH)) {
@@ -148,7 +148,7 @@ long serve_open(long folder, const char *path, int flags, mode_t mode) {
   if (is_programs() && this_thread.is_main) {
     notice_python();
   }
-  if ((flags & O_TMPFILE) != O_TMPFILE && !is_unwatched() &&
+  if ((flags & O_TMPFILE) != O_TMPFILE && (!is_unwatched() || journal->stale_kinds) &&
       resolve(&name, folder, path, writes(flags))) {
     return open_shared(&name, flags, mode);
   }

@@ -76,5 +76,6 @@ __attribute__((constructor)) static void start(int count, char **arguments, char
   if (lineage == NULL) {
     agree_on_first_pid();
     start_clocks();
+    probe_start_folder();
   }
 }

@@ -165,6 +165,9 @@ enum kind follow(struct step *step) {
     }
   }
   end_wait(&wait);
+  if (kind == UNDECIDED) {
+    check_fresh(step);
+  }
   return kind;
 }
 

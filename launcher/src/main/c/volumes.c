@@ -8,6 +8,32 @@
 
 enum { VOLUMES = sizeof journal->probed / sizeof *journal->probed };
 
+/* As in JournalMemory.java. */
+enum { LOCAL = 1, NETWORKED = 2 };
+
+static int kind_of(const struct statfs *system) {
+  /* ext4, XFS, Btrfs, ZFS, tmpfs and overlays: if such a disk is shared, this host serves it. */
+  static const unsigned local_types[] = {0xEF53,     0x58465342, 0x9123683E,
+                                         0x2FC12FC1, 0x01021994, 0x794C7630};
+  for (size_t i = 0; i < sizeof local_types / sizeof *local_types; i++) {
+    if ((unsigned)system->f_type == local_types[i]) {
+      return LOCAL;
+    }
+  }
+  return NETWORKED;
+}
+
+/* Of the nearest folder that exists. */
+static int kind_at(const char *name) {
+  char path[PATH_MAX], *slash;
+  struct statfs system = {0};
+  strcpy(path, name);
+  while (KERNEL(SYS_statfs, *path ? path : "/", &system) < 0 && (slash = strrchr(path, '/'))) {
+    *slash = '\0';
+  }
+  return kind_of(&system);
+}
+
 static bool contains(_Atomic uint64_t *volumes, uint64_t volume) {
   int i = 0;
   while (i < VOLUMES && volumes[i] != 0 && volumes[i] != volume) {
@@ -50,6 +76,7 @@ static bool answer_probe(const struct step *step, const struct name *name, const
   }
   if (made != -EEXIST) {
     add(journal->mirrored, step->note.volume);
+    journal->split_kinds |= step->note.size | kind_at(probe);
   }
   arrive(step->end);
   return made == 0;
@@ -66,7 +93,7 @@ static uint64_t probe_volume(struct step *step, const struct name *name) {
   /* Each leader numbers its devices in its own way. */
   uint64_t volume = mix(mix(folder.st_dev, inherited_end()), *(uint64_t *)(rank_secret() + 8)) | 1;
   if (!contains(journal->probed, volume)) {
-    step->note = (struct note){.volume = volume};
+    step->note = (struct note){.volume = volume, .size = kind_at(probe)};
     step->note.detail = hash_bytes(mix(volume, this_thread.strand), rank_secret(), 8);
     own_name_beside(name, step->note.detail, probe);
     record(step, PROBE, 0);
@@ -105,18 +132,34 @@ enum kind follow_change(struct step *step, const struct name *name) {
   return kind;
 }
 
-bool has_cache_of_its_own(int descriptor) {
-  /* ext4, XFS, Btrfs, ZFS, tmpfs and overlays: if such a disk is shared, this host serves it. */
-  static const unsigned local_types[] = {0xEF53,     0x58465342, 0x9123683E,
-                                         0x2FC12FC1, 0x01021994, 0x794C7630};
-  struct statfs system;
-  if (!journal->has_remote_twin || KERNEL(SYS_fstatfs, descriptor, &system) < 0) {
-    return false;
-  }
-  for (size_t i = 0; i < sizeof local_types / sizeof *local_types; i++) {
-    if ((unsigned)system.f_type == local_types[i]) {
-      return false;
+void probe_start_folder(void) {
+  struct name name;
+  if (journal->has_remote_twin && resolve(&name, AT_FDCWD, "probe", true)) {
+    struct step step = {.action = CHANGE, .name = journal->start_folder};
+    if (follow_change(&step, &name) != RESULT) {
+      record(&step, RESULT, 0);
     }
   }
-  return true;
+}
+
+void check_fresh(const struct step *step) {
+  char path[PATH_MAX];
+  if (journal->stale_kinds == 0 || step->is_blind || step->action == WRITE ||
+      step->action == CHANGE || step->action == GO_ALONE ||
+      (step->name == NULL &&
+       (KERNEL(SYS_fcntl, step->descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY)) {
+    return;
+  }
+  const char *name = step->name != NULL ? step->name : path_of(step->descriptor, path);
+  if (kind_at(name) & journal->stale_kinds) {
+    give_up("was given up before it used %s: on that file system, another rank's files have been "
+            "left behind since it lost its replica there",
+            name);
+  }
+}
+
+bool has_cache_of_its_own(int descriptor) {
+  struct statfs system;
+  return journal->has_remote_twin && KERNEL(SYS_fstatfs, descriptor, &system) == 0 &&
+         kind_of(&system) == NETWORKED;
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -78,6 +79,20 @@ final class RunningJob implements AutoCloseable {
   ProcessHandle awaitProcess(int rank, int replica) throws Exception {
     await("rank " + rank + " replica " + replica, () -> find(rank, replica).isPresent());
     return find(rank, replica).orElseThrow();
+  }
+
+  /** The first process of a replica, also if an agent on a test host has started it. */
+  ProcessHandle awaitProcessAnywhere(int rank, int replica) throws Exception {
+    List<ProcessHandle> found = new ArrayList<>();
+    await(
+        "rank " + rank + " replica " + replica,
+        () ->
+            found.addAll(
+                processes().stream()
+                    .filter(each -> Processes.isReplica(each, rank, replica))
+                    .filter(each -> !Processes.isReplica(each.parent().orElse(each), rank, replica))
+                    .toList()));
+    return found.getFirst();
   }
 
   void awaitLines(int count) throws Exception {

@@ -55,6 +55,10 @@ public final class JournalMemory {
   public static final int PATIENCE_MILLIS = 48;
   public static final int COMPARES_DATA = 56;
   public static final int HAS_REMOTE_TWIN = 64;
+
+  /** The kinds of file system on which another rank's files are no longer written at this site. */
+  public static final int STALE_KINDS = 72;
+
   private static final int SECRET = 96;
 
   /** If not 0, the engine carries the records, and this is 1 + the head when it began to. */
@@ -90,6 +94,12 @@ public final class JournalMemory {
 
   /** For how long that thread had run without waiting. */
   public static final int WORKED_NANOS = 352;
+
+  /** The kinds of file system of which this follower has found its own to be not its leader's. */
+  public static final int SPLIT_KINDS = 368;
+
+  /** In a set of kinds: one that other hosts may have mounted too. The others are 1. */
+  public static final int NETWORKED = 2;
 
   private static final int REASON_BYTES = 360;
   private static final int REASON = 1024;

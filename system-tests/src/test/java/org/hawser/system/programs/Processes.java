@@ -26,9 +26,13 @@ public final class Processes {
   public static Optional<ProcessHandle> find(ProcessHandle launcher, int rank, int replica) {
     return launcher
         .children()
-        .filter(child -> String.valueOf(rank).equals(variable(child, "HAWSER_RANK")))
-        .filter(child -> String.valueOf(replica).equals(variable(child, "HAWSER_REPLICA")))
+        .filter(child -> isReplica(child, rank, replica))
         .findAny();
+  }
+
+  public static boolean isReplica(ProcessHandle process, int rank, int replica) {
+    return String.valueOf(rank).equals(variable(process, "HAWSER_RANK"))
+        && String.valueOf(replica).equals(variable(process, "HAWSER_REPLICA"));
   }
 
   /** Null if the process has no such variable, or has ended. */

@@ -3,6 +3,7 @@ package org.hawser.internal.launcher.group;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.job.JobShape;
 import org.hawser.internal.journal.JournalMemory;
 import org.hawser.internal.launcher.host.Host;
 import org.hawser.internal.launcher.host.JournalNews;
@@ -11,6 +12,8 @@ import org.hawser.internal.launcher.host.JournalNews.Lead;
 import org.hawser.internal.launcher.host.JournalNews.Open;
 import org.hawser.internal.launcher.host.JournalNews.Progress;
 import org.hawser.internal.launcher.host.JournalNews.Records;
+import org.hawser.internal.launcher.host.JournalNews.Split;
+import org.hawser.internal.launcher.host.JournalNews.Stale;
 import org.hawser.internal.launcher.host.JournalNews.Waiting;
 import org.hawser.internal.launcher.program.Seconds;
 
@@ -25,12 +28,14 @@ final class JournalHub {
   private final Host host;
   private final List<List<Member>> membersByRank;
   private final Progress[] progressByProcess;
+  private final int[] splitKindsByRank;
 
   JournalHub(JobSpec spec, Host host, List<List<Member>> membersByRank) {
     this.spec = spec;
     this.host = host;
     this.membersByRank = membersByRank;
     this.progressByProcess = new Progress[spec.shape().processLimit()];
+    this.splitKindsByRank = new int[spec.shape().ranks()];
   }
 
   void open() {
@@ -65,6 +70,8 @@ final class JournalHub {
     } else if (news instanceof Waiting waiting) {
       Member laggard = followers.contains(from) ? live.getFirst() : slowestOf(followers, from);
       checkLag(laggard, from, waiting);
+    } else if (news instanceof Split(int kinds)) {
+      splitKindsByRank[spec.shape().rankOf(from.process)] |= kinds;
     } else if (news instanceof GiveUp(String reason)) {
       giveUp(from, reason);
     }
@@ -74,8 +81,27 @@ final class JournalHub {
   void onEnd(Member ended) {
     List<Member> live = liveTwinsOf(ended);
     if (!live.isEmpty()) {
+      warnNeighboursOf(ended);
       tellLeader(live);
       host.pass(live.getFirst().process, new Lead());
+    }
+  }
+
+  /** Its twins write elsewhere, so the ranks that shared its file system would read an old state. */
+  private void warnNeighboursOf(Member lost) {
+    JobShape shape = spec.shape();
+    int kinds = splitKindsByRank[shape.rankOf(lost.process)];
+    if (kinds == 0 || lost.state == Member.State.FINISHED) {
+      return;
+    }
+    int[] sites = spec.layout().siteByProcess();
+    int[] clusters = spec.layout().clusterByProcess();
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      int neighbour = shape.process(rank, shape.replicaOf(lost.process));
+      int shared = sites[neighbour] == sites[lost.process] ? kinds : kinds & JournalMemory.NETWORKED;
+      if (shape.exists(neighbour) && clusters[neighbour] == clusters[lost.process] && shared != 0) {
+        host.pass(neighbour, new Stale(shared));
+      }
     }
   }
 

@@ -9,6 +9,8 @@ import org.hawser.internal.launcher.host.JournalNews.GiveUp;
 import org.hawser.internal.launcher.host.JournalNews.Lead;
 import org.hawser.internal.launcher.host.JournalNews.Progress;
 import org.hawser.internal.launcher.host.JournalNews.Records;
+import org.hawser.internal.launcher.host.JournalNews.Split;
+import org.hawser.internal.launcher.host.JournalNews.Stale;
 import org.hawser.internal.launcher.host.JournalNews.Waiting;
 
 /** The launcher as a carrier, at the journal of one replica on this host. */
@@ -22,6 +24,7 @@ final class JournalCarrier {
   private long tailAtReport;
   private long arrivedAtReport;
   private long waitingToldNanos;
+  private int splitKinds;
   private boolean hasGivenUp;
 
   JournalCarrier(JournalMemory memory, boolean leads) {
@@ -35,6 +38,8 @@ final class JournalCarrier {
     } else if (news instanceof Progress(long held, long tail, long arrived)) {
       memory.commit(LAUNCHER, held);
       memory.release(LAUNCHER, tail, arrived);
+    } else if (news instanceof Stale(int kinds)) {
+      memory.set(JournalMemory.STALE_KINDS, memory.get(JournalMemory.STALE_KINDS) | kinds);
     } else if (news instanceof Lead) {
       memory.set(JournalMemory.LEADS, 1);
     }
@@ -53,6 +58,10 @@ final class JournalCarrier {
     if (!reason.isEmpty()) {
       hasGivenUp = true;
       launcher.accept(new GiveUp(reason));
+    }
+    if (memory.get(JournalMemory.SPLIT_KINDS) != splitKinds) {
+      splitKinds = (int) memory.get(JournalMemory.SPLIT_KINDS);
+      launcher.accept(new Split(splitKinds));
     }
     reportLongWait(launcher);
     return leads() ? sendRecords(launcher) : reportProgress(launcher);

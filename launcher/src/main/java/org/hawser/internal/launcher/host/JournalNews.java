@@ -20,6 +20,12 @@ public sealed interface JournalNews {
   /** To an heir: all lower twins have ended, and it has had all their records. */
   record Lead() implements JournalNews {}
 
+  /** From a follower that shares file systems of these kinds not with its leader. */
+  record Split(int kinds) implements JournalNews {}
+
+  /** To a replica: another rank has lost the twin that wrote to its file systems of these kinds. */
+  record Stale(int kinds) implements JournalNews {}
+
   /** From a replica that has waited this long for a twin, after it had worked for that long. */
   record Waiting(long waitedMillis, long workedMillis) implements JournalNews {}
 

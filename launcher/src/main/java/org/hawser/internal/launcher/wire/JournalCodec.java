@@ -7,6 +7,8 @@ import org.hawser.internal.launcher.host.JournalNews.Lead;
 import org.hawser.internal.launcher.host.JournalNews.Open;
 import org.hawser.internal.launcher.host.JournalNews.Progress;
 import org.hawser.internal.launcher.host.JournalNews.Records;
+import org.hawser.internal.launcher.host.JournalNews.Split;
+import org.hawser.internal.launcher.host.JournalNews.Stale;
 import org.hawser.internal.launcher.host.JournalNews.Waiting;
 
 /** News of a journal, as fields of an agent message. */
@@ -17,6 +19,8 @@ final class JournalCodec {
   private static final byte LEAD = 4;
   private static final byte WAITING = 5;
   private static final byte GIVE_UP = 6;
+  private static final byte SPLIT = 7;
+  private static final byte STALE = 8;
 
   private JournalCodec() {}
 
@@ -28,6 +32,8 @@ final class JournalCodec {
       case Progress m -> out.tag(PROGRESS).wide(m.held()).wide(m.tail()).wide(m.arrived());
       case Lead _ -> out.tag(LEAD);
       case Waiting m -> out.tag(WAITING).wide(m.waitedMillis()).wide(m.workedMillis());
+      case Split m -> out.tag(SPLIT).number(m.kinds());
+      case Stale m -> out.tag(STALE).number(m.kinds());
       case GiveUp m -> out.tag(GIVE_UP).text(m.reason());
     };
   }
@@ -40,6 +46,8 @@ final class JournalCodec {
       case PROGRESS -> new Progress(in.wide(), in.wide(), in.wide());
       case LEAD -> new Lead();
       case WAITING -> new Waiting(in.wide(), in.wide());
+      case SPLIT -> new Split(in.number());
+      case STALE -> new Stale(in.number());
       case GIVE_UP -> new GiveUp(in.text());
       default -> throw new ProtocolException("news of a journal of unknown kind " + kind);
     };
