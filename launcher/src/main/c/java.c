@@ -141,7 +141,10 @@ EXPORT int JLI_Launch(int count, char **words, int tool_count, const char **tool
   if (next == NULL) {
     /* An application's own launcher has loaded it privately. */
     void *library = dlopen("libjli.so", RTLD_LAZY | RTLD_NOLOAD);
-    next = library == NULL ? NULL : dlsym(library, "JLI_Launch");
+    if (library != NULL) {
+      next = dlsym(library, "JLI_Launch");
+      dlclose(library);
+    }
   }
   if (next == NULL) {
     fail("its launcher is not the JDK's");

@@ -18,7 +18,7 @@ static jlong read_clock(JNIEnv *env, void *const *frame, clockid_t clock, int64_
   case OWN_METHOD:
     return kernel_clock(clock) / unit;
   case SEED_METHOD: {
-    jlong seed;
+    jlong seed = 0;
     (is_programs() ? draw_random : draw_entropy)(&seed, sizeof seed);
     return seed;
   }

@@ -62,9 +62,9 @@ static void give_back_id(JNIEnv *env, jthread thread) {
 }
 
 /* ThreadLocalRandom would take the seed from a sequence that all threads share. */
-static void seed_thread(JNIEnv *env, jthread thread, uint64_t strand) {
-  (*env)->SetLongField(env, thread, seed_field, (jlong)derive_random(strand));
-  (*env)->SetIntField(env, thread, probe_field, (jint)(strand >> 32) | 1);
+static void seed_thread(JNIEnv *env, jthread thread, uint64_t seed) {
+  (*env)->SetLongField(env, thread, seed_field, (jlong)seed);
+  (*env)->SetIntField(env, thread, probe_field, (jint)(seed >> 32) | 1);
 }
 
 static void JNICALL start_thread(JNIEnv *env, jobject thread) {
@@ -73,10 +73,13 @@ static void JNICALL start_thread(JNIEnv *env, jobject thread) {
     bool is_hook = role_at(env, 2) == HOOK_STARTING_METHOD;
     if (has_own_name(env, thread) || !(is_hook || is_programs())) {
       give_back_id(env, thread);
+      uint64_t seed;
+      draw_entropy(&seed, sizeof seed);
+      seed_thread(env, thread, seed);
     } else {
       uint64_t strand = is_hook ? mix(mix(java_strand, HOOK_STRAND), ++hooks)
                                 : mix(this_thread.strand, ++this_thread.children);
-      /* The field carries the strand to the new thread. */
+      /* The field carries the strand to the new thread, which is not seeded yet. */
       (*env)->SetLongField(env, thread, seed_field, (jlong)(strand | 1));
     }
   }
@@ -96,7 +99,7 @@ void JNICALL enter_java_thread(jvmtiEnv *unused, JNIEnv *env, jthread thread) {
     this_thread.strand = strand;
     this_thread.children = 0;
     this_thread.own_work = 0;
-    seed_thread(env, thread, strand);
+    seed_thread(env, thread, derive_random(strand));
   }
 }
 
@@ -133,7 +136,7 @@ void start_java_threads(JNIEnv *env, jthread main) {
     seed_field = find_field(env, class, "threadLocalRandomSeed", "J");
   }
   if (seed_field != NULL) {
-    seed_thread(env, main, java_strand);
+    seed_thread(env, main, derive_random(java_strand));
     separate_ids(env);
   }
 }
