@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum { NANOS_PER_MICRO = 1000, MICROS_PER_SECOND = 1000000 };
-enum { START_TOPIC = 0x636c00, CLOCK_TOPIC, USAGE_TOPIC };
+enum { START_TOPIC = 0x636c0100, CLOCK_TOPIC = 0x636c0200, USAGE_TOPIC = 0x636c0300 };
 
 /* Processor time belongs to a process or thread, so its offsets are not the whole replica's. */
 struct processor_offsets {
