@@ -39,7 +39,8 @@ class ClocksAndRandomnessTest {
     assertThat(values("random")).hasSize(count).doesNotHaveDuplicates();
     assertThat(values("seconds").stream().map(Long::valueOf))
         .isNotEmpty()
-        .allSatisfy(time -> assertThat(time).isBetween(startSeconds, Instant.now().getEpochSecond()));
+        .allSatisfy(
+            time -> assertThat(time).isBetween(startSeconds, Instant.now().getEpochSecond()));
   }
 
   @Test

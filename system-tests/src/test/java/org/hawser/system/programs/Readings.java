@@ -29,7 +29,9 @@ import java.util.stream.IntStream;
 import mpi.MPI;
 import org.hawser.Replicas;
 
-/** Reads what twins must agree on, and sends it to the other rank, so that their data is compared. */
+/**
+ * Reads what twins must agree on, and sends it to the other rank, so that their data is compared.
+ */
 public final class Readings {
   private static final int TEXT_BYTES = 1 << 14;
   private static final StringBuilder text = new StringBuilder();
@@ -88,7 +90,11 @@ public final class Readings {
     for (int i = 0; i < 100_000; i++) {
       digest = 31 * digest + System.nanoTime();
     }
-    note("clock", digest, System.currentTimeMillis(), System.class.getMethod("nanoTime").invoke(null));
+    note(
+        "clock",
+        digest,
+        System.currentTimeMillis(),
+        System.class.getMethod("nanoTime").invoke(null));
     note("clock", Instant.now(), LocalDateTime.now(ZoneOffset.UTC));
     note("clock", new Date().getTime(), Calendar.getInstance().getTimeInMillis());
     note("clock", ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
