@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
  * One replica's copy of its rank's journal. The preloaded library writes and replays the records.
@@ -123,10 +125,21 @@ public final class JournalMemory {
     memory.putLong(word, value);
   }
 
-  /** {@code folders} holds paths that each end with a zero. */
-  public void describe(byte[] secret, byte[] folders) {
+  /** The key of the rank's random numbers. */
+  public void setSecret(byte[] secret) {
     memory.put(SECRET, secret, 0, ENGINE - SECRET);
-    memory.put(INSTALLED, folders, 0, Math.min(folders.length, INSTALLED_BYTES - 2));
+  }
+
+  /** Names folders that each twin reads for itself, as many as fit. Each ends with a zero. */
+  public void setInstalled(List<Path> folders) {
+    int at = INSTALLED;
+    for (Path folder : folders) {
+      byte[] name = folder.toString().getBytes(UTF_8);
+      if (at + name.length + 2 <= INSTALLED + INSTALLED_BYTES) {
+        memory.put(at, name);
+        at += name.length + 1;
+      }
+    }
   }
 
   /** The end of all that this replica holds. */

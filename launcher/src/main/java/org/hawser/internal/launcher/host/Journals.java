@@ -1,6 +1,5 @@
 package org.hawser.internal.launcher.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -9,14 +8,18 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.journal.JournalMemory;
 import org.hawser.internal.launcher.host.JournalNews.Open;
 import org.hawser.internal.launcher.program.Installation;
+import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.program.TwinLibrary;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +96,7 @@ final class Journals implements Closeable {
                 .asByteBuffer());
     ByteBuffer secret = ByteBuffer.wrap(store.secret().clone());
     secret.putInt(0, ~secret.getInt(0) ^ shape.rankOf(process));
-    memory.describe(secret.array(), installedFolders());
+    memory.setSecret(secret.array());
     memory.set(JournalMemory.PATIENCE_MILLIS, settings.patienceMillis());
     memory.set(JournalMemory.COMPARES_DATA, settings.comparesData() ? 1 : 0);
     memory.set(JournalMemory.HAS_REMOTE_TWIN, settings.hasRemoteTwin() ? 1 : 0);
@@ -113,17 +116,25 @@ final class Journals implements Closeable {
     return secret.array();
   }
 
-  /** Hawser reads these whenever it needs to, which is not at the same point on every twin. */
-  private byte[] installedFolders() {
+  /** A JVM reads these when it needs to, and each host may keep them in another place. */
+  private List<Path> installedFolders(Program program) {
     Installation here = station.installation();
-    String folders = here.jdk() + "\0" + here.library() + "\0" + here.cache() + "\0";
-    return (folders + files.directory() + "\0").getBytes(UTF_8);
+    List<Path> folders =
+        new ArrayList<>(List.of(here.jdk(), here.library(), here.cache(), files.directory()));
+    for (Path entry : program.classPath()) {
+      Path folder = program.directory().resolve(entry).normalize();
+      if (Files.isDirectory(folder) && !program.directory().normalize().startsWith(folder)) {
+        folders.add(folder);
+      }
+    }
+    return folders;
   }
 
   /** Any thread may call it, once the journals are open. */
-  void addVariables(int process, Map<String, String> environment) throws IOException {
+  void equip(int process, Program program, Map<String, String> environment) throws IOException {
     Place place = places.get(process);
     if (place != null && store != null) {
+      place.carrier().memory.setInstalled(installedFolders(program));
       environment.put(JournalMemory.VARIABLE, place.offset() + ":" + store.file());
       environment.put(JournalMemory.LIBRARY_VARIABLE, store.library().toString());
       environment.merge("LD_PRELOAD", store.library().toString(), (old, own) -> own + ":" + old);

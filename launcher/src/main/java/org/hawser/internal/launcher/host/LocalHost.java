@@ -175,7 +175,7 @@ public final class LocalHost implements Host, Closeable {
       environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
     }
     pmi.addVariables(rank, environment);
-    journals.addVariables(process, environment);
+    journals.equip(process, program, environment);
     Janitor.mark(name, process, environment);
     return builder.directory(program.directory().toFile()).redirectInput(input).start();
   }
