@@ -1,6 +1,7 @@
 package mpi;
 
 import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.file.FileName;
 import org.hawser.internal.file.ParallelFile;
 import org.hawser.internal.file.Whence;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class File extends FileAccesses {
   public static void delete(String filename, @Nullable Info info) throws MPIException {
     ErrorPolicy errors = new ErrorPolicy(Errhandler.RETURN);
     errors.run(
-        () -> ParallelFile.delete(errors.world().engine(), errors.present(filename, "file name")));
+        () -> ParallelFile.delete(errors.world().engine(), FileName.of(errors.present(filename, "file name"))));
   }
 
   /** Collective: cuts the file, or extends it with zeros, to {@code size} bytes. */

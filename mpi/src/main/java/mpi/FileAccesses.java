@@ -72,7 +72,7 @@ abstract class FileAccesses extends FileHandle {
 
   public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return new Status(at(WRITE, offset, buf, count, type));
+    return new Status(writeTogetherAt(offset, buf, count, type));
   }
 
   public Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type)
@@ -87,7 +87,7 @@ abstract class FileAccesses extends FileHandle {
 
   public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    begin("writeAtAll", () -> at(WRITE, offset, buf, count, type));
+    begin("writeAtAll", () -> writeTogetherAt(offset, buf, count, type));
   }
 
   public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
@@ -141,7 +141,7 @@ abstract class FileAccesses extends FileHandle {
   }
 
   public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(individual(WRITE, buf, count, type));
+    return new Status(writeTogether(buf, count, type));
   }
 
   public Request iWriteAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
@@ -153,7 +153,7 @@ abstract class FileAccesses extends FileHandle {
   }
 
   public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    begin("writeAll", () -> individual(WRITE, buf, count, type));
+    begin("writeAll", () -> writeTogether(buf, count, type));
   }
 
   public Status writeAllEnd(@Nullable Object buf) throws MPIException {

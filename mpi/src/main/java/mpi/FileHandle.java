@@ -12,6 +12,7 @@ import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.file.AccessMode;
 import org.hawser.internal.file.Direction;
+import org.hawser.internal.file.FileName;
 import org.hawser.internal.file.ParallelFile;
 import org.hawser.internal.match.Operation;
 import org.hawser.internal.session.Session;
@@ -39,7 +40,7 @@ abstract class FileHandle {
     this.file =
         errors.call(() ->
             new ParallelFile(
-                party, name, new AccessMode(amode), Session.current().process().jobDirectory()));
+                party, () -> FileName.of(name), new AccessMode(amode), Session.current().process().jobDirectory()));
   }
 
   final ParallelFile live() {
@@ -75,6 +76,16 @@ abstract class FileHandle {
   final Receipt individual(Direction direction, @Nullable Object buf, int count, Datatype type) {
     return Receipt.ofBytes(
         call(open -> open.access(direction, items(direction, buf, count, type))));
+  }
+
+  final Receipt writeTogetherAt(long offset, @Nullable Object buf, int count, Datatype type) {
+    return Receipt.ofBytes(
+        call(open -> open.writeAtAll(offset, () -> items(Direction.WRITE, buf, count, type))));
+  }
+
+  final Receipt writeTogether(@Nullable Object buf, int count, Datatype type) {
+    return Receipt.ofBytes(
+        call(open -> open.writeAll(() -> items(Direction.WRITE, buf, count, type))));
   }
 
   final Receipt shared(Direction direction, @Nullable Object buf, int count, Datatype type) {

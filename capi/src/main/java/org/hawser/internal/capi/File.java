@@ -10,6 +10,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.file.AccessMode;
 import org.hawser.internal.file.Direction;
+import org.hawser.internal.file.FileName;
 import org.hawser.internal.file.ParallelFile;
 import org.hawser.internal.file.Whence;
 import org.hawser.internal.match.Operation;
@@ -76,13 +77,17 @@ final class File extends Subject {
     return file == null ? DEFAULT : file;
   }
 
-  static File open(Comm comm, String name, int mode, Hints hints) {
+  static File open(Comm comm, long name, int mode, Hints hints) {
     Party party = new Party(comm.communicator);
     Path scratch = Session.current().process().jobDirectory();
-    ParallelFile open = new ParallelFile(party, name, new AccessMode(mode), scratch);
+    ParallelFile open = new ParallelFile(party, () -> nameAt(name), new AccessMode(mode), scratch);
     File file = new File(open, party.group(), hints);
     file.setHandle(HANDLES.add(file));
     return file;
+  }
+
+  static FileName nameAt(long address) {
+    return FileName.of(Native.bytesOfText(address, "name"));
   }
 
   static void close(Pointer handle) {
@@ -132,6 +137,14 @@ final class File extends Subject {
 
   Outcome accessAt(Direction direction, long offset, Buffer buffer) {
     return new Outcome(this, open.accessAt(direction, offset, buffer.typed()));
+  }
+
+  Outcome writeAll(Buffer buffer) {
+    return new Outcome(this, open.writeAll(buffer::typed));
+  }
+
+  Outcome writeAtAll(long offset, Buffer buffer) {
+    return new Outcome(this, open.writeAtAll(offset, buffer::typed));
   }
 
   Outcome accessShared(Direction direction, Buffer buffer) {

@@ -60,11 +60,15 @@ final class Native {
   }
 
   static String text(long address, String name) {
+    return new String(bytesOfText(address, name), UTF_8);
+  }
+
+  static byte[] bytesOfText(long address, String name) {
     int length = 0;
     while (ALL.get(ValueLayout.JAVA_BYTE, nonNull(address, name) + length) != 0) {
       length++;
     }
-    return new String(ALL.asSlice(address, length).toArray(ValueLayout.JAVA_BYTE), UTF_8);
+    return ALL.asSlice(address, length).toArray(ValueLayout.JAVA_BYTE);
   }
 
   /** The texts of an array that ends with a null pointer. The array may be null itself. */

@@ -1,6 +1,7 @@
 package org.hawser.internal.file;
 
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.hawser.internal.comm.Party;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -14,17 +15,22 @@ record Agreement(Party party) {
 
   /** Runs {@code action} on every rank, and returns all their results. */
   long[] gather(LongSupplier action) {
+    return gather(1, () -> new long[] {action.getAsLong()})[0];
+  }
+
+  /** The same for an action with {@code count} results. Returns each of them for all ranks. */
+  long[][] gather(int count, Supplier<long[]> action) {
     MpiError failure = null;
-    long value = 0;
+    long[] own = new long[1 + count];
     try {
-      value = action.getAsLong();
+      System.arraycopy(action.get(), 0, own, 1, count);
     } catch (MpiError e) {
       failure = e;
+      own[0] = e.errorClass().code();
     }
-    long[][] outcomes =
-        party.gather(failure == null ? SUCCESS : failure.errorClass().code(), value);
-    long[] values = new long[outcomes.length];
-    for (int rank = 0; rank < values.length; rank++) {
+    long[][] outcomes = party.gather(own);
+    long[][] values = new long[count][outcomes.length];
+    for (int rank = 0; rank < outcomes.length; rank++) {
       if (outcomes[rank][0] != SUCCESS) {
         String cause =
             party.broadcast(rank, failure == null ? "" : String.valueOf(failure.getMessage()));
@@ -33,7 +39,9 @@ record Agreement(Party party) {
             ? failure
             : new MpiError(errorClass, "on rank " + rank + ", " + cause);
       }
-      values[rank] = outcomes[rank][1];
+      for (int i = 0; i < count; i++) {
+        values[i][rank] = outcomes[rank][1 + i];
+      }
     }
     return values;
   }

@@ -18,7 +18,7 @@ import org.hawser.internal.match.Engine;
  * Runs actions on one file on a rank's leader alone, and gives its twins the result or the error.
  * An action runs again, on the next leader, if its result is lost.
  */
-record Leader(Engine engine, Path path) {
+record Leader(Engine engine, FileName name) {
   private static final byte SUCCESS = 0;
 
   interface Action {
@@ -36,6 +36,10 @@ record Leader(Engine engine, Path path) {
 
   static ByteBuffer newResult(int bytes) {
     return ByteBuffer.allocate(1 + bytes).put(SUCCESS);
+  }
+
+  Path path() {
+    return name.path();
   }
 
   void run(String verb, Action action) {
@@ -59,7 +63,10 @@ record Leader(Engine engine, Path path) {
   }
 
   ByteBuffer fetch(String verb, Fetch action) {
-    byte[] result = engine.once(() -> onAnotherThread(() -> encode(verb, action)));
+    byte[] result =
+        engine.hasTwins()
+            ? engine.once(() -> onAnotherThread(() -> encode(verb, action)))
+            : encode(verb, action);
     if (result[0] != SUCCESS) {
       String message = new String(result, 1, result.length - 1, UTF_8);
       throw new MpiError(ErrorClass.of(result[0]), message);
@@ -117,7 +124,7 @@ record Leader(Engine engine, Path path) {
       reason = reason == null ? cause.toString() : reason;
       errorClass = classOf(reason);
     }
-    return new MpiError(errorClass, "cannot " + verb + " " + path + ": " + reason, cause);
+    return new MpiError(errorClass, "cannot " + verb + " " + name.text() + ": " + reason, cause);
   }
 
   /** The JDK shows the other error numbers only as the C library's words. */

@@ -1,16 +1,14 @@
 package org.hawser.internal.file;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.error.MpiError;
 
 /**
  * Makes and removes files' names. Repeating either would fail, so each is two actions: a check, and
@@ -18,17 +16,6 @@ import org.hawser.internal.error.MpiError;
  */
 final class Names {
   private Names() {}
-
-  static Path parse(String name) {
-    try {
-      if (name.isEmpty()) {
-        throw new MpiError(ErrorClass.BAD_FILE, "the file name is empty");
-      }
-      return Path.of(name);
-    } catch (InvalidPathException e) {
-      throw new MpiError(ErrorClass.BAD_FILE, "the file name is invalid: " + e.getReason(), e);
-    }
-  }
 
   static void create(Leader leader, boolean mustBeNew) {
     Path path = leader.path();
@@ -63,7 +50,7 @@ final class Names {
         "delete",
         () -> {
           hasCheckedHere[0] = true;
-          checkNotDirectory(path, LinkOption.NOFOLLOW_LINKS);
+          checkIsFile(path, LinkOption.NOFOLLOW_LINKS);
         });
     leader.run(
         "delete",
@@ -74,9 +61,20 @@ final class Names {
         });
   }
 
-  /** Also throws if there is no such file. */
-  static void checkNotDirectory(Path path, LinkOption... options) throws IOException {
-    if (Files.readAttributes(path, BasicFileAttributes.class, options).isDirectory()) {
+  /** Throws if there is no such file, or if it is a directory. */
+  static void checkIsFile(Path path, LinkOption... options) throws IOException {
+    BasicFileAttributes found;
+    try {
+      found = Files.readAttributes(path, BasicFileAttributes.class, options);
+    } catch (NoSuchFileException e) {
+      // NFS remembers that a name was missing, until its directory is opened.
+      try (DirectoryStream<Path> _ = Files.newDirectoryStream(path.resolveSibling("."))) {
+        found = Files.readAttributes(path, BasicFileAttributes.class, options);
+      } catch (IOException _) {
+        throw e;
+      }
+    }
+    if (found.isDirectory()) {
       throw new FileSystemException(path.toString(), null, "Is a directory");
     }
   }

@@ -1,5 +1,8 @@
 package org.hawser.internal.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -13,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's handle of an open file. Offsets count etypes of the view. An access is done when it
- * returns the number of bytes that it moved, and the caller has checked its buffer. Apart from the
- * ordered one, collective accesses are the same as independent ones.
+ * returns the number of bytes that it moved, and the caller has checked its buffer. A collective
+ * read is the same as an independent one.
  */
 public final class ParallelFile {
   private final Party party;
@@ -22,6 +25,7 @@ public final class ParallelFile {
   private final AccessMode mode;
   private final Leader leader;
   private final Storage storage;
+  private final Baton baton;
   private final SharedPointer sharedPointer;
   private volatile View view = View.BYTES;
   private volatile boolean isAtomic;
@@ -30,24 +34,26 @@ public final class ParallelFile {
   /**
    * Collective. The file needs the party's context for itself.
    *
+   * @param name may throw, which fails the call on all ranks
    * @param scratch a directory that all ranks see and that goes when the job does. Without one, the
-   *     shared pointer is kept beside the file until that is closed
+   *     {@link Baton} is kept beside the file until that is closed
    */
-  public ParallelFile(Party party, String name, AccessMode mode, @Nullable Path scratch) {
+  public ParallelFile(Party party, Supplier<FileName> name, AccessMode mode, @Nullable Path scratch) {
     this.party = party;
     this.agreement = new Agreement(party);
     this.mode = mode;
+    FileName[] parsed = new FileName[1];
     agreement.checkSame(
         "the access mode",
         () -> {
-          Names.parse(name);
+          parsed[0] = name.get();
           mode.check();
           return mode.bits();
         });
-    Path path = Names.parse(name);
-    this.leader = new Leader(party.engine(), path);
-    this.storage = new Storage(path, mode, false, party.engine().hasTwins());
-    this.sharedPointer = newSharedPointer(party, path, scratch);
+    this.leader = new Leader(party.engine(), parsed[0]);
+    this.storage = new Storage(leader.path(), mode, party.engine().hasTwins());
+    this.baton = newBaton(party, leader, scratch);
+    this.sharedPointer = new SharedPointer(baton);
     if (mode.has(AccessMode.CREATE)) {
       agreement.onFirst(() -> Names.create(leader, mode.has(AccessMode.EXCLUSIVE)));
     }
@@ -62,16 +68,21 @@ public final class ParallelFile {
     }
   }
 
-  private static SharedPointer newSharedPointer(Party party, Path path, @Nullable Path scratch) {
-    String name = ".hawser-pointer-" + Long.toHexString(party.world().uniqueContext());
-    Path place =
-        scratch == null ? path.toAbsolutePath().resolveSibling(name) : scratch.resolve(name);
-    Path agreed = Path.of(party.broadcast(0, place.toString()));
-    return new SharedPointer(new Leader(party.engine(), agreed), party.rank(), party.size());
+  private static Baton newBaton(Party party, Leader leader, @Nullable Path scratch) {
+    String name = ".hawser-baton-" + Long.toHexString(party.world().uniqueContext());
+    Path place = scratch == null ? leader.path().resolveSibling(name) : scratch.resolve(name);
+    if (party.size() > 1) {
+      // A URI keeps bytes that are no text. Twins may work in different directories.
+      byte[] own = place.toUri().toString().getBytes(UTF_8);
+      byte[] first = party.rank() == 0 ? party.engine().once(() -> own) : own;
+      place = Path.of(URI.create(party.broadcast(0, new String(first, UTF_8))));
+    }
+    Leader keeper = new Leader(party.engine(), new FileName(place, place.toString()));
+    return new Baton(keeper, party.rank(), party.size());
   }
 
-  public static void delete(Engine engine, String name) {
-    Names.delete(new Leader(engine, Names.parse(name)));
+  public static void delete(Engine engine, FileName name) {
+    Names.delete(new Leader(engine, name));
   }
 
   /** Collective. The handle is closed even if this throws. */
@@ -86,12 +97,11 @@ public final class ParallelFile {
   }
 
   private void closeHere() {
-    sharedPointer.close();
     leader.run("close", storage::close);
   }
 
   private void removeLeftovers() {
-    sharedPointer.delete();
+    baton.delete();
     if (mode.has(AccessMode.DELETE_ON_CLOSE)) {
       Names.delete(leader);
     }
@@ -102,22 +112,21 @@ public final class ParallelFile {
   }
 
   public long size() {
+    storage.markStale();
     return leader.ask("measure", storage::size);
   }
 
   /** Collective. */
   public void resize(long size) {
-    checkNewSize(size);
-    agreement.onFirst(() -> leader.run("resize", () -> storage.resize(size)));
+    changeSize(size, "resize", () -> storage.resize(size));
   }
 
   /** Collective. */
   public void preallocate(long size) {
-    checkNewSize(size);
-    agreement.onFirst(() -> leader.run("preallocate", () -> storage.preallocate(size)));
+    changeSize(size, "preallocate", () -> storage.preallocate(size));
   }
 
-  private void checkNewSize(long size) {
+  private void changeSize(long size, String verb, Leader.Action change) {
     agreement.checkSame(
         "the size",
         () -> {
@@ -126,18 +135,38 @@ public final class ParallelFile {
           if (size < 0) {
             throw new MpiError(ErrorClass.ARG, "the size " + size + " is negative");
           }
+          publish();
           return size;
         });
+    storage.markStale();
+    agreement.onFirst(() -> {
+      leader.run(verb, change);
+      publish();
+    });
+    storage.markStale();
   }
 
   /** Collective. */
   public void sync() {
     agreement.onAll(() -> leader.run("sync", storage::sync));
+    storage.markStale();
+  }
+
+  private void publish() {
+    if (!party.engine().hasTwins()) {
+      leader.run("write", storage::publish);
+    }
   }
 
   /** Collective. */
   public void setAtomic(boolean atomic) {
-    agreement.checkSame("the atomicity", () -> atomic ? 1 : 0);
+    agreement.checkSame(
+        "the atomicity",
+        () -> {
+          publish();
+          return atomic ? 1 : 0;
+        });
+    storage.markStale();
     isAtomic = atomic;
   }
 
@@ -195,6 +224,45 @@ public final class ParallelFile {
         direction, advancePointer(etypesOf(direction, items), view.bytesOf(items)), items);
   }
 
+  /** Collective. If one rank fails to supply its items, the call fails on all. */
+  public long writeAtAll(long offset, Supplier<TypedItems> checked) {
+    return writeTogether(offset, checked, false);
+  }
+
+  /** Collective: the same at the individual pointer. */
+  public long writeAll(Supplier<TypedItems> checked) {
+    return writeTogether(pointer(), checked, true);
+  }
+
+  private long writeTogether(long offset, Supplier<TypedItems> checked, boolean movesPointer) {
+    Reaches reaches =
+        Reaches.gather(
+            agreement,
+            () -> {
+              mode.checkRandomAccess();
+              etypesOf(Direction.WRITE, checked.get());
+              long bytes = view.bytesOf(checked.get());
+              return Reaches.of(view, view.positionOf(offset, bytes), bytes);
+            });
+    TypedItems items = checked.get();
+    if (movesPointer) {
+      setPointer(offset + etypesOf(Direction.WRITE, items));
+    }
+    if (isAtomic || !reaches.areInterleaved()) {
+      return transfer(Direction.WRITE, offset, items);
+    }
+    // Other hosts will write this rank's bytes, after its earlier writes and before its next reads.
+    agreement.onAll(this::publish);
+    long position = view.positionOf(offset, view.bytesOf(items));
+    try {
+      new TwoPhaseWrite(party, leader, storage, reaches, new Packed(view, items), position).run();
+      agreement.onAll(this::publish);
+    } finally {
+      storage.markStale();
+    }
+    return items.bytes();
+  }
+
   public long accessShared(Direction direction, TypedItems items) {
     long etypes = etypesOf(direction, items);
     return etypes == 0 ? 0 : transfer(direction, sharedPointer.advance(etypes), items);
@@ -246,6 +314,10 @@ public final class ParallelFile {
     return from + offset;
   }
 
+  private synchronized long pointer() {
+    return pointer;
+  }
+
   private synchronized void setPointer(long offset) {
     pointer = offset;
   }
@@ -263,7 +335,16 @@ public final class ParallelFile {
 
   private long transfer(Direction direction, long offset, TypedItems items) {
     long position = view.positionOf(offset, view.bytesOf(items));
-    return new Transfer(storage, view, isAtomic, position, items).run(leader, direction);
+    Transfer transfer = new Transfer(storage, view, position, items);
+    if (!isAtomic || mode.has(AccessMode.READ_ONLY) || items.bytes() == 0) {
+      return transfer.run(leader, direction);
+    }
+    return baton.holdFor(() -> {
+      storage.markStale();
+      long bytes = transfer.run(leader, direction);
+      publish();
+      return bytes;
+    });
   }
 
   private static long sum(long[] values, int count) {

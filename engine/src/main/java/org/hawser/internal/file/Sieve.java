@@ -5,12 +5,11 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import org.hawser.internal.file.Storage.Hold;
 
 /**
  * Moves packed bytes to or from their blocks in a file. Small blocks that lie close together form a
- * <em>span</em>, which is read whole, holes included, and for a write patched and written back. So
- * that this cannot undo what another rank puts in the holes, every write locks what it covers.
+ * <em>span</em>, which is read whole, holes included. A write never touches a hole: writing back
+ * what was read there could undo another rank's write, and no lock can be trusted to prevent that.
  */
 final class Sieve {
   /** Copying a larger hole costs about as much as another system call. */
@@ -21,7 +20,6 @@ final class Sieve {
   private final Storage storage;
   private final View view;
   private final Direction direction;
-  private final Hold whole;
   private final Arena arena;
   private MemorySegment spanBuffer = MemorySegment.NULL;
 
@@ -37,12 +35,10 @@ final class Sieve {
   private long position;
   private long bytes;
 
-  /** {@code whole} is the caller's lock on all that is accessed, or {@link Hold#NONE}. */
-  Sieve(Storage storage, View view, Direction direction, Hold whole, Arena arena) {
+  Sieve(Storage storage, View view, Direction direction, Arena arena) {
     this.storage = storage;
     this.view = view;
     this.direction = direction;
-    this.whole = whole;
     this.arena = arena;
   }
 
@@ -62,7 +58,8 @@ final class Sieve {
   private void addBlock(long offset, long length) {
     long at = view.displacement + offset;
     if (bytes > 0
-        && (at < end
+        && (direction == Direction.WRITE
+            || at < end
             || at - end > LARGEST_HOLE_BYTES
             || at + length - start > LARGEST_SPAN_BYTES)) {
       try {
@@ -82,12 +79,8 @@ final class Sieve {
     MemorySegment data = packed.asSlice(position - packedPosition, bytes);
     if (direction == Direction.READ) {
       readSpan(data);
-    } else if (whole.lock() != null) {
-      writeSpan(data, true);
     } else {
-      try (Hold hold = storage.lock(start, end - start, false)) {
-        writeSpan(data, hold.lock() != null);
-      }
+      storage.write(data.asByteBuffer(), start);
     }
     position += bytes;
     bytes = 0;
@@ -103,34 +96,6 @@ final class Sieve {
     } else if (hasHoles) {
       view.filetype.layout().pack(span, view.displacement - start, position, data, 0, bytes);
     }
-  }
-
-  private void writeSpan(MemorySegment data, boolean isLocked) throws IOException {
-    if (end - start == bytes) {
-      storage.write(data.asByteBuffer(), start);
-    } else if (isLocked && storage.isReadable()) {
-      MemorySegment span = spanBuffer();
-      ByteBuffer whatIsThere = span.asByteBuffer();
-      storage.read(whatIsThere, start);
-      span.asSlice(whatIsThere.position()).fill((byte) 0);
-      view.filetype.layout().unpack(span, view.displacement - start, position, data, 0, bytes);
-      storage.write(whatIsThere.clear(), start);
-    } else {
-      writeBlockByBlock(data.asByteBuffer());
-    }
-  }
-
-  private void writeBlockByBlock(ByteBuffer data) {
-    view.filetype.forEachBlock(
-        position,
-        bytes,
-        (offset, length) -> {
-          try {
-            storage.write(data.limit(data.position() + (int) length), view.displacement + offset);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
   }
 
   private MemorySegment spanBuffer() {

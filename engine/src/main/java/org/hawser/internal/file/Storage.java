@@ -1,6 +1,6 @@
 package org.hawser.internal.file;
 
-import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DSYNC;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -10,15 +10,12 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,65 +24,52 @@ import org.jspecify.annotations.Nullable;
  * executor is the calling thread.
  */
 final class Storage {
-  private static final long FIRST_LOCK_PAUSE_NANOS = 20_000;
-  private static final long LONGEST_LOCK_PAUSE_NANOS = 2_000_000;
   private static final int PREALLOCATION_PIECE_BYTES = 1 << 20;
-
-  /** Types of file system that no other host can share. */
-  private static final List<String> LOCAL_TYPES =
-      List.of("ext4", "xfs", "btrfs", "zfs", "tmpfs", "overlay", "apfs");
 
   private final Path path;
   private final AccessMode mode;
-  private final boolean createsFile;
   private final boolean hasTwins;
-  private @Nullable AsynchronousFileChannel channel;
+  private volatile @Nullable AsynchronousFileChannel channel;
+
+  // These two are known once the file is open.
+  private volatile Caching caching = Caching.LOCAL;
   private volatile boolean isReadable = true;
 
-  /** A lock on a range of bytes, or none if the file system has no locks. */
-  record Hold(@Nullable FileLock lock, @Nullable IOException refusal) implements AutoCloseable {
-    static final Hold NONE = new Hold(null, null);
+  /** Whether this host's cache may hold writes that other hosts cannot see. */
+  private volatile boolean isDirty;
 
-    /** For a caller that cannot do without the lock. */
-    void require() throws IOException {
-      if (refusal != null) {
-        throw new IOException("the file system refuses locks: " + refusal.getMessage(), refusal);
-      }
-    }
+  /** Whether it may lack writes that this rank is entitled to see. */
+  private boolean isStale = true;
 
-    @Override
-    public void close() throws IOException {
-      if (lock != null) {
-        lock.release();
-      }
-    }
-  }
-
-  /** Unless it {@code createsFile}, opening fails on a file that has gone, whatever the mode. */
-  Storage(Path path, AccessMode mode, boolean createsFile, boolean hasTwins) {
-    this.hasTwins = hasTwins;
+  /** Opening fails on a file that has gone, whatever the mode. */
+  Storage(Path path, AccessMode mode, boolean hasTwins) {
     this.path = path;
     this.mode = mode;
-    this.createsFile = createsFile;
+    this.hasTwins = hasTwins;
   }
 
-  synchronized AsynchronousFileChannel open() throws IOException {
-    if (channel == null) {
-      channel = openChannel();
+  private AsynchronousFileChannel open() throws IOException {
+    AsynchronousFileChannel file = channel;
+    return file != null ? file : openOnce();
+  }
+
+  private synchronized AsynchronousFileChannel openOnce() throws IOException {
+    AsynchronousFileChannel file = channel;
+    if (file == null) {
+      file = openChannel();
+      channel = file;
     }
-    return channel;
+    return file;
   }
 
   private AsynchronousFileChannel openChannel() throws IOException {
-    if (createsFile) {
-      return openWith(READ, WRITE, CREATE);
-    }
-    Names.checkNotDirectory(path);
+    Names.checkIsFile(path);
+    caching = Caching.of(path);
     if (mode.has(AccessMode.READ_ONLY)) {
       return openWith(READ);
     }
     try {
-      // Writing across holes needs to read them, so a writer too asks for both.
+      // Preallocating needs to read, so a writer too asks for both.
       return openWith(READ, WRITE);
     } catch (AccessDeniedException e) {
       if (!mode.has(AccessMode.WRITE_ONLY)) {
@@ -98,45 +82,88 @@ final class Storage {
 
   private AsynchronousFileChannel openWith(OpenOption... options) throws IOException {
     Set<OpenOption> all = new HashSet<>(List.of(options));
-    // Twins take a write as done, so it must not be lost with the cache of the leader's host.
-    if (hasTwins
-        && !LOCAL_TYPES.contains(
-            Files.getFileStore(path.toAbsolutePath().resolveSibling("")).type())) {
-      all.add(StandardOpenOption.DSYNC);
+    if (caching == Caching.NFS) {
+      all.add(DSYNC); // Linux does not widen such writes, which would undo other hosts'.
     }
     return AsynchronousFileChannel.open(path, all, new CallerRuns());
   }
 
-  /** Known once the file is open. */
-  boolean isReadable() {
-    return isReadable;
-  }
-
   synchronized void close() throws IOException {
-    if (channel != null) {
-      channel.close();
+    AsynchronousFileChannel file = channel;
+    if (file != null) {
+      file.close();
     }
   }
 
   long size() throws IOException {
+    refreshIfStale();
     return open().size();
   }
 
   /** Fills what remains of {@code into}, and stops early only at the end of the file. */
   void read(ByteBuffer into, long offset) throws IOException {
+    refreshIfStale();
     long start = offset - into.position();
     for (int got = 0; got >= 0 && into.hasRemaining(); ) {
       got = result(open().read(into, start + into.position()));
     }
   }
 
+  /** An action that writes must end with {@link #endWrites}. */
   void write(ByteBuffer from, long offset) throws IOException {
     for (long at = offset; from.hasRemaining(); ) {
       at += result(open().write(from, at));
     }
   }
 
+  void endWrites() throws IOException {
+    if (hasTwins && (caching == Caching.COHERENT || caching == Caching.CLOSE_TO_OPEN)) {
+      // Twins take a write as done, so it must not be lost with the cache of the leader's host.
+      open().force(false);
+    } else if (caching == Caching.CLOSE_TO_OPEN) {
+      isDirty = true;
+    }
+  }
+
+  /** Lets other hosts see what was written here. With twins there is never anything left to do. */
+  synchronized void publish() throws IOException {
+    if (isDirty) {
+      isDirty = false;
+      open().force(false);
+    }
+  }
+
+  /** The next read must see all that others have published. This touches nothing yet. */
+  synchronized void markStale() {
+    isStale = true;
+  }
+
+  private synchronized void refreshIfStale() throws IOException {
+    AsynchronousFileChannel file = open();
+    if (isStale && !caching.isCoherent()) {
+      try {
+        openWith(isReadable ? READ : WRITE).close();
+      } catch (IOException _) {
+        // The file has lost its name, or its permissions.
+      }
+      if (caching == Caching.NFS) {
+        dropCache(file);
+      }
+    }
+    isStale = false;
+  }
+
+  /** Linux does that for any lock, local ones too. This one guards nothing and is in no way. */
+  private void dropCache(AsynchronousFileChannel file) {
+    try (FileLock _ = file.tryLock(Long.MAX_VALUE - 1, 1, isReadable)) {
+      // Having had it is enough.
+    } catch (IOException | OverlappingFileLockException _) {
+      // The server has no locks, so opening was all that could be done.
+    }
+  }
+
   void sync() throws IOException {
+    isDirty = false;
     open().force(true);
   }
 
@@ -146,52 +173,20 @@ final class Storage {
     } else {
       open().truncate(size);
     }
+    endWrites();
   }
 
   /** Gives the first {@code size} bytes storage, holes too, by writing them as they are. */
   void preallocate(long size) throws IOException {
-    long first = isReadable ? 0 : size();
-    for (long at = first; at < size; at += PREALLOCATION_PIECE_BYTES) {
+    long end = size();
+    for (long at = isReadable ? 0 : end; at < size; at += PREALLOCATION_PIECE_BYTES) {
       ByteBuffer piece = ByteBuffer.allocate((int) Math.min(PREALLOCATION_PIECE_BYTES, size - at));
-      try (Hold _ = lock(at, piece.capacity(), false)) {
-        if (isReadable) {
-          read(piece, at);
-        }
-        write(piece.clear(), at);
+      if (at < end) {
+        read(piece, at);
       }
+      write(piece.clear(), at);
     }
-  }
-
-  /** Waits for a lock by polling, because the JDK does not let threads of one JVM wait. */
-  Hold lock(long offset, long bytes, boolean shared) throws IOException {
-    AsynchronousFileChannel file = open();
-    boolean wasInterrupted = Thread.interrupted();
-    try {
-      for (long pause = FIRST_LOCK_PAUSE_NANOS;
-          ;
-          pause = Math.min(2 * pause, LONGEST_LOCK_PAUSE_NANOS)) {
-        FileLock lock = tryLock(file, offset, bytes, shared);
-        if (lock != null) {
-          return new Hold(lock, null);
-        }
-        LockSupport.parkNanos(pause);
-      }
-    } catch (IOException e) {
-      return new Hold(null, e);
-    } finally {
-      if (wasInterrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private static @Nullable FileLock tryLock(
-      AsynchronousFileChannel file, long offset, long bytes, boolean shared) throws IOException {
-    try {
-      return file.tryLock(offset, bytes, shared);
-    } catch (OverlappingFileLockException _) {
-      return null;
-    }
+    endWrites();
   }
 
   private static int result(Future<Integer> finished) throws IOException {

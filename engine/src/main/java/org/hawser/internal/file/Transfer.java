@@ -4,12 +4,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import org.hawser.internal.datatype.Converter;
-import org.hawser.internal.datatype.Converter.Place;
-import org.hawser.internal.datatype.External32;
-import org.hawser.internal.datatype.ShiftedLayout;
 import org.hawser.internal.datatype.TypedItems;
-import org.hawser.internal.file.Storage.Hold;
 
 /** One read or write of some items, at a checked position of a view. */
 final class Transfer {
@@ -21,19 +16,19 @@ final class Transfer {
 
   private final Storage storage;
   private final View view;
-  private final boolean isAtomic;
   private final long position;
   private final TypedItems items;
+  private final Packed packed;
 
   /** How many bytes this very process has read, or -1. */
   private long readHere = -1;
 
-  Transfer(Storage storage, View view, boolean isAtomic, long position, TypedItems items) {
+  Transfer(Storage storage, View view, long position, TypedItems items) {
     this.storage = storage;
     this.view = view;
-    this.isAtomic = isAtomic;
     this.position = position;
     this.items = items;
+    this.packed = new Packed(view, items);
   }
 
   /** Returns how many bytes were moved, which for a read stops at the end of the file. */
@@ -48,7 +43,7 @@ final class Transfer {
 
   /**
    * The leader reads it all into its own buffer, and hands that on in pieces. Its heir reads again
-   * and starts over, so that an atomic read never mixes two states of the file.
+   * and starts over, so that twins never mix two states of the file.
    */
   private long readForTwins(Leader leader) {
     for (long shared = 0; ; ) {
@@ -78,14 +73,12 @@ final class Transfer {
   }
 
   private long move(Direction direction) throws IOException {
-    try (Hold whole = isAtomic ? lockAll(direction) : Hold.NONE;
-        Arena arena = Arena.ofConfined()) {
-      whole.require();
+    try (Arena arena = Arena.ofConfined()) {
       long bytes = view.bytesOf(items);
       if (direction == Direction.READ) {
-        bytes = wholeUnits(view.bytesInFile(position, bytes, storage.size()));
+        bytes = packed.wholeUnits(view.bytesInFile(position, bytes, storage.size()));
       }
-      Sieve sieve = new Sieve(storage, view, direction, whole, arena);
+      Sieve sieve = new Sieve(storage, view, direction, arena);
       if (items.memory() instanceof MemorySegment memory
           && memory.isNative()
           && items.type().isDense()
@@ -98,78 +91,26 @@ final class Transfer {
         moveStaged(
             sieve, direction, arena.allocate(Math.min(PIECE_BYTES, bytes), Long.BYTES), bytes);
       }
-      return inMemory(bytes);
+      if (direction == Direction.WRITE) {
+        storage.endWrites();
+      }
+      return packed.inMemory(bytes);
     }
-  }
-
-  private Hold lockAll(Direction direction) throws IOException {
-    long start = view.locate(position);
-    long end = view.locate(position + view.bytesOf(items) - 1) + 1;
-    return storage.lock(start, Math.max(1, end - start), direction == Direction.READ);
   }
 
   private void moveStaged(Sieve sieve, Direction direction, MemorySegment stage, long bytes)
       throws IOException {
     for (long done = 0; done < bytes; ) {
-      long length = wholeUnits(Math.min(done + stage.byteSize(), bytes)) - done;
+      long length = packed.wholeUnits(Math.min(done + stage.byteSize(), bytes)) - done;
       MemorySegment piece = stage.asSlice(0, length);
       if (direction == Direction.WRITE) {
-        pack(done, piece);
+        packed.pack(done, piece);
         sieve.move(piece, position + done);
       } else {
         sieve.move(piece, position + done);
-        unpack(done, piece);
+        packed.unpack(done, piece);
       }
       done += length;
     }
-  }
-
-  private void pack(long start, MemorySegment piece) {
-    if (view.isExternal32) {
-      Converter converter =
-          new Converter(items.type(), inMemory(start), piece.byteSize(), External32.REPRESENTATION);
-      converter.feed(itemsFor(start, piece), Place.packed(piece, 0, piece.byteSize()));
-      converter.check("this rank", "external32");
-    } else {
-      items.pack(start, piece, 0, piece.byteSize());
-    }
-  }
-
-  private void unpack(long start, MemorySegment piece) {
-    if (view.isExternal32) {
-      Converter converter =
-          new Converter(
-              view.inFile(items.type()), start, piece.byteSize(), items.type().representation());
-      converter.feed(Place.packed(piece, 0, piece.byteSize()), itemsFor(start, piece));
-      converter.check("external32", "this rank");
-    } else {
-      items.unpack(start, piece, 0, piece.byteSize());
-    }
-  }
-
-  /** The part of the items that is {@code piece} in the file, from {@code start} on. */
-  private Place itemsFor(long start, MemorySegment piece) {
-    long first = inMemory(start);
-    return new Place(
-        items.memory(),
-        items.origin(),
-        new ShiftedLayout(items.type().layout(), first),
-        inMemory(start + piece.byteSize()) - first);
-  }
-
-  /** The packed size in memory of the items' first {@code bytes} in the file. */
-  private long inMemory(long bytes) {
-    return view.isExternal32
-        ? view.inFile(items.type()).bytesIn(items.type().representation(), bytes)
-        : bytes;
-  }
-
-  /** Rounds down to where the items may be cut: conversion needs whole elements. */
-  private long wholeUnits(long bytes) {
-    long whole = bytes;
-    while (view.isExternal32 && view.inFile(items.type()).elementsIn(whole) < 0) {
-      whole--;
-    }
-    return whole;
   }
 }

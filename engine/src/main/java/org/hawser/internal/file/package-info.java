@@ -1,5 +1,5 @@
 /**
- * MPI-IO on a file system that the ranks share. Each rank does its own accesses, by position. Of a
+ * MPI-IO on a file system that the ranks share. It relies on none of its locks. Of a
  * rank's twins only the leader touches the file, in actions that its heir can safely repeat.
  */
 @NullMarked

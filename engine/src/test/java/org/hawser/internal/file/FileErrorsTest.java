@@ -23,6 +23,7 @@ import static org.hawser.internal.file.Direction.READ;
 import static org.hawser.internal.file.Direction.WRITE;
 import static org.hawser.internal.file.FileJob.ints;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,10 +66,10 @@ class FileErrorsTest {
 
           Engine engine = job.party().engine();
           assertRefused(
-              NO_SUCH_FILE, "cannot delete", () -> ParallelFile.delete(engine, absent.toString()));
+              NO_SUCH_FILE, "cannot delete", () -> ParallelFile.delete(engine, FileName.of(absent.toString())));
           assertRefused(
-              BAD_FILE, "directory", () -> ParallelFile.delete(engine, directory.toString()));
-          assertRefused(BAD_FILE, "invalid", () -> ParallelFile.delete(engine, "a\0b"));
+              BAD_FILE, "directory", () -> ParallelFile.delete(engine, FileName.of(directory.toString())));
+          assertRefused(BAD_FILE, "invalid", () -> job.open(job.rank() == 0 ? "a" : "a\0b", READ_ONLY));
         });
 
     assertThat(present).hasContent("keep");
@@ -140,6 +141,9 @@ class FileErrorsTest {
               TYPE, "whole number", () -> file.accessOrdered(WRITE, () -> ints(new int[1 + rank])));
           assertRefused(ARG, "negative", () -> file.accessAt(READ, -1, ints(1, 2)));
           assertRefused(ARG, "2^63", () -> file.accessAt(WRITE, Long.MAX_VALUE / 4, ints(1, 2)));
+          assertRefused(ARG, "negative", () -> file.writeAtAll(-rank, () -> ints(1, 2)));
+          assertRefused(TYPE, "whole number", () -> file.writeAll(() -> ints(new int[1 + rank])));
+          assertThat(file.position()).isZero();
           assertRefused(ARG, "outside the view", () -> file.seek(-1, Whence.END));
           assertRefused(ARG, "outside the view", () -> file.seekShared(-1, Whence.CURRENT));
           file.accessOrdered(WRITE, () -> ints(rank, 7));
@@ -149,11 +153,27 @@ class FileErrorsTest {
   }
 
   @Test
+  void aBatonThatSomethingElseRemovedIsAnErrorAndNoHang() {
+    FileJob.run(
+        2,
+        directory.resolve("data"),
+        (job, file) -> {
+          file.accessShared(WRITE, ints(1));
+          job.party().barrier();
+          if (job.rank() == 0) {
+            File folder = directory.toFile().listFiles(File::isDirectory)[0];
+            assertThat(folder.listFiles()[0].delete()).isTrue();
+            assertRefused(ErrorClass.IO, "something else has changed", file::sharedPosition);
+          }
+        });
+  }
+
+  @Test
   void aFullDiskHasItsOwnErrorClass() {
     FileJob.run(
         1,
         job -> {
-          Leader leader = new Leader(job.party().engine(), directory.resolve("data"));
+          Leader leader = new Leader(job.party().engine(), FileName.of("data"));
           Leader.Action write =
               () -> {
                 throw new IOException("No space left on device");

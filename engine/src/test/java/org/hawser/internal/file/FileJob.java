@@ -63,6 +63,10 @@ record FileJob(Communicator everyone, Party party) {
   }
 
   ParallelFile open(Path path, int mode) {
-    return new ParallelFile(new Party(everyone), path.toString(), new AccessMode(mode), null);
+    return open(path.toString(), mode);
+  }
+
+  ParallelFile open(String name, int mode) {
+    return new ParallelFile(new Party(everyone), () -> FileName.of(name), new AccessMode(mode), null);
   }
 }

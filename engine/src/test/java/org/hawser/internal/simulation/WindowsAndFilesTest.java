@@ -22,6 +22,7 @@ import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.file.AccessMode;
 import org.hawser.internal.file.Direction;
+import org.hawser.internal.file.FileName;
 import org.hawser.internal.file.ParallelFile;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.window.Flavor;
@@ -98,7 +99,7 @@ class WindowsAndFilesTest {
             if (player.replica == 0) {
               player.crashWhen(() -> Files.exists(path));
             }
-            new ParallelFile(new Party(player.everyone(0)), path.toString(), mode, null).close();
+            new ParallelFile(new Party(player.everyone(0)), () -> FileName.of(path.toString()), mode, null).close();
             player.end(true);
           });
       assertThat(directory).isEmptyDirectory();
@@ -110,7 +111,7 @@ class WindowsAndFilesTest {
     byte[] content = new byte[(1 << 20) + 50_000];
     new SplittableRandom(1).nextBytes(content);
     content[0] = 1;
-    String name = Files.write(directory.resolve("data"), content).toString();
+    FileName name = FileName.of(Files.write(directory.resolve("data"), content).toString());
     byte[][] readByReplica = new byte[2][content.length + 10];
     Simulation.run(
         0,
@@ -120,7 +121,7 @@ class WindowsAndFilesTest {
             player.crashWhen(() -> readByReplica[1][0] == 1);
           }
           Party party = new Party(player.everyone(0));
-          ParallelFile file = new ParallelFile(party, name, new AccessMode(READ_WRITE), null);
+          ParallelFile file = new ParallelFile(party, () -> name, new AccessMode(READ_WRITE), null);
           byte[] read = readByReplica[player.replica];
           assertThat(file.access(Direction.READ, TypedItems.of(read, read.length, Types.BYTE)))
               .isEqualTo(content.length);
@@ -140,11 +141,11 @@ class WindowsAndFilesTest {
             player.crashSoon();
           }
         };
-    String name = directory.resolve("data").toString();
+    FileName name = FileName.of(directory.resolve("data").toString());
     AccessMode mode = new AccessMode(CREATE | EXCLUSIVE | READ_WRITE);
     Party party = new Party(player.everyone(0));
     step.run();
-    ParallelFile file = new ParallelFile(party, name, mode, null);
+    ParallelFile file = new ParallelFile(party, () -> name, mode, null);
     file.setView(0, Types.LONG, Types.LONG, "external32");
     for (int i = 0; i < WRITES; i++) {
       step.run();
@@ -163,7 +164,7 @@ class WindowsAndFilesTest {
     assertRefused(
         ErrorClass.FILE_EXISTS,
         "exists",
-        () -> new ParallelFile(new Party(player.everyone(1)), name, mode, null));
+        () -> new ParallelFile(new Party(player.everyone(1)), () -> name, mode, null));
     step.run();
     file.close();
     if (player.rank == 0) {

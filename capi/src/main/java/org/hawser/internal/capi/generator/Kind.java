@@ -25,7 +25,7 @@ enum Kind {
   IN("const void *", "%s", ""),
   OUT("void *", "%s", ""),
   TEXT("const char *", "Native.text(%s, NAME)", ""),
-  /** Text that matters only at the root. */
+  /** Text that the call reads itself: only at the root, or as bytes. */
   ANYTEXT("const char *", "%s", ""),
   CHARS("char *", "new Pointer(%s, 1, NAME)", ""),
   STATUS("MPI_Status *", "Native.nonNull(%s, NAME)", ""),
