@@ -50,7 +50,7 @@ int open64(const char *name, int flags, ...) {
   int mode = va_arg(rest, int);
   va_end(rest);
   const char *last = strrchr(name, '/');
-  if (last == NULL || strcmp(last, "/remote") != 0 || (flags & O_CREAT)) {
+  if (strcmp(last == NULL ? name : last + 1, "remote") != 0 || (flags & O_CREAT)) {
     return (int)syscall(SYS_openat, AT_FDCWD, name, flags, mode);
   }
   if (server < 0) {

@@ -44,6 +44,16 @@ int main(int count, char **words) {
     CHECK(column_holds(round + next));
   }
 
+  /* The same for a rank that only reads. */
+  view_column(0);
+  CHECK(column_holds(200));
+  MPI_File_sync(file);
+  write_column(MPI_File_write_at, rank == 0 ? COUNT : 0, 250);
+  MPI_File_sync(file);
+  MPI_Barrier(WORLD);
+  MPI_File_sync(file);
+  CHECK(column_holds(250));
+
   /* Its own latest write, which another rank did for it. */
   view_column(rank);
   write_column(MPI_File_write_at, COUNT, -1);

@@ -44,6 +44,15 @@ class FileSystemsTest {
         .containsExactly("passed", "passed");
   }
 
+  @Test
+  void aFullDiskUnderSmallBlocksIsAnErrorAndNoCrash() throws Exception {
+    Launch.assumePrivateMounts();
+    Launch launch = Launch.run("-np 2 -wdir " + folder).with(CPrograms.own("full_disk"));
+    Result result = launch.inPrivateMounts("mount -t tmpfs -o size=100k small " + folder).finish();
+
+    assertThat(result.clean().lines()).containsExactly("no space", "no space");
+  }
+
   @ParameterizedTest
   @CsvSource({"C.UTF-8, 1", "C, 1", "C, 2"})
   void aNameFromCIsBytes(String locale, int replicas) throws Exception {

@@ -9,6 +9,9 @@ enum Caching {
   /** No other host shares the file. */
   LOCAL,
 
+  /** The same, and a page that has been given room keeps it, so that it is safe to map. */
+  LOCAL_IN_PLACE,
+
   /** Hosts see each other's writes at once. */
   COHERENT,
 
@@ -24,7 +27,8 @@ enum Caching {
   static Caching of(Path file) {
     try {
       return switch (Files.getFileStore(file).type()) {
-        case "ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "tmpfs", "devtmpfs", "overlay", "apfs" -> LOCAL;
+        case "ext2", "ext3", "ext4", "xfs", "tmpfs", "overlay" -> LOCAL_IN_PLACE;
+        case "btrfs", "zfs", "apfs", "devtmpfs" -> LOCAL;
         case "lustre", "gpfs" -> COHERENT;
         case "nfs", "nfs4" -> NFS;
         default -> CLOSE_TO_OPEN;
@@ -36,6 +40,6 @@ enum Caching {
   }
 
   boolean isCoherent() {
-    return this == LOCAL || this == COHERENT;
+    return this != CLOSE_TO_OPEN && this != NFS;
   }
 }

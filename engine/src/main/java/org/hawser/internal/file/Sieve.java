@@ -8,8 +8,7 @@ import java.nio.ByteBuffer;
 
 /**
  * Moves packed bytes to or from their blocks in a file. Small blocks that lie close together form a
- * <em>span</em>, which is read whole, holes included. A write never touches a hole: writing back
- * what was read there could undo another rank's write, and no lock can be trusted to prevent that.
+ * <em>span</em>, which is read whole, holes included, and written by a {@link Scatter}.
  */
 final class Sieve {
   /** Copying a larger hole costs about as much as another system call. */
@@ -34,6 +33,7 @@ final class Sieve {
   private long end;
   private long position;
   private long bytes;
+  private long blocks;
 
   Sieve(Storage storage, View view, Direction direction, Arena arena) {
     this.storage = storage;
@@ -58,8 +58,7 @@ final class Sieve {
   private void addBlock(long offset, long length) {
     long at = view.displacement + offset;
     if (bytes > 0
-        && (direction == Direction.WRITE
-            || at < end
+        && (at < end
             || at - end > LARGEST_HOLE_BYTES
             || at + length - start > LARGEST_SPAN_BYTES)) {
       try {
@@ -73,17 +72,21 @@ final class Sieve {
     }
     end = at + length;
     bytes += length;
+    blocks++;
   }
 
   private void moveSpan() throws IOException {
     MemorySegment data = packed.asSlice(position - packedPosition, bytes);
     if (direction == Direction.READ) {
       readSpan(data);
-    } else {
+    } else if (blocks == 1) {
       storage.write(data.asByteBuffer(), start);
+    } else {
+      new Scatter(storage, view, position, data).write(start, end, blocks);
     }
     position += bytes;
     bytes = 0;
+    blocks = 0;
   }
 
   private void readSpan(MemorySegment data) throws IOException {

@@ -31,9 +31,10 @@ final class Storage {
   private final boolean hasTwins;
   private volatile @Nullable AsynchronousFileChannel channel;
 
-  // These two are known once the file is open.
+  // These are known once the file is open.
   private volatile Caching caching = Caching.LOCAL;
   private volatile boolean isReadable = true;
+  private volatile @Nullable Mapping mapping;
 
   /** Whether this host's cache may hold writes that other hosts cannot see. */
   private volatile boolean isDirty;
@@ -69,7 +70,10 @@ final class Storage {
       return openWith(READ);
     }
     try {
-      // Preallocating needs to read, so a writer too asks for both.
+      // Mapping and preallocating need to read, so a writer too asks for both.
+      if (caching == Caching.LOCAL_IN_PLACE && mapping == null) {
+        mapping = new Mapping(path);
+      }
       return openWith(READ, WRITE);
     } catch (AccessDeniedException e) {
       if (!mode.has(AccessMode.WRITE_ONLY)) {
@@ -88,7 +92,17 @@ final class Storage {
     return AsynchronousFileChannel.open(path, all, new CallerRuns());
   }
 
+  /** Null where mapping the file is not safe. */
+  @Nullable Mapping mapping() throws IOException {
+    AsynchronousFileChannel _ = open();
+    return mapping;
+  }
+
   synchronized void close() throws IOException {
+    Mapping second = mapping;
+    if (second != null) {
+      second.close();
+    }
     AsynchronousFileChannel file = channel;
     if (file != null) {
       file.close();

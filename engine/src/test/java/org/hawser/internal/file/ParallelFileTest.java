@@ -199,6 +199,11 @@ class ParallelFileTest {
         (job, file) -> {
           Thread.currentThread().interrupt();
           file.accessOrdered(WRITE, () -> ints(job.rank()));
+          file.setView(8, Types.INT, Types.resized(Types.INT, 0, 8), "native");
+          file.access(WRITE, ints(new int[100]));
+          file.resize(8);
+          file.setView(0, Types.INT, Types.INT, "native");
+          file.seekShared(0, Whence.END);
           file.sync();
           assertThat(file.accessAt(READ, 0, ints(0, 0))).isEqualTo(8);
           assertThat(Thread.interrupted()).isTrue();

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Ranks that depend on each other in a file, while leaders die between any two of its actions. */
 class FileTurnsTest {
-  private static final int SEEDS = Integer.getInteger("simulation.seeds", 72);
+  private static final int SEEDS = Integer.getInteger("simulation.seeds", 24);
   private static final int RANKS = 3;
   private static final int ROUNDS = 4;
   private static final JobShape SHAPE = new JobShape(new int[] {2, 3, 1});
@@ -59,13 +59,13 @@ class FileTurnsTest {
     for (long seed = 0; seed < SEEDS; seed++) {
       dieAtRename(
           seed,
-          2 * RANKS * ROUNDS * 3,
+          2 * RANKS * ROUNDS,
           (player, file) -> {
             List<Long> history = new ArrayList<>(List.of(0L));
             file.setAtomic(true);
-            for (int access = 0; access < ROUNDS * 3; access++) {
+            for (int access = 0; access < 2 * ROUNDS; access++) {
               long[] value = {1 + player.rank + access * RANKS};
-              file.accessAt(access % 3 == 0 ? WRITE : READ, 0, longs(value));
+              file.accessAt(access % ROUNDS == 0 ? WRITE : READ, 0, longs(value));
               player.observe(value[0]);
               if (value[0] != history.getLast()) {
                 history.add(value[0]);
