@@ -34,8 +34,9 @@ public final class File extends FileAccesses {
   /** No hint affects this. */
   public static void delete(String filename, @Nullable Info info) throws MPIException {
     ErrorPolicy errors = new ErrorPolicy(Errhandler.RETURN);
-    errors.run(
-        () -> ParallelFile.delete(errors.world().engine(), FileName.of(errors.present(filename, "file name"))));
+    errors.run(() ->
+        ParallelFile.delete(
+            errors.world().engine(), FileName.of(errors.present(filename, "file name"))));
   }
 
   /** Collective: cuts the file, or extends it with zeros, to {@code size} bytes. */

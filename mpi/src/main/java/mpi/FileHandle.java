@@ -40,7 +40,10 @@ abstract class FileHandle {
     this.file =
         errors.call(() ->
             new ParallelFile(
-                party, () -> FileName.of(name), new AccessMode(amode), Session.current().process().jobDirectory()));
+                party,
+                () -> FileName.of(name),
+                new AccessMode(amode),
+                Session.current().process().jobDirectory()));
   }
 
   final ParallelFile live() {

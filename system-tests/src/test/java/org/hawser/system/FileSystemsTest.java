@@ -84,14 +84,18 @@ class FileSystemsTest {
   }
 
   private Launch preloading(String mock, String options) throws Exception {
-    Path library = CPrograms.build(mock + ".so", "cc", "-shared", "-fPIC", "-O", mock + ".c", "-ldl");
+    Path library =
+        CPrograms.build(mock + ".so", "cc", "-shared", "-fPIC", "-O", mock + ".c", "-ldl");
     return Launch.run(options).with("-x", "LD_PRELOAD=" + library).in(folder);
   }
 
   /** Sorted, and escaped as in a URI. */
   private static List<String> namesIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> folder.toUri().relativize(file.toUri()).toString()).sorted().toList();
+      return files
+          .map(file -> folder.toUri().relativize(file.toUri()).toString())
+          .sorted()
+          .toList();
     }
   }
 }

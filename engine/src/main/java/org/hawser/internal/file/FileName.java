@@ -24,8 +24,17 @@ public record FileName(Path path, String text) {
   /** With these, programs choose among ROMIO's drivers. */
   private static final List<String> PREFIXES =
       List.of(
-          "ufs:", "nfs:", "xfs:", "pvfs2:", "gpfs:", "panfs:", "lustre:", "daos:", "testfs:",
-          "ime:", "quobyte:");
+          "ufs:",
+          "nfs:",
+          "xfs:",
+          "pvfs2:",
+          "gpfs:",
+          "panfs:",
+          "lustre:",
+          "daos:",
+          "testfs:",
+          "ime:",
+          "quobyte:");
 
   private static final int FIRST_ESCAPE = 0xdc80;
   private static final int LAST_ESCAPE = 0xdcff;

@@ -38,7 +38,8 @@ public final class ParallelFile {
    * @param scratch a directory that all ranks see and that goes when the job does. Without one, the
    *     {@link Baton} is kept beside the file until that is closed
    */
-  public ParallelFile(Party party, Supplier<FileName> name, AccessMode mode, @Nullable Path scratch) {
+  public ParallelFile(
+      Party party, Supplier<FileName> name, AccessMode mode, @Nullable Path scratch) {
     this.party = party;
     this.agreement = new Agreement(party);
     this.mode = mode;

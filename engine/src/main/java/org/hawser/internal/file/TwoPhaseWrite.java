@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part in a collective write of interleaved blocks. The file is cut into stripes, which
- * are dealt out to some ranks, the <em>writers</em>. In each round the ranks first send their blocks
- * for a row of stripes to those, and each then writes its own stripe in as few pieces as it can.
+ * are dealt out to some ranks, the <em>writers</em>. In each round the ranks first send their
+ * blocks for a row of stripes to those, and each then writes its own stripe in as few pieces as it
+ * can.
  */
 final class TwoPhaseWrite {
   private static final int STRIPE_BYTES = 1 << 20;

@@ -66,10 +66,15 @@ class FileErrorsTest {
 
           Engine engine = job.party().engine();
           assertRefused(
-              NO_SUCH_FILE, "cannot delete", () -> ParallelFile.delete(engine, FileName.of(absent.toString())));
+              NO_SUCH_FILE,
+              "cannot delete",
+              () -> ParallelFile.delete(engine, FileName.of(absent.toString())));
           assertRefused(
-              BAD_FILE, "directory", () -> ParallelFile.delete(engine, FileName.of(directory.toString())));
-          assertRefused(BAD_FILE, "invalid", () -> job.open(job.rank() == 0 ? "a" : "a\0b", READ_ONLY));
+              BAD_FILE,
+              "directory",
+              () -> ParallelFile.delete(engine, FileName.of(directory.toString())));
+          assertRefused(
+              BAD_FILE, "invalid", () -> job.open(job.rank() == 0 ? "a" : "a\0b", READ_ONLY));
         });
 
     assertThat(present).hasContent("keep");

@@ -67,6 +67,7 @@ record FileJob(Communicator everyone, Party party) {
   }
 
   ParallelFile open(String name, int mode) {
-    return new ParallelFile(new Party(everyone), () -> FileName.of(name), new AccessMode(mode), null);
+    return new ParallelFile(
+        new Party(everyone), () -> FileName.of(name), new AccessMode(mode), null);
   }
 }

@@ -53,7 +53,9 @@ class FileTurnsTest {
     }
   }
 
-  /** A write that an heir repeated after its turn would bring back a value that had been replaced. */
+  /**
+   * A write that an heir repeated after its turn would bring back a value that had been replaced.
+   */
   @Test
   void anAtomicWriteTakesEffectOnce() {
     for (long seed = 0; seed < SEEDS; seed++) {

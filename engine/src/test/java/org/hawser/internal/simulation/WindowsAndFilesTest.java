@@ -99,7 +99,9 @@ class WindowsAndFilesTest {
             if (player.replica == 0) {
               player.crashWhen(() -> Files.exists(path));
             }
-            new ParallelFile(new Party(player.everyone(0)), () -> FileName.of(path.toString()), mode, null).close();
+            new ParallelFile(
+                    new Party(player.everyone(0)), () -> FileName.of(path.toString()), mode, null)
+                .close();
             player.end(true);
           });
       assertThat(directory).isEmptyDirectory();
