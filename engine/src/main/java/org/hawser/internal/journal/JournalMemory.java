@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
  * One replica's copy of its rank's journal. The preloaded library writes and replays the records.
@@ -55,6 +57,10 @@ public final class JournalMemory {
   public static final int PATIENCE_MILLIS = 48;
   public static final int COMPARES_DATA = 56;
   public static final int HAS_REMOTE_TWIN = 64;
+
+  /** The kinds of file system on which another rank's files are no longer written at this site. */
+  public static final int STALE_KINDS = 72;
+
   private static final int SECRET = 96;
 
   /** If not 0, the engine carries the records, and this is 1 + the head when it began to. */
@@ -91,6 +97,12 @@ public final class JournalMemory {
   /** For how long that thread had run without waiting. */
   public static final int WORKED_NANOS = 352;
 
+  /** The kinds of file system of which this follower has found its own to be not its leader's. */
+  public static final int SPLIT_KINDS = 368;
+
+  /** In a set of kinds: one that other hosts may have mounted too. The others are 1. */
+  public static final int NETWORKED = 2;
+
   private static final int REASON_BYTES = 360;
   private static final int REASON = 1024;
   private static final int INSTALLED = 2048;
@@ -113,10 +125,21 @@ public final class JournalMemory {
     memory.putLong(word, value);
   }
 
-  /** {@code folders} holds paths that each end with a zero. */
-  public void describe(byte[] secret, byte[] folders) {
+  /** The key of the rank's random numbers. */
+  public void setSecret(byte[] secret) {
     memory.put(SECRET, secret, 0, ENGINE - SECRET);
-    memory.put(INSTALLED, folders, 0, Math.min(folders.length, INSTALLED_BYTES - 2));
+  }
+
+  /** Names folders that each twin reads for itself, as many as fit. Each ends with a zero. */
+  public void setInstalled(List<Path> folders) {
+    int at = INSTALLED;
+    for (Path folder : folders) {
+      byte[] name = folder.toString().getBytes(UTF_8);
+      if (at + name.length + 2 <= INSTALLED + INSTALLED_BYTES) {
+        memory.put(at, name);
+        at += name.length + 1;
+      }
+    }
   }
 
   /** The end of all that this replica holds. */
