@@ -21,6 +21,7 @@ import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
+import org.hawser.internal.rank.ProgramClock;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -314,7 +315,7 @@ public final class MPI {
   public static double wtime() throws MPIException {
     Session session = Session.currentOrNull();
     try {
-      long nanos = session == null ? System.nanoTime() : session.world().engine().nanoTime();
+      long nanos = session == null ? ProgramClock.nanoTime() : session.world().engine().nanoTime();
       return nanos * SECONDS_PER_NANO;
     } catch (MpiError e) {
       throw ERRORS.raise(e);

@@ -79,7 +79,9 @@ class EndingTest {
 
   @Test
   void aReplicaThatLeavesEarlyWithZeroDoesNotCutItsTwinShort() throws Exception {
-    assertThat(run(2, Way.LEAVE, 0).clean().lines()).containsExactly("answer 42");
+    Result result = run(2, Way.LEAVE, 0);
+    assertThat(result.complaint(0)).contains("exited with 0 while its twin worked on");
+    assertThat(result.lines()).containsExactly("answer 42");
   }
 
   @Test

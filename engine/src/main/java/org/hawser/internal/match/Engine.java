@@ -100,6 +100,11 @@ public final class Engine {
     shortcut.close();
   }
 
+  /** For the process around the engine, in a rank with twins. */
+  public SharedClock clock() {
+    return clock;
+  }
+
   /** What the process around the engine uses, and programs do not. */
   public Services services() {
     return services;

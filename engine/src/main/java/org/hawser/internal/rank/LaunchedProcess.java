@@ -64,6 +64,9 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
     this.node = new Node(plan, registry, this);
     this.lifecycle = new Lifecycle(node.engine.services(), self, this::tell);
     this.testimony = Testimony.of(node.engine.services(), this::tell, this::awaitEndOfInquest);
+    if (node.engine.services().journal() != null) {
+      node.engine.clock().startFrom(ProgramClock.offset());
+    }
     this.inspector = new Inspector(node.engine);
     this.recorder =
         job.maxEvents() < 0
@@ -184,6 +187,9 @@ final class LaunchedProcess implements RankProcess, FailureHandler {
       return; // It would race with the exit hook, and twins would seem to end at different places.
     }
     lifecycle.finish();
+    if (node.engine.services().journal() != null) {
+      ProgramClock.raiseOffset(node.engine.clock().offset());
+    }
     hasLeft = true;
     List<LinkCounts> traffic = node.traffic();
     if (!traffic.isEmpty()) {

@@ -11,11 +11,14 @@ public final class ClockFailover {
   private ClockFailover() {}
 
   public static void main(String[] args) throws Exception {
-    MPI.Init(args);
     double shortest = Double.MAX_VALUE;
     double longest = 0;
     double before = MPI.wtime();
+    MPI.Init(args);
     for (int step = 0; step < 20; step++) {
+      if (step == 18) {
+        MPI.Finalize();
+      }
       Thread.sleep(STEP_MILLIS);
       if (step == 10 && Processes.ownReplica() == 0) {
         Runtime.getRuntime().halt(137);
@@ -25,7 +28,6 @@ public final class ClockFailover {
       longest = Math.max(longest, now - before);
       before = now;
     }
-    MPI.Finalize();
     System.out.println(shortest);
     System.out.println(longest);
   }
