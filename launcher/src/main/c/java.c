@@ -4,6 +4,7 @@
 #include "callers.h"
 
 #include <dlfcn.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,11 +103,6 @@ EXPORT jint JNICALL Agent_OnLoad(JavaVM *jvm, char *options, void *reserved) {
   for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, events[i], NULL);
   }
-  char *home;
-  if ((*jvmti)->GetSystemProperty(jvmti, "java.home", &home) == JVMTI_ERROR_NONE) {
-    add_installed_folder(home);
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)home);
-  }
   return JNI_OK;
 }
 
@@ -133,6 +129,19 @@ static char **with_agent(int *count, char **words, bool is_tool) {
   return longer;
 }
 
+/* The launcher's code is in lib/libjli.so. */
+static void add_jdk_folder(const void *launcher) {
+  Dl_info library;
+  this_thread.own_work++;
+  char *path = dladdr(launcher, &library) == 0 ? NULL : realpath(library.dli_fname, NULL);
+  this_thread.own_work--;
+  if (path != NULL) {
+    add_installed_folder(dirname(dirname(path)));
+    free(path);
+  }
+}
+
+/* This thread stays the program's, because the launcher may start itself anew by exec. */
 EXPORT int JLI_Launch(int count, char **words, int tool_count, const char **tool_words,
                       int path_count, const char **path, const char *full_version,
                       const char *short_version, const char *program, const char *launcher,
@@ -151,8 +160,7 @@ EXPORT int JLI_Launch(int count, char **words, int tool_count, const char **tool
   }
   if (is_programs()) {
     java_strand = mix(this_thread.strand, ++this_thread.children);
-    this_thread.is_main = false;
-    this_thread.own_work++;
+    add_jdk_folder(next);
     words = with_agent(&count, words, is_tool);
   }
   return next(count, words, tool_count, tool_words, path_count, path, full_version, short_version,

@@ -45,7 +45,9 @@ class ClocksAndRandomnessTest {
 
   @Test
   void javaTwinsAgree() throws Exception {
-    collect(Launch.run(TWINS).program(Readings.class));
+    // With this path the JDK's launcher starts itself a second time.
+    String libraries = folder + ":" + Path.of(System.getProperty("java.home"), "lib", "server");
+    collect(Launch.run(TWINS).with("-x", "LD_LIBRARY_PATH=" + libraries).program(Readings.class));
     Launch withStats = Launch.run(TWINS + " --stats --link tcp").program(Readings.class);
     lines.addAll(withStats.in(folder).finish().exited(0).lines());
     assertDraws(2 * 2 * 27);
