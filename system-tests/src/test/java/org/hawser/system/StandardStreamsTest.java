@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StandardStreamsTest {
@@ -89,6 +90,76 @@ class StandardStreamsTest {
           .containsExactly(
               "hawser: lost a replica: rank 0 replica 1 was killed by SIGKILL; the job goes on",
               "done");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, crash", "0, crash", "1, exit"})
+  void aFailingTwinsLastWordsCostNoLine(int victim, String way) throws Exception {
+    Files.writeString(
+        folder.resolve("Results.java"),
+        """
+        void main(String[] args) throws Exception {
+          mpi.MPI.Init(args);
+          for (int i = 1; i <= 25; i++) {
+            IO.println("result " + i);
+            if (i == 3 && IO.readln() != null && args[0].equals(System.getenv("HAWSER_REPLICA"))) {
+              IO.println("cannot read my input\\ngiving up");
+              System.exit(3);
+            }
+          }
+          mpi.MPI.Finalize();
+        }
+        """);
+    String exiting = way.equals("exit") ? "" + victim : "nobody";
+    try (RunningJob job =
+        Launch.run("-np 1 --replicas 2 -XX:-CreateCoredumpOnCrash Results.java " + exiting)
+            .in(folder)
+            .start()) {
+      job.awaitLines(3);
+      if (way.equals("crash")) {
+        Launch.shell("kill -SEGV " + job.awaitProcess(0, victim).pid()).finish().clean();
+        job.await("the notice", () -> job.err().contains("lost a replica"));
+      }
+      job.input().write("go\n".getBytes(UTF_8));
+      Result result = job.finish().exited(0);
+      assertThat(result.lines())
+          .containsExactlyElementsOf(
+              IntStream.rangeClosed(1, 25).mapToObj(i -> "result " + i).toList());
+      assertThat(result.err()).containsOnlyOnce("lost a replica: rank 0 replica " + victim);
+    }
+  }
+
+  @Test
+  void theLastWordsOfTwinsThatFailAlikeAppearOnce() throws Exception {
+    Result result =
+        Launch.run("-np 1 --replicas 3").script("echo result; echo no input >&2; exit 3").finish();
+    assertThat(result.exited(3).lines()).containsExactly("result");
+    assertThat(result.err()).containsOnlyOnce("no input");
+  }
+
+  @Test
+  void inputThatCannotBeReadEndsTheJobAndNotTheInput() throws Exception {
+    Result result = Launch.shell("\"$HAWSER\" run -np 1 --replicas 2 wc -c </").finish();
+    assertThat(result.complaint(1)).contains("cannot read standard input");
+    assertThat(result.out()).isEmpty();
+  }
+
+  @Test
+  void theInputThatNohupLeavesReadsAsEmpty() throws Exception {
+    Result result = Launch.shell("\"$HAWSER\" run -np 1 --replicas 2 wc -c 0>/dev/null").finish();
+    assertThat(result.clean().out().strip()).isEqualTo("0");
+  }
+
+  @Test
+  void aNonBlockingInputIsWaitedFor() throws Exception {
+    String script =
+        "dd iflag=nonblock count=0 2>/dev/null;"
+            + " \"$HAWSER\" run -np 1 --replicas 2 sh -c 'echo ready; cat'";
+    try (RunningJob job = Launch.shell(script).start()) {
+      job.awaitLines(1);
+      job.input().write("late\n".getBytes(UTF_8));
+      assertThat(job.finish().clean().lines()).containsExactly("ready", "late");
     }
   }
 

@@ -5,28 +5,33 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives every twin the same input. The twin that is furthest sets the pace of reading, and the
  * others' shares wait in spools, so a stopped twin holds nobody up.
+ *
+ * <p>Input that has broken off never ends while the job runs, or the program would take it as
+ * whole.
  */
 final class InputFanOut {
   private static final int CHUNK_BYTES = 32 << 10;
-  private static final long BACKGROUND_RETRY_MILLIS = 200;
 
   private final InputStream source;
-  private final boolean isTerminal;
+  private final Consumer<String> onFailure;
 
   /** Null for a twin that takes no more. */
   private final @Nullable Spool[] shares;
 
   private boolean reading;
   private boolean ended;
+  private boolean isBroken;
+  private boolean isClosed;
 
-  InputFanOut(InputStream source, boolean isTerminal, int twins, Path spoolDirectory) {
+  InputFanOut(InputStream source, int twins, Path spoolDirectory, Consumer<String> onFailure) {
     this.source = source;
-    this.isTerminal = isTerminal;
+    this.onFailure = onFailure;
     shares = new Spool[twins];
     for (int twin = 0; twin < twins; twin++) {
       shares[twin] = new Spool(spoolDirectory);
@@ -44,6 +49,10 @@ final class InputFanOut {
           return;
         }
       }
+    } catch (IOException e) {
+      breakOff(String.valueOf(e.getMessage()));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      breakOff("cannot copy the job's input: " + e);
     } finally {
       drop(twin);
       try {
@@ -52,6 +61,22 @@ final class InputFanOut {
         // The process has gone without reading it all, which is its right.
       }
     }
+  }
+
+  private synchronized void breakOff(String reason) throws InterruptedException {
+    if (!isClosed && !isBroken) {
+      onFailure.accept(reason);
+    }
+    isBroken = true;
+    while (!isClosed) {
+      wait();
+    }
+  }
+
+  /** The job's processes have gone. */
+  synchronized void close() {
+    isClosed = true;
+    notifyAll();
   }
 
   private static boolean write(OutputStream pipe, byte[] chunk, int length) {
@@ -66,7 +91,11 @@ final class InputFanOut {
 
   /** Returns a length, -1 at the end, or 0 when it is the caller's turn to read for everyone. */
   private synchronized int take(int twin, byte[] chunk) throws IOException, InterruptedException {
-    for (Spool share = shares[twin]; share != null; share = shares[twin]) {
+    for (Spool share = shares[twin]; share != null && !isClosed; share = shares[twin]) {
+      if (isBroken) {
+        wait();
+        continue;
+      }
       ByteBuffer head = share.head();
       if (head.hasRemaining()) {
         int length = Math.min(head.remaining(), chunk.length);
@@ -83,28 +112,24 @@ final class InputFanOut {
     return -1;
   }
 
-  private int read(byte[] chunk) throws InterruptedException {
-    while (true) {
-      try {
-        return source.read(chunk);
-      } catch (IOException e) {
-        if (!isTerminal) {
-          return -1; // Such as the unreadable descriptor that nohup leaves.
-        }
-        Thread.sleep(BACKGROUND_RETRY_MILLIS); // Until the job is in the foreground again.
-      }
+  private int read(byte[] chunk) throws IOException {
+    try {
+      return source.read(chunk);
+    } catch (IOException e) {
+      throw new IOException("cannot read standard input: " + e.getMessage(), e);
     }
   }
 
+  /** If it fails, nobody reads on behind the gap. */
   private synchronized void share(byte[] chunk, int length) throws IOException {
-    reading = false;
     ended = length < 0;
-    notifyAll();
     for (Spool share : shares) {
       if (share != null && !ended) {
         share.append(ByteBuffer.wrap(chunk, 0, length));
       }
     }
+    reading = false;
+    notifyAll();
   }
 
   private synchronized void drop(int twin) throws IOException {

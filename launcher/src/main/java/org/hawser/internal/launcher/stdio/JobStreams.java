@@ -117,12 +117,14 @@ public final class JobStreams implements Closeable {
     inheritsInput = options.inherited() && pipedInput == null && firstRank == 0;
     boolean isTerminal = inheritsInput && Console.inputIsTerminal();
     InputStream source =
-        inheritsInput ? System.in : requireNonNullElse(pipedInput, InputStream.nullInputStream());
+        inheritsInput
+            ? Console.input()
+            : requireNonNullElse(pipedInput, InputStream.nullInputStream());
     input =
         shape.replicas(0) > 1 || !isLocal || isTerminal || pipedInput != null
-            ? new InputFanOut(source, isTerminal, shape.replicas(0), spoolDirectory)
+            ? new InputFanOut(source, shape.replicas(0), spoolDirectory, listener::onStreamFailure)
             : null;
-    var _ = spawn(this::forwardPrompts);
+    var _ = spawn(this::keepTime);
   }
 
   private RankOutput connect(int rank, Stream stream, @Nullable LineSink console, Path spools)
@@ -166,11 +168,11 @@ public final class JobStreams implements Closeable {
     }
   }
 
-  private void forwardPrompts() throws InterruptedException {
+  private void keepTime() throws IOException, InterruptedException {
     while (!closed.await(POLL_INTERVAL.toNanos(), TimeUnit.NANOSECONDS)) {
       for (int rank = 0; rank < shape.ranks(); rank++) {
-        outputs.get(rank).forwardPrompt(System.nanoTime());
-        errors.get(rank).forwardPrompt(System.nanoTime());
+        outputs.get(rank).onTime(System.nanoTime());
+        errors.get(rank).onTime(System.nanoTime());
       }
     }
   }
@@ -202,7 +204,13 @@ public final class JobStreams implements Closeable {
 
   /** Says how the output of an attached process ends. Only the first call for it counts. */
   public void end(int process, OutputEnd how) {
-    ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how);
+    if (ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how)
+        && how == OutputEnd.SUPERSEDED) {
+      // Its twins must not wait for its pipes, which an escaped descendant may hold open.
+      for (List<RankOutput> stream : List.of(outputs, errors)) {
+        var _ = spawn(() -> stream.get(shape.rankOf(process)).end(shape.replicaOf(process), how));
+      }
+    }
   }
 
   /** The job is over: whatever any replica has printed beyond its twins comes out. */
@@ -284,6 +292,9 @@ public final class JobStreams implements Closeable {
   public void close() throws IOException {
     closed.countDown();
     notices.shutdown();
+    if (input != null) {
+      input.close();
+    }
     if (pipedInput != null) {
       pipedInput.close();
     }

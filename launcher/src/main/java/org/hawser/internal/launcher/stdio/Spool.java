@@ -24,6 +24,7 @@ final class Spool {
   private final Path directory;
   private final Deque<FileChannel> files = new ArrayDeque<>();
   private long readOffset;
+  private long bytesInFiles;
   private ByteBuffer memory = ByteBuffer.allocate(0);
 
   Spool(Path directory) {
@@ -54,7 +55,7 @@ final class Spool {
         files.add(FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE));
       }
       while (bytes.hasRemaining()) {
-        files.getLast().write(bytes);
+        bytesInFiles += files.getLast().write(bytes);
       }
     } catch (IOException e) {
       throw new IOException(
@@ -62,20 +63,28 @@ final class Spool {
     }
   }
 
+  long size() {
+    return memory.remaining() + bytesInFiles;
+  }
+
   /**
-   * The first bytes, or none if the queue is empty. The caller takes bytes by moving the buffer's
-   * position, before its next call.
+   * The first bytes: all, or at least half of {@link #MEMORY_BYTES}. The caller takes bytes by
+   * moving the buffer's position, before its next call.
    */
   ByteBuffer head() throws IOException {
-    if (!memory.hasRemaining() && !files.isEmpty()) {
-      if (memory.capacity() < MEMORY_BYTES) {
-        memory = ByteBuffer.allocate(MEMORY_BYTES);
-      }
+    while (memory.remaining() < MEMORY_BYTES / 2 && !files.isEmpty()) {
+      memory =
+          memory.capacity() < MEMORY_BYTES
+              ? ByteBuffer.allocate(MEMORY_BYTES).put(memory)
+              : memory.compact();
       FileChannel file = files.getFirst();
-      if (file.read(memory.clear(), readOffset) < 0) {
+      int length = file.read(memory, readOffset);
+      memory.flip();
+      if (length < 0) {
         throw new EOFException("a spool file in " + directory + " has lost its content");
       }
-      readOffset += memory.flip().remaining();
+      readOffset += length;
+      bytesInFiles -= length;
       if (readOffset == file.position()) {
         files.removeFirst().close();
         readOffset = 0;
@@ -87,6 +96,7 @@ final class Spool {
   void clear() throws IOException {
     memory = ByteBuffer.allocate(0);
     readOffset = 0;
+    bytesInFiles = 0;
     while (!files.isEmpty()) {
       files.removeFirst().close();
     }
