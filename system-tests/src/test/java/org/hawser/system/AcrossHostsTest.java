@@ -217,6 +217,25 @@ class AcrossHostsTest {
         .contains("cannot start on host h2: no such program: ", "/build");
     assertThat(run("--host h2 -wdir examples true").finish().complaint(1))
         .contains("cannot start on host h2: no such directory: ", "/examples");
+    String command = "cd examples && \"$@\" run --launch-agent \"$AGENT\" --host h2 pwd";
+    Launch elsewhere =
+        Launch.command(hosts.on("head").toArray())
+            .with("sh", "-c", command, "-", Launch.HAWSER)
+            .environment("AGENT", ssh.launchAgent());
+    assertThat(elsewhere.finish().complaint(1)).contains("h2: no such directory", "-wdir");
+  }
+
+  @Test
+  void aHostWithAnotherVersionOfTheExecutableIsNamed() throws Exception {
+    Path app = Files.writeString(folder.resolve("app"), "#!/bin/sh\necho new\n");
+    assertThat(app.toFile().setExecutable(true)).isTrue();
+    assertThat(run("--host h1,h2 " + app).finish().clean().lines()).containsExactly("new", "new");
+    hosts.hide("h2", folder);
+    hosts.run("h2", "echo 'echo old' >%1$s; chmod +x %1$s".formatted(app));
+    Result stale = run("--host h1,h2 " + app).finish();
+    hosts.run("h2", "umount " + folder);
+    assertThat(stale.complaint(1)).contains("host h2: " + app + " is not the same");
+    assertThat(stale.out()).isEmpty();
   }
 
   @Test

@@ -140,9 +140,13 @@ final class StandingAgent {
     }
     Relocation relocation = new Relocation(cargo, here, moves);
     Map<Integer, Program> programs = new HashMap<>();
+    Map<Integer, Program> byIndex = new HashMap<>();
     for (int process : setup.processes()) {
       int index = cargo.programByRank()[setup.shape().rankOf(process)];
-      programs.put(process, relocation.apply(cargo.programs().get(index)));
+      if (!byIndex.containsKey(index)) {
+        byIndex.put(index, relocation.apply(index));
+      }
+      programs.put(process, byIndex.get(index));
     }
     return programs;
   }

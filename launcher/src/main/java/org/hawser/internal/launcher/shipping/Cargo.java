@@ -9,20 +9,25 @@ import org.hawser.internal.launcher.program.Program;
  * A job's programs in the launcher's terms, with what it takes to put them in another host's.
  *
  * @param programByRank indexes into {@code programs}
+ * @param unsent for each of the {@code programs}
  * @param library the launcher's folder of Hawser's jars
  * @param jdk the launcher's JDK
- * @param directory the launcher's working directory, which a host need not have
+ * @param directory the launcher's working directory
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record Cargo(
     List<Program> programs,
     int[] programByRank,
     List<Parcel> parcels,
+    List<List<Unsent>> unsent,
     Path library,
     Path jdk,
     Path directory) {
 
   public Cargo {
+    if (unsent.size() != programs.size()) {
+      throw new IllegalArgumentException("each program has a list of the files that are not sent");
+    }
     for (int program : programByRank) {
       if (program < 0 || program >= programs.size() || programs.get(program).command().isEmpty()) {
         throw new IllegalArgumentException("there is no program " + program);
@@ -37,6 +42,6 @@ public record Cargo(
       Path start = program.directory().equals(directory) ? own : program.directory();
       moved.add(program.in(start));
     }
-    return new Cargo(moved, programByRank, parcels, library, jdk, Path.of(""));
+    return new Cargo(moved, programByRank, parcels, unsent, library, jdk, Path.of(""));
   }
 }

@@ -20,8 +20,9 @@ import org.hawser.internal.launcher.program.UserEnvironment;
  * @param moves the new place of each class path entry that has one
  */
 public record Relocation(Cargo cargo, Installation here, Map<Path, Path> moves) {
-  /** Throws, in words for the user, if the program cannot be started here. */
-  public Program apply(Program program) throws IOException {
+  /** Throws, in words for the user, if the cargo's program of that index cannot be started here. */
+  public Program apply(int index) throws IOException {
+    Program program = cargo.programs().get(index);
     Path directory = directoryFor(UserEnvironment.withHome(program.directory()));
     Map<String, String> environment = new LinkedHashMap<>(program.environment());
     List<String> searchPath = new ArrayList<>();
@@ -40,6 +41,10 @@ public record Relocation(Cargo cargo, Installation here, Map<Path, Path> moves) 
     environment.put("PWD", directory.normalize().toString());
     List<String> command = new ArrayList<>(program.command());
     command.set(0, executable(inOwnJdk(command.getFirst()), environment.get("PATH")));
+    for (Unsent file : cargo.unsent().get(index)) {
+      boolean isExecutable = file.name().equals(program.command().getFirst());
+      file.check(directory.resolve(isExecutable ? command.getFirst() : file.name()));
+    }
     if (!here.library().equals(cargo.library()) || !here.jdk().equals(cargo.jdk())) {
       command.removeIf(word -> word.startsWith("-XX:AOTCache=" + cargo.library()));
     }
@@ -49,14 +54,18 @@ public record Relocation(Cargo cargo, Installation here, Map<Path, Path> moves) 
     return CInterface.equip(moved, here);
   }
 
-  /** As with Open MPI, a directory that the user did not ask for gives way to the login's. */
+  /** No other may stand in, or relative names would silently mean other files. */
   private Path directoryFor(Path wanted) throws IOException {
     if (Files.isDirectory(wanted)) {
       return wanted;
-    } else if (wanted.equals(cargo.directory())) {
-      return Path.of("").toAbsolutePath();
     }
-    throw new IOException("no such directory: " + wanted);
+    throw new IOException(
+        "no such directory: "
+            + wanted
+            + (wanted.equals(cargo.directory())
+                ? ", where the launcher stands. Create it there, or name another with -wdir, or"
+                    + " with dir= in a hostfile"
+                : ""));
   }
 
   private String inOwnJdk(String name) {

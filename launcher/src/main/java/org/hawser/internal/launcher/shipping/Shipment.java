@@ -36,15 +36,17 @@ public final class Shipment {
   public Shipment(List<Program> programsByRank, Installation installation) throws IOException {
     library = installation.library();
     List<Program> programs = new ArrayList<>();
+    List<List<Unsent>> unsent = new ArrayList<>();
     int[] programByRank = new int[programsByRank.size()];
     for (int rank = 0; rank < programByRank.length; rank++) {
       if (rank == 0 || !programsByRank.get(rank).equals(programsByRank.get(rank - 1))) {
         programs.add(pack(programsByRank.get(rank)));
+        unsent.add(Unsent.of(programsByRank.get(rank), installation.jdk()));
       }
       programByRank[rank] = programs.size() - 1;
     }
     Path here = Path.of("").toAbsolutePath();
-    cargo = new Cargo(programs, programByRank, parcels, library, installation.jdk(), here);
+    cargo = new Cargo(programs, programByRank, parcels, unsent, library, installation.jdk(), here);
   }
 
   public Cargo cargo() {

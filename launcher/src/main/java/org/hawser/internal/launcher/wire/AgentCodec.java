@@ -4,6 +4,7 @@ import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.hawser.internal.control.ControlCodec;
 import org.hawser.internal.control.ControlMessage;
@@ -11,6 +12,7 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Parcel;
+import org.hawser.internal.launcher.shipping.Unsent;
 import org.hawser.internal.launcher.wire.AgentMessage.Beat;
 import org.hawser.internal.launcher.wire.AgentMessage.Bye;
 import org.hawser.internal.launcher.wire.AgentMessage.CallBack;
@@ -146,6 +148,13 @@ final class AgentCodec {
       out.text(parcel.path()).text(parcel.digest());
       out.flag(parcel.classesOnly()).texts(parcel.companions());
     }
+    out.number(cargo.unsent().size());
+    for (List<Unsent> files : cargo.unsent()) {
+      out.number(files.size());
+      for (Unsent file : files) {
+        out.text(file.name()).number(file.processor()).wide(file.checksum());
+      }
+    }
     out.text(cargo.library()).text(cargo.jdk()).text(cargo.directory());
     out.pairs(setup.variables()).wide(setup.timeoutMillis());
     CallBack callBack = setup.callBack();
@@ -225,6 +234,7 @@ final class AgentCodec {
             in.list(() -> new Program(in.list(in::text), in.flag(), in.pairs(), in.path())),
             in.numbers(),
             in.list(() -> new Parcel(in.path(), in.text(), in.flag(), in.list(in::path))),
+            in.list(() -> in.list(() -> new Unsent(in.text(), in.number(), in.wide()))),
             in.path(),
             in.path(),
             in.path()),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ class ShippingTest {
         }
       }
       Relocation relocation = new Relocation(cargo, installation(), depot.finish());
-      return relocation.apply(cargo.programs().getFirst()).classPath();
+      return relocation.apply(0).classPath();
     }
   }
 
@@ -113,5 +114,49 @@ class ShippingTest {
     pieces.set(0, new Piece(0, "../../A.class", new byte[4]));
     assertThatThrownBy(this::unpack).hasMessageContaining("lies outside its parcel");
     assertThat(cache).isEmptyDirectory();
+  }
+
+  /** Packs a program, and returns what puts it in the other host's terms. */
+  private Relocation ship(boolean isJvm, String... command) throws IOException {
+    Program program = new Program(List.of(command), isJvm, Map.of(), work);
+    cargo = new Shipment(List.of(program), installation()).cargo();
+    return new Relocation(cargo, installation(), Map.of());
+  }
+
+  private Path executable(String name, String content) throws IOException {
+    Path file = Files.writeString(work.resolve(name), content, StandardCharsets.ISO_8859_1);
+    assertThat(file.toFile().setExecutable(true)).isTrue();
+    return file;
+  }
+
+  @Test
+  void aStaleExecutableIsRefusedButNotABuildForAnotherProcessor() throws IOException {
+    String header = "\177ELF\2" + "\0".repeat(13);
+    Path app = executable("app", header + ">\0new");
+    Relocation relocation = ship(false, app.toString());
+    assertThat(relocation.apply(0).command()).containsExactly(app.toString());
+    executable("app", header + ">\0old");
+    assertThatThrownBy(() -> relocation.apply(0)).hasMessageContaining(app + " is not the same");
+    executable("app", header + "\267\0new");
+    assertThat(relocation.apply(0).command()).containsExactly(app.toString());
+  }
+
+  @Test
+  void soAreScriptsAndAgentsThatTheCommandNamesButNotItsData() throws IOException {
+    for (String stale : List.of("app.py", "wrapped", "agent.jar")) {
+      write("app.py", "new");
+      write("agent.jar", "new");
+      executable("wrapped", "#!/bin/sh\n");
+      executable("input", "the launcher's");
+      Relocation relocation =
+          stale.equals("agent.jar")
+              ? ship(true, "/bin/sh", "-javaagent:agent.jar=a=b", "-cp", "none", "Main")
+              : ship(false, "/bin/sh", "app.py", "./wrapped", "input", "\0");
+      write("input", "the host's");
+      assertThat(relocation.apply(0).directory()).isEqualTo(work);
+      write(stale, "old");
+      assertThatThrownBy(() -> relocation.apply(0)).hasMessageContaining(stale + " is not the");
+    }
+    assertThat(ship(false, "/bin/sh").cargo().unsent()).containsExactly(List.of());
   }
 }

@@ -20,6 +20,7 @@ import org.hawser.internal.launcher.pmi.Roster;
 import org.hawser.internal.launcher.program.Program;
 import org.hawser.internal.launcher.shipping.Cargo;
 import org.hawser.internal.launcher.shipping.Parcel;
+import org.hawser.internal.launcher.shipping.Unsent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +34,7 @@ class AgentCodecTest {
             List.of(new Program(List.of("java", "é"), true, Map.of("A", "b"), path)),
             new int[] {0, 0},
             List.of(new Parcel(path, "a".repeat(64), true, List.of(path))),
+            List.of(List.of(new Unsent("app", 7, -8))),
             path,
             path.resolve("jdk"),
             path.getParent());
