@@ -30,6 +30,9 @@ public final class Datatype implements Freeable, Cloneable {
   final boolean isPredefined;
   private boolean isCommitted;
 
+  /** Whether it is made of {@link org.hawser.CTypes}, whose signs no dialect changes. */
+  boolean isOfC;
+
   /** See {@link #plainMap}. */
   private @Nullable TypeMap plain;
 
@@ -47,10 +50,11 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   /** A derived datatype, not yet committed. */
-  Datatype(TypeMap map, Primitive base, boolean holdsObjects) {
+  private Datatype(TypeMap map, Primitive base, @Nullable Datatype content) {
     this.map = map;
     this.base = base;
-    this.holdsObjects = holdsObjects;
+    this.holdsObjects = holdsObjects(content);
+    this.isOfC = content != null && content.isOfC;
     this.isPredefined = false;
   }
 
@@ -58,8 +62,10 @@ public final class Datatype implements Freeable, Cloneable {
   static Datatype of(String name, BasicType basic) {
     TypeMap map = Machine.REPRESENTATION.type(basic);
     Primitive primitive = map.primitive();
-    return new Datatype(
-        name, map, primitive == null || map.elements() > 1 ? Primitive.BYTE : primitive, false);
+    Primitive base = primitive == null || map.elements() > 1 ? Primitive.BYTE : primitive;
+    Datatype type = new Datatype(name, map, base, false);
+    type.isOfC = true;
+    return type;
   }
 
   public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
@@ -140,7 +146,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   public synchronized Datatype dup() throws MPIException {
-    Datatype copy = new Datatype(map(), base, holdsObjects);
+    Datatype copy = new Datatype(map(), base, this);
     copy.isCommitted = isCommitted;
     copy.plain = plain;
     copy.attributes = attributes == null ? null : attributes.copy();
@@ -311,8 +317,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   private static Datatype derive(Datatype old, UnaryOperator<TypeMap> constructor) {
-    return ERRORS.call(
-        () -> new Datatype(constructor.apply(mapOf(old)), old.base, old.holdsObjects));
+    return ERRORS.call(() -> new Datatype(constructor.apply(mapOf(old)), old.base, old));
   }
 
   private static Datatype struct(
@@ -335,7 +340,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
     Primitive base = countsElements && first != null ? first.element() : Primitive.BYTE;
     TypeMap map = Types.struct(lengths(blockLengths), at(displacements, base.size()), maps);
-    return new Datatype(map, base, holdsObjects(first));
+    return new Datatype(map, base, first);
   }
 
   private static long[] lengths(int[] blockLengths) {

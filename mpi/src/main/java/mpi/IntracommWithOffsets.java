@@ -173,7 +173,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
         .reduce(
             new Region(sendbuf, sendoffset, count, type),
             new Region(recvbuf, recvoffset, count, type),
-            op,
+            Op.signed(op),
             root);
   }
 
@@ -190,7 +190,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
         .allReduce(
             new Region(sendbuf, sendoffset, count, type),
             new Region(recvbuf, recvoffset, count, type),
-            op);
+            Op.signed(op));
   }
 
   public void Reduce_scatter(
@@ -211,7 +211,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
             new Region(sendbuf, sendoffset, 0, type),
             new Region(recvbuf, recvoffset, 0, type),
             counts,
-            op);
+            Op.signed(op));
   }
 
   public void Scan(
@@ -227,7 +227,7 @@ abstract class IntracommWithOffsets extends IntracommScans {
         .scan(
             new Region(sendbuf, sendoffset, count, type),
             new Region(recvbuf, recvoffset, count, type),
-            op);
+            Op.signed(op));
   }
 
   /** Objects travel whole, so their result is made in one place before it is cut. */

@@ -1,5 +1,6 @@
 package mpi;
 
+import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Reduction;
 import org.hawser.internal.error.ErrorClass;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A reduction. Its operands are always combined in the order of their ranks. */
 public final class Op implements Freeable {
+  private static final Op SIGNED_MAX = new Op(PredefinedOp.MAX);
+  private static final Op SIGNED_MIN = new Op(PredefinedOp.MIN);
+
   private final @Nullable PredefinedOp predefined;
   private final boolean isCommutative;
   private @Nullable UserCall function;
@@ -53,7 +57,21 @@ public final class Op implements Freeable {
    */
   static Reduction reductionOf(@Nullable Op op, Datatype type, @Nullable Object buffer) {
     PredefinedOp predefined = op == null ? null : op.predefined;
-    return predefined != null ? predefined : functionOf(op).onPrimitives(type, buffer);
+    if (predefined == null) {
+      return functionOf(op).onPrimitives(type, buffer);
+    } else if ((MPI.MAX.equals(op) || MPI.MIN.equals(op)) && holdsJavaBytes(type)) {
+      return MPI.MAX.equals(op) ? PredefinedOp.UNSIGNED_MAX : PredefinedOp.UNSIGNED_MIN;
+    }
+    return predefined;
+  }
+
+  private static boolean holdsJavaBytes(Datatype type) {
+    return Datatype.mapOf(type).basic() == BasicType.BYTE && !type.isOfC;
+  }
+
+  /** For mpiJava's calls, in which bytes are signed as in Java. */
+  static Op signed(Op op) {
+    return MPI.MAX.equals(op) ? SIGNED_MAX : MPI.MIN.equals(op) ? SIGNED_MIN : op;
   }
 
   /** The program's function in {@code op}. It throws {@link MpiError}. */

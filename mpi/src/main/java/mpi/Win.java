@@ -40,7 +40,8 @@ public final class Win extends WinAccesses implements Freeable {
 
   /**
    * Collective: exposes {@code size} elements of the kind that {@code base} holds. They are those
-   * of {@code base} if it has that many, and otherwise new zeros that only accesses can reach.
+   * of {@code base}, which must have that many. If it is empty or null, they are new zeros that
+   * only accesses can reach.
    */
   public Win(
       int size, int dispUnit, @Nullable Info info, Comm comm, @Nullable Buffer base, int flavor)

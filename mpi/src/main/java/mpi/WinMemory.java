@@ -29,7 +29,10 @@ record WinMemory(Flavor flavor, Object memory, long bytes, long unit) {
     return new WinMemory(Flavor.CREATED, memory, bytes, bytesOf(base, dispUnit));
   }
 
-  /** The constructor has no way to return memory, so a {@code base} with room serves as that. */
+  /**
+   * The constructor has no way to return memory, so {@code base} serves as that. Only an empty one,
+   * which nobody can mistake for the window, is a mere hint at the kind of element.
+   */
   static WinMemory allocated(@Nullable Buffer base, int size, int dispUnit, int flavor) {
     if (flavor != Win.FLAVOR_PRIVATE && flavor != Win.FLAVOR_SHARED) {
       throw new MpiError(
@@ -38,6 +41,12 @@ record WinMemory(Flavor flavor, Object memory, long bytes, long unit) {
     }
     long bytes = bytesOf(base, size);
     Object given = memoryOf(base);
+    if (base != null && base.capacity() > 0 && base.capacity() < size) {
+      throw new MpiError(
+          ErrorClass.SIZE,
+          ("the size is " + size + ", but the buffer holds " + base.capacity())
+              + ", so it cannot be the window; give one with room, or an empty one");
+    }
     return new WinMemory(
         flavor == Win.FLAVOR_SHARED ? Flavor.SHARED : Flavor.ALLOCATED,
         bytes <= Memory.sizeOf(given) ? given : allocate(bytes),

@@ -14,8 +14,11 @@ import java.nio.ByteOrder;
 public final class Memory {
   private Memory() {}
 
-  /** Copies {@code bytes}; the two ranges may overlap. */
+  /** Copies {@code bytes}; the two ranges may overlap. An empty range may lie anywhere. */
   public static void copy(Object from, long fromOffset, Object to, long toOffset, long bytes) {
+    if (bytes == 0) {
+      return;
+    }
     if (to instanceof MemorySegment segment) {
       copyToSegment(from, fromOffset, segment, toOffset, bytes);
     } else if (from instanceof MemorySegment segment) {

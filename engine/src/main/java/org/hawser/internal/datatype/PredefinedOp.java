@@ -24,7 +24,10 @@ public enum PredefinedOp implements Reduction {
   /** Gives the left operand. For one-sided communication only. */
   REPLACE,
   /** Gives the right operand. For one-sided communication only. */
-  NO_OP;
+  NO_OP,
+  /** Takes bytes as unsigned, as Open MPI's Java bindings do. */
+  UNSIGNED_MAX,
+  UNSIGNED_MIN;
 
   @Override
   public void check(TypeMap type) {
@@ -48,6 +51,7 @@ public enum PredefinedOp implements Reduction {
     boolean isReal = isInteger || basic.family == Family.FLOATING;
     return switch (this) {
       case MAX, MIN -> isReal;
+      case UNSIGNED_MAX, UNSIGNED_MIN -> basic == BasicType.BYTE;
       case SUM, PROD -> isReal || basic.isComplex();
       case LAND, LOR, LXOR, BAND, BOR, BXOR -> isInteger || basic.family == Family.TRUTH;
       case MINLOC, MAXLOC -> basic.family == Family.PAIR;

@@ -63,7 +63,9 @@ final class ScalarCombiner {
 
   private static void loop(
       PredefinedOp op, Scalar scalar, Object a, Object b, Object out, int from, int to) {
-    if (scalar.family == BasicType.Family.UNSIGNED
+    if (op == PredefinedOp.UNSIGNED_MAX || op == PredefinedOp.UNSIGNED_MIN) {
+      UnsignedLoops.combine(op == PredefinedOp.UNSIGNED_MAX, a, b, out, from, to);
+    } else if (scalar.family == BasicType.Family.UNSIGNED
         && scalar.kind != BasicType.CHAR
         && (op == PredefinedOp.MAX || op == PredefinedOp.MIN)) {
       UnsignedLoops.combine(op == PredefinedOp.MAX, a, b, out, from, to);

@@ -40,8 +40,9 @@ class ReductionTest {
           case PACKED -> "";
           default -> "MINLOC MAXLOC";
         };
+    String unsigned = basic == BasicType.BYTE ? "UNSIGNED_MAX UNSIGNED_MIN " : "";
     return Stream.of(PredefinedOp.values())
-        .filter(op -> (" " + names + " REPLACE NO_OP ").contains(" " + op + " "))
+        .filter(op -> (" " + names + " REPLACE NO_OP " + unsigned).contains(" " + op + " "))
         .toList();
   }
 
@@ -58,6 +59,8 @@ class ReductionTest {
       case PROD -> new long[] {x * y - a[1] * b[1], x * b[1] + a[1] * y};
       case MAX -> new long[] {Math.max(x, y)};
       case MIN -> new long[] {Math.min(x, y)};
+      case UNSIGNED_MAX -> Long.compareUnsigned(x, y) > 0 ? a : b;
+      case UNSIGNED_MIN -> Long.compareUnsigned(x, y) < 0 ? a : b;
       case LAND -> new long[] {x != 0 && y != 0 ? 1 : 0};
       case LOR -> new long[] {x != 0 || y != 0 ? 1 : 0};
       case LXOR -> new long[] {(x != 0) != (y != 0) ? 1 : 0};

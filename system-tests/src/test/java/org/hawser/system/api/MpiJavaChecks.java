@@ -23,6 +23,7 @@ import mpi.Request;
 import mpi.Status;
 import mpi.User_function;
 import mpjbuf.BufferFactory;
+import org.hawser.CTypes;
 
 /** The mpiJava dialect: offsets, objects, and where it differs from the other. */
 public final class MpiJavaChecks {
@@ -47,6 +48,49 @@ public final class MpiJavaChecks {
     assertThat(
             new int[] {padded.Lb(), padded.Ub(), padded.Extent(), padded.Size(), MPI.INT2.Extent()})
         .containsExactly(-1, 5, 6, 2, 2);
+  }
+
+  public static void nothingMayLieBeyondItsArray() {
+    Datatype spread = Datatype.Hvector(2, 1, 3, MPI.INT);
+    for (Datatype type : new Datatype[] {MPI.INT, spread, MPI.OBJECT}) {
+      Object array = type.equals(MPI.OBJECT) ? new Object[5] : new int[5];
+      Request[] sends = {
+        WORLD.Isend(array, 6, 0, type, NEXT, 0),
+        WORLD.Issend(array, 6, 0, type, NEXT, 0),
+        WORLD.Ibsend(array, 6, 0, type, NEXT, 0)
+      };
+      for (int i = 0; i < sends.length; i++) {
+        assertThat(WORLD.Recv(array, 7, 0, type, PREVIOUS, 0).Get_count(type)).isZero();
+      }
+      Request.Waitall(sends);
+      WORLD.Send(array, 6, 0, type, RANK, 0);
+      WORLD.Recv(array, 7, 0, type, RANK, 0);
+      WORLD.Sendrecv_replace(array, 6, 0, type, NEXT, 0, PREVIOUS, 0);
+      WORLD.Bcast(array, 6, 0, type, 0);
+      WORLD.Allgather(array, 6, 0, type, array, 7, 0, type);
+      WORLD.Alltoall(array, 6, 0, type, array, 7, 0, type);
+      WORLD.Scatterv(array, 6, new int[SIZE], BACKWARDS, type, array, 7, 0, type, 0);
+    }
+    WORLD.Allreduce(new int[5], 6, new int[5], 7, 0, MPI.INT, MPI.SUM);
+  }
+
+  public static void bytesAreSignedHereAndUnsignedInOpenMpisDialect() {
+    byte own = (byte) (RANK == 1 ? -1 : 1);
+    byte[] result = new byte[2];
+    WORLD.Allreduce(new byte[] {own}, 0, result, 0, 1, MPI.BYTE, MPI.MAX);
+    WORLD.Allreduce(new byte[] {own}, 0, result, 1, 1, MPI.BYTE, MPI.MIN);
+    assertThat(result).containsExactly(1, -1);
+    for (Datatype element : new Datatype[] {MPI.BYTE, CTypes.SIGNED_CHAR}) {
+      int highest = element.equals(MPI.BYTE) ? -1 : 1;
+      Datatype two = Datatype.createContiguous(2, element.dup());
+      two.commit();
+      WORLD.allReduce(new byte[] {own, own}, result, 1, two, MPI.MAX);
+      assertThat(result).containsExactly(highest, highest);
+      WORLD.allReduce(new byte[] {own, own}, result, 2, element, MPI.MIN);
+      assertThat(result).containsExactly(-highest, -highest);
+      Intracomm.reduceLocal(new byte[] {-1, 1}, result, 2, element, MPI.MAX);
+      assertThat(result).contains(highest);
+    }
   }
 
   public static void aReductionWithOffsetsTouchesOnlyTheRootsResult() {

@@ -3,6 +3,7 @@ package org.hawser.system.programs;
 import static org.hawser.system.programs.Checks.refused;
 import static org.hawser.system.programs.Checks.same;
 
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import mpi.Datatype;
 import mpi.Group;
@@ -35,6 +36,7 @@ public final class WinCalls {
     calls.activeEpochs();
     calls.passiveEpochs();
     calls.properties();
+    calls.unsignedBytes();
     calls.wrongCalls();
     calls.allocated(Win.FLAVOR_PRIVATE);
     if (args[0].equals("replicated")) {
@@ -145,6 +147,10 @@ public final class WinCalls {
     win.free();
     refused(MPI.ERR_WIN, "freed", () -> win.fence(0));
     refused(MPI.ERR_RMA_FLAVOR, "flavor is 7", () -> allocated(7));
+    refused(
+        MPI.ERR_SIZE,
+        "cannot be the window",
+        () -> new Win(2, 1, MPI.INFO_NULL, MPI.COMM_WORLD, ints(0), Win.FLAVOR_PRIVATE));
 
     Win own = new Win(ints(0), 100, 1, MPI.INFO_NULL, MPI.COMM_SELF);
     own.setErrhandler(MPI.ERRORS_RETURN);
@@ -166,6 +172,17 @@ public final class WinCalls {
     allocated.get(back, 1, MPI.INT, 1, 1, 1, MPI.INT);
     allocated.free();
     same(rank == 0 ? base.get(1) : back.get(0), 10 + other);
+  }
+
+  private void unsignedBytes() {
+    byte[] bytes = {1, -1};
+    Win small = new Win(ByteBuffer.wrap(bytes), 2, 1, MPI.INFO_NULL, MPI.COMM_WORLD);
+    ByteBuffer operand = ByteBuffer.wrap(new byte[] {-2, 2});
+    small.fence(0);
+    small.accumulate(operand, 2, MPI.BYTE, other, 0, 2, MPI.BYTE, MPI.MAX);
+    small.fence(0);
+    small.free();
+    same(bytes, new byte[] {-2, -1});
   }
 
   private void dynamic() {
