@@ -96,6 +96,26 @@ class ScriptsTest {
     assertThat(buildWithOnly(tools).clean().out()).isEqualTo(first.out());
   }
 
+  @Test
+  void withoutACompilerItSaysWhatToInstallOrInstallsOne() throws Exception {
+    Path tools = Files.createDirectory(folder.resolve("tools"));
+    Launch.shell("for t in readlink mkdir ln rm; do cp \"$(command -v $t)\" $t; done")
+        .in(tools)
+        .finish()
+        .clean();
+    String script = "hawser_root=.; . scripts/common.sh; find_cc; echo \"$hawser_cc\"";
+    Launch find =
+        Launch.command("env", "-i", "PATH=" + tools, "XDG_CACHE_HOME=" + folder)
+            .with("/bin/sh", "-c", script);
+    assertThat(find.finish().complaint(1)).contains("no C compiler", "HAWSER_CC", "micromamba");
+
+    executable(tools.resolve("micromamba"), "mkdir -p \"$5\"");
+    Result first = find.finish().exited(0);
+    assertThat(first.err()).contains("installing gcc");
+    assertThat(first.lines()).containsExactly(folder + "/hawser/cc/bin/gcc");
+    assertThat(find.finish().clean().out()).isEqualTo(first.out());
+  }
+
   private Result buildWithOnly(Path tools) throws Exception {
     return Launch.command("env", "-i", "PATH=" + tools, "HOME=" + folder)
         .with("XDG_CACHE_HOME=" + folder, "./build", "verify")

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * die with its leader.
  *
  * <p>Where they differ and both live on, the text of the lower, the leader, is shown in place of
- * the other's: it alone does what is done once. Not thread-safe.
+ * the other's: it alone really acts outside MPI. Not thread-safe.
  */
 final class TwinMerge {
   /** How long differing lines wait, although the twins agree on a later one. */
