@@ -62,7 +62,9 @@ public record Unsent(String name, int processor, long checksum) {
   }
 
   private static boolean isUsersCode(Path file) throws IOException {
-    if (!Files.isRegularFile(file) || isOfSystem(file.normalize()) || isOfSystem(file.toRealPath())) {
+    if (!Files.isRegularFile(file)
+        || isOfSystem(file.normalize())
+        || isOfSystem(file.toRealPath())) {
       return false;
     }
     return SCRIPT_ENDINGS.stream().anyMatch(file.toString()::endsWith)
