@@ -123,6 +123,22 @@ static void state_survives(void) {
 
 static void finalize(void) { MPI_Finalize(); }
 
+/* If rank 0 fails, rank 1 never receives, and is in no call that could be found stuck. */
+static int leave_buffered(int fails) {
+  static char buffer[1 << 21], data[1 << 20];
+  if (rank == 0) {
+    MPI_Buffer_attach(buffer, sizeof buffer);
+    data[sizeof data - 1] = 7;
+    MPI_Bsend(data, sizeof data, MPI_CHAR, 1, 0, WORLD);
+  } else {
+    sleep(fails ? 600 : 1);
+    MPI_Recv(data, sizeof data, MPI_CHAR, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    CHECK(data[sizeof data - 1] == 7);
+  }
+  printf("rank %d is done\n", rank);
+  return fails ? 3 : 0;
+}
+
 int main(int argc, char **argv) {
   const char *scene = argc > 1 ? argv[1] : "state";
   if (strcmp(scene, "state") == 0) {
@@ -139,6 +155,9 @@ int main(int argc, char **argv) {
     MPI_Send((void *)8192, 1000, MPI_INT, rank, 0, WORLD);
   } else if (strcmp(scene, "thread") == 0) {
     rank_on_thread(64);
+  }
+  if (strncmp(scene, "bsend", 5) == 0) {
+    return leave_buffered(strcmp(scene, "bsend-fail") == 0);
   }
   /* More than a ring holds, so rank 0 still owes some when it exits. */
   static char data[100000];

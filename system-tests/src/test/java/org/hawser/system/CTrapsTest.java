@@ -51,12 +51,19 @@ class CTrapsTest {
   }
 
   @ParameterizedTest(name = "{1}")
-  @CsvSource({"1, exit", "2, atexit"})
+  @CsvSource({"1, exit", "2, atexit", "1, bsend"})
   void aRankThatExitsStillDeliversItsMessages(int replicas, String scene) throws Exception {
     Result result =
         Launch.run("-np 2 --replicas " + replicas).with(CPrograms.own("traps"), scene).finish();
     assertThat(result.clean().lines())
         .containsExactlyInAnyOrder("rank 0 is done", "rank 1 is done");
+  }
+
+  @Test
+  void aRankThatFailsDoesNotWaitForItsBufferedSends() throws Exception {
+    Launch job =
+        Launch.run("-np 2 --failure-timeout 600").with(CPrograms.own("traps"), "bsend-fail");
+    assertThat(job.finish().complaint(3)).contains("rank 0 exited with code 3");
   }
 
   @Test

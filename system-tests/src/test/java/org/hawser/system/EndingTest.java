@@ -2,6 +2,7 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.hawser.system.programs.BufferedExit;
 import org.hawser.system.programs.Ending;
 import org.hawser.system.programs.Ending.Way;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,23 @@ class EndingTest {
     Result result = run(replicas, way);
     assertThat(result.complaint(code)).containsIgnoringCase(cause).contains("rank 1");
     assertThat(result.lines()).containsOnlyOnce("last words");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "return, --failure-timeout 0.5",
+    "0, --failure-timeout 0.5",
+    "0, --replicas 2 --link tcp"
+  })
+  void bufferedSendsOutliveAnExitWithoutFinalize(String exit, String options) throws Exception {
+    Result result = Launch.run("-np 2 " + options).program(BufferedExit.class, exit, 1500).finish();
+    assertThat(result.clean().lines()).containsExactly("received all");
+  }
+
+  @Test
+  void aRankThatFailsDoesNotWaitForItsBufferedSends() throws Exception {
+    Launch job = Launch.run("-np 2 --failure-timeout 600").program(BufferedExit.class, 3, 0);
+    assertThat(job.finish().complaint(3)).contains("rank 0 exited with code 3");
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.hawser.internal.comm;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.match.Engine;
@@ -23,6 +24,9 @@ public final class DetachedSends {
    */
   private static final long GRACE_BYTES = 64 * 1024;
 
+  /** Less than this is with its receivers at once, or as soon as they make any call. */
+  private static final long FEWEST_BYTES_TO_LISTEN = 16 * 1024;
+
   private record Entry(Operation send, long reservedBytes) {}
 
   private final Engine engine;
@@ -33,6 +37,15 @@ public final class DetachedSends {
 
   DetachedSends(Engine engine) {
     this.engine = engine;
+    engine
+        .services()
+        .onExit(
+            new LongConsumer() {
+              @Override
+              public void accept(long patienceNanos) {
+                deliverAtExit(patienceNanos);
+              }
+            });
   }
 
   public synchronized void attach(long bytes) {
@@ -77,6 +90,31 @@ public final class DetachedSends {
                       + " are free"));
     }
     add(data.snapshot().startSend(engine, context, destination, tag, false), needed);
+    if (reserved > FEWEST_BYTES_TO_LISTEN) {
+      ExitCode.listen();
+    }
+  }
+
+  /**
+   * The program was told that its buffered sends are complete, so they must arrive. But a rank that
+   * fails must not wait for receivers that may be waiting for it.
+   */
+  private void deliverAtExit(long patienceNanos) {
+    List<Operation> sends = new ArrayList<>();
+    synchronized (this) {
+      for (Entry entry : entries) {
+        if (entry.reservedBytes > 0) {
+          sends.add(entry.send);
+        }
+      }
+    }
+    if (sends.isEmpty()) {
+      return;
+    }
+    Integer code = ExitCode.find();
+    if (code == null || code == 0) {
+      engine.services().serveUntilComplete(sends, code == null ? patienceNanos : Long.MAX_VALUE);
+    }
   }
 
   synchronized void add(Operation send, long reservedBytes) {

@@ -1,7 +1,9 @@
 package org.hawser.internal.match;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.hawser.internal.inspect.Transfer;
 import org.hawser.internal.link.Network;
 import org.hawser.internal.stream.CallTrace.Call;
@@ -30,6 +32,7 @@ public final class Services {
   private final ArrayDeque<Applied> unconfirmed = new ArrayDeque<>();
 
   private volatile boolean isFlushDue;
+  private volatile @Nullable LongConsumer exitDuty;
   private boolean hasTicker;
 
   Services(
@@ -189,6 +192,38 @@ public final class Services {
       serveUntil(() -> decisions.isCommitted(stamp));
       journal.handBack();
       journal.stopDelivering();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Sets what {@link #doExitDuty} does. It is given the time for which a peer may be silent. */
+  public void onExit(LongConsumer duty) {
+    exitDuty = duty;
+  }
+
+  /** First of all at an exit without {@code Finalize}. */
+  public void doExitDuty(long patienceNanos) {
+    LongConsumer duty = exitDuty;
+    if (duty != null) {
+      duty.accept(patienceNanos);
+    }
+  }
+
+  /** From any thread, and with no decision. A wait without a limit may be found a deadlock. */
+  public void serveUntilComplete(List<Operation> operations, long patienceNanos) {
+    lock.lock();
+    try {
+      long start = host.nanoTime();
+      for (Operation operation : operations) {
+        for (long idle = Host.BUSY;
+            !operation.isComplete && host.nanoTime() - start < patienceNanos; ) {
+          idle =
+              patienceNanos == Long.MAX_VALUE
+                  ? progress.spin(idle, operation)
+                  : progress.spin(idle);
+        }
+      }
     } finally {
       lock.unlock();
     }

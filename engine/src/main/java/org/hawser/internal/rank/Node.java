@@ -152,6 +152,7 @@ final class Node implements Supplier<Network> {
 
   /** Before an exit without {@code Finalize}: hands over all that others may still need. */
   void handOver() {
+    engine.services().doExitDuty(plan.wiring.patienceMillis() * 1_000_000L);
     if (engine.hasTwins()) {
       engine.services().handBackJournal(plan.wiring.patienceMillis() * 1_000_000L);
       engine.services().handOver();
