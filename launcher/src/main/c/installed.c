@@ -147,7 +147,7 @@ bool resolve(struct name *name, long folder, const char *given, bool changes) {
     *byte |= changes << bit % 8;
     return *byte >> bit % 8 & 1;
   }
-  return true;
+  return changes || !runs_hawsers_java();
 }
 
 void own_name_beside(const struct name *name, uint64_t label, char path[PATH_MAX]) {

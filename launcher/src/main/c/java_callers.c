@@ -204,22 +204,23 @@ bool runs_for_program(JNIEnv *env) {
   return true;
 }
 
-bool is_hawsers_java(const void *address) {
-  enum code code = code_at(address);
-  if (code != JDK_CODE) {
-    return code == JVM_CODE;
-  }
+bool runs_hawsers_java(void) {
   JNIEnv *env;
   if (!is_java_live || (*jvm)->GetEnv(jvm, (void **)&env, JNI_VERSION_1_8) != JNI_OK) {
-    return true;
+    return false;
   }
-  /* The JVM calls some of these libraries for itself. */
+  /* The JVM calls the JDK's libraries for itself too. */
   const char *thread = hotspot_thread(env);
   if (thread != NULL && state_offset >= 0 &&
       *(const volatile int *)(thread + state_offset) != IN_NATIVE_CODE) {
     return true;
   }
   return !runs_for_program(env);
+}
+
+bool is_hawsers_java(const void *address) {
+  enum code code = code_at(address);
+  return code == JVM_CODE || (code == JDK_CODE && (!is_java_live || runs_hawsers_java()));
 }
 
 static uint64_t exported_word(const char *name) {

@@ -51,7 +51,7 @@ void start_process(const char *lineage) {
   const char *program = program_name();
   process.is_shell = strcmp(program, "sh") == 0 || strcmp(program, "dash") == 0;
   char *rest = (char *)lineage;
-  begin_strand(lineage == NULL ? 1 : strtoul(rest, &rest, 16));
+  begin_strand(lineage == NULL ? mix(0, 1) : strtoul(rest, &rest, 16));
   if (lineage != NULL) {
     process.agreed = strtoul(rest, &rest, 16);
     adopt_files(rest);

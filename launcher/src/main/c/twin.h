@@ -98,7 +98,11 @@ void draw_random(void *into, size_t size);
 /* Whether the code at this address is a runtime's, whose calls vary with timing: the JVM's, say. */
 bool is_runtime(const void *address);
 
-/* java.c */
+/* java_callers.c */
+
+/* Whether the thread is in a Java program's JVM, and loads a class or does other work of Hawser's.
+ */
+bool runs_hawsers_java(void);
 
 /* Whether the code at this address is in the JDK's native libraries, and runs for Hawser. */
 bool is_hawsers_java(const void *address);

@@ -1,5 +1,8 @@
 /* What takes the place of the C library's wrappers of system calls. */
+#include "callers.h"
+#include "clocks.h"
 #include "files.h"
+#include <linux/futex.h>
 #include <sys/time.h>
 #include <utime.h>
 
@@ -148,6 +151,11 @@ WRAPPER(posix_fallocate, -allocate(a, b, c))
 
 /* Its seventh argument is the only one on the stack. */
 static long own_syscall(long number, ARGUMENTS) {
+  struct timespec room;
+  if (number == SYS_futex && (b & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET && d != 0) {
+    clockid_t clock = b & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    d = (long)host_deadline(CALLER, clock, (const struct timespec *)d, &room);
+  }
   return with_errno(route(CALL(number, a, b, c, d, e, f)));
 }
 

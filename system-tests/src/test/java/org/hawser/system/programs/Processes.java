@@ -49,10 +49,10 @@ public final class Processes {
     return read(process, "stat").contains(") T ");
   }
 
-  /** Empty if the process has ended. */
+  /** Empty if the process has ended. Without the dot, a follower would get its own for its leader's. */
   public static String read(ProcessHandle process, String procFile) {
     try {
-      return Files.readString(Path.of("/proc/" + process.pid(), procFile), ISO_8859_1);
+      return Files.readString(Path.of("/proc/./" + process.pid(), procFile), ISO_8859_1);
     } catch (IOException e) {
       return "";
     }

@@ -35,6 +35,7 @@ final class Journals implements Closeable {
   private record Place(long offset, JournalCarrier carrier) {}
 
   /** What is made for the first journal. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
   private record Store(Path file, FileChannel channel, Arena arena, Path library, byte[] secret) {}
 
   private final Station station;
@@ -70,6 +71,7 @@ final class Journals implements Closeable {
     }
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The store is closed with this.
   private void open(int process, Open settings) throws IOException {
     if (store == null) {
       Path library = TwinLibrary.of(station.installation());
