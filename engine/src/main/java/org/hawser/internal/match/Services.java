@@ -36,6 +36,7 @@ public final class Services {
   private volatile boolean isFlushDue;
   private volatile @Nullable LongConsumer exitDuty;
   private boolean hasTicker;
+  private boolean hasProgramEnded;
 
   Services(
       Streams streams,
@@ -285,6 +286,7 @@ public final class Services {
       lock.lock();
     }
     try {
+      hasProgramEnded = true;
       streams.recordCall(Call.END, 0, 0, 0);
       streams.flush();
       long _ = streams.decisions().endJournal();
@@ -333,7 +335,8 @@ public final class Services {
       while (streams.progress()) {
         // Each pass takes one frame from every link.
       }
-      if (isOutrun()) {
+      // A replica that retires is outrun as a matter of course.
+      if (hasProgramEnded && isOutrun()) {
         throw streams.trace().diverged("sent different numbers of messages");
       }
       return streams.frameCounts();
