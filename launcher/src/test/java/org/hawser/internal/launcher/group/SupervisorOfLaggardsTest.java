@@ -75,7 +75,7 @@ class SupervisorOfLaggardsTest {
   @Test
   void aTwinThatKeepsMovingIsNotStuckHoweverFarBehind() {
     join();
-    for (int step = 1; step < 1000; step++) {
+    for (long step = 1; step < 1000; step++) {
       pass(1, step / 3 * 2, step * 2);
     }
     assertThat(surroundings.killed).isEmpty();
