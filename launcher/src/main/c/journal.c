@@ -10,11 +10,14 @@
 
 #define LIES_AT(field, place) _Static_assert(offsetof(struct journal, field) == (place), #field)
 LIES_AT(leads, 32);
+LIES_AT(has_ended, 80);
 LIES_AT(secret, 96);
 LIES_AT(carried_from, 160);
+LIES_AT(ticks, 208);
 LIES_AT(own_head, 256);
 LIES_AT(tail, 320);
 LIES_AT(reason_bytes, 360);
+LIES_AT(split_kinds, 368);
 LIES_AT(reason, 1024);
 LIES_AT(lock, 8192);
 LIES_AT(ring, 65536);
@@ -25,6 +28,8 @@ enum {
   /* The launcher cannot open the gate, so without an engine a waiter must look by itself. */
   LONGEST_PAUSE_NANOS = 1000000,
   LONGEST_PAUSE_WITH_ENGINE_NANOS = 20000000,
+  /* The engine also stands still during a garbage collection. */
+  LEAST_STALL_MILLIS = 20000,
 };
 
 struct journal *journal;
@@ -201,6 +206,18 @@ void arrive(int64_t end) {
   ring_bell();
 }
 
+/* The engine stands still if this very thread has been interrupted inside it. Time in which the
+   process was stopped does not count. */
+static void check_engine(struct wait *wait) {
+  bool is_stalled = this_thread.calls_mpi && journal->carried_from && journal->ticks == wait->ticks;
+  wait->ticks = journal->ticks;
+  wait->stalled_nanos = is_stalled ? wait->stalled_nanos + wait->pause_nanos : 0;
+  if (wait->stalled_nanos / NANOS_PER_MILLI > journal->patience_millis + LEAST_STALL_MILLIS) {
+    give_up(
+        "used a file or a clock in a signal handler that had interrupted MPI, and was given up");
+  }
+}
+
 /* The first call only announces the waiter, who then looks once more. */
 void idle(struct wait *wait) {
   if (wait->since_nanos == 0) {
@@ -217,7 +234,9 @@ void idle(struct wait *wait) {
     int64_t longest = has_engine ? LONGEST_PAUSE_WITH_ENGINE_NANOS : LONGEST_PAUSE_NANOS;
     wait->pause_nanos = has_engine || wait->pause_nanos > longest ? longest : wait->pause_nanos;
     struct timespec pause = {0, wait->pause_nanos};
-    KERNEL(SYS_futex, &journal->gate, FUTEX_WAIT, wait->gate, &pause);
+    if (KERNEL(SYS_futex, &journal->gate, FUTEX_WAIT, wait->gate, &pause) == -ETIMEDOUT) {
+      check_engine(wait);
+    }
     wait->pause_nanos += wait->pause_nanos / 4;
   }
   wait->gate = journal->gate;

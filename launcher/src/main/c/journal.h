@@ -23,10 +23,11 @@ struct journal {
   struct carrier launcher;
   _Atomic int64_t leads, lease_end_nanos;
   int64_t patience_millis, compares_data, has_remote_twin;
-  _Atomic int64_t stale_kinds;
+  _Atomic int64_t stale_kinds, has_ended;
   _Alignas(32) uint8_t secret[32];
   _Alignas(128) struct carrier engine;
-  _Atomic int64_t carried_from, may_deliver, decisions, calls, is_overtaken, has_several_callers;
+  _Atomic int64_t carried_from, may_deliver, decisions, calls, is_overtaken, has_several_callers,
+      ticks;
   _Alignas(128) _Atomic int64_t own_head;
   _Alignas(64) _Atomic int64_t tail;
   _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes, split_kinds;
@@ -134,6 +135,7 @@ void arrive(int64_t end);
 struct wait {
   int64_t since_nanos, pause_nanos;
   uint32_t gate;
+  int64_t ticks, stalled_nanos;
 };
 void idle(struct wait *wait);
 void end_wait(const struct wait *wait);

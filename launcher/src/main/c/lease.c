@@ -77,7 +77,13 @@ static void change_depth(int change) {
   is_inside = false;
 }
 
-void begin_fenced(void) { change_depth(1); }
+/* What a lost leader has started may outlive it for a moment, while its heir is at work already. */
+void begin_fenced(void) {
+  while (journal->has_ended && has_followers()) {
+    KERNEL(SYS_nanosleep, (&(struct timespec){0, NANOS_PER_MILLI}));
+  }
+  change_depth(1);
+}
 
 void end_fenced(void) { change_depth(-1); }
 

@@ -42,14 +42,14 @@ public final class Farm {
   private static void work(Comm world) {
     long[] task = {NO_TASK};
     do {
-      world.send(new long[] {task[0], scramble(task[0])}, 2, MPI.LONG, 0, 0);
+      world.send(new long[] {task[0], scramble(task[0], STEPS_PER_TASK)}, 2, MPI.LONG, 0, 0);
       world.recv(task, 1, MPI.LONG, 0, MPI.ANY_TAG);
     } while (task[0] != NO_TASK);
   }
 
-  private static long scramble(long seed) {
+  static long scramble(long seed, int steps) {
     long state = seed;
-    for (int step = 0; step < STEPS_PER_TASK; step++) {
+    for (int step = 0; step < steps; step++) {
       state ^= state << 13;
       state ^= state >>> 7;
       state ^= state << 17;

@@ -21,14 +21,16 @@ final class KernelRows {
         replicated(programs, "conjugate gradients", 2, 1.05, "Kernels cg 10"),
         replicated(programs, "halo stencil", 2, 1.05, "Kernels stencil 12"),
         replicated(programs, "bucket sort", 2, 1.05, "Kernels sort 12"),
-        replicated(programs, "task farm with wildcards and 1 ms tasks", 4, 1.15, "Farm 3500"));
+        replicated(programs, "task farm with wildcards and 1 ms tasks", 4, 1.15, "Farm 3500"),
+        replicated(programs, "writing 1 GB", 1, 1.2, "SideEffects write"),
+        replicated(programs, "100,000 clock readings a second", 1, 1.1, "SideEffects clock"));
   }
 
   /** Replicas need cores, so the protocol's cost shows against as many independent copies. */
   private static Row replicated(
       Programs programs, String name, int ranks, double target, String program) {
     return new Row(
-            "Two replicas: " + name + ", " + ranks + " ranks",
+            "Two replicas: " + name + ", " + ranks + (ranks == 1 ? " rank" : " ranks"),
             "s",
             target,
             programs.hawser("--replicas 2 -np " + ranks, program).timed(),

@@ -1,6 +1,8 @@
 package org.hawser.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import mpi.Comm;
 import mpi.MPI;
@@ -8,7 +10,7 @@ import mpi.MPI;
 /**
  * {@code LongWait FILE}: rank 1 keeps rank 0 waiting, and answers a {@link Survey} with the percent
  * of a core that all of its threads use after the first second. Each replica watches its own
- * counterpart.
+ * counterpart, so twins send different process ids.
  */
 public final class LongWait {
   private static final Duration UNWATCHED = Duration.ofSeconds(1);
@@ -19,7 +21,7 @@ public final class LongWait {
   public static void main(String[] args) throws IOException, InterruptedException {
     MPI.Init(args);
     Comm world = MPI.COMM_WORLD;
-    long[] pid = {ProcessHandle.current().pid()};
+    long[] pid = {Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString())};
     if (world.getRank() == 0) {
       world.send(pid, 1, MPI.LONG, 1, 0);
       world.recv(pid, 0, MPI.LONG, 1, 0);

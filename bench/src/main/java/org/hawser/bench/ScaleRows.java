@@ -25,7 +25,7 @@ final class ScaleRows {
     rows.add(pause("leader", 0));
     rows.add(pause("follower", 1));
     rows.add(waiting("in shared memory", PLAIN, 1));
-    rows.add(waiting("with replicas", REPLICATED, 2));
+    rows.add(waiting("with replicas", REPLICATED + " --no-check-twins", 2));
     rows.add(waiting("over TCP", PLAIN + " --link tcp", 1));
     rows.add(growth("live heap", "heap", 1));
     rows.add(growth("resident memory", "resident", 16));

@@ -13,9 +13,10 @@ import java.util.List;
  * @param answers how many processes must answer
  */
 record Survey(Launch launch, int answers) implements Figure {
-  /** In a process of the job. */
+  /** In a process of the job. A path through {@code /proc} is each twin's own. */
   static void answer(String[] args, double figure) throws IOException {
-    Files.writeString(Path.of(args[args.length - 1]), figure + "\n", StandardOpenOption.APPEND);
+    Path file = Path.of("/proc/self/root", args[args.length - 1]);
+    Files.writeString(file, figure + "\n", StandardOpenOption.APPEND);
   }
 
   @Override

@@ -94,7 +94,8 @@ class LayersTest {
 
   @Test
   void theLauncherUsesLittleOfTheEngineAndOnlyItsCommandsUseThePublicApi() {
-    String[] allowed = packages("launcher datatype control job error link inspect recording journal");
+    String[] allowed =
+        packages("launcher datatype control job error link inspect recording journal");
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + "launcher..")

@@ -85,7 +85,8 @@ class SideEffectsSoakTest {
       assertThat(result.errorLines())
           .allMatch(line ->
               line.contains("was killed by SIGKILL")
-                  || (spared >= 0 && line.matches(".* replica " + (1 - spared) + " .*left behind.*")));
+                  || (spared >= 0
+                      && line.matches(".* replica " + (1 - spared) + " .*left behind.*")));
       model.checkOutput(result.lines());
       model.checkFiles(spared == 1 ? seenFromSecondHost(folder) : folder);
     } catch (AssertionError e) {

@@ -155,7 +155,7 @@ public sealed class Collectives permits MixedCollectives {
     if (isBystander(root)) {
       return team.open(blocks).close();
     }
-    return reduce(send, receive, Combiner.of(op), root);
+    return reduce(send, receive, Combiner.of(team.workspace, op), root);
   }
 
   private Operation reduce(
@@ -175,7 +175,7 @@ public sealed class Collectives permits MixedCollectives {
   }
 
   public Operation allreduce(@Nullable Parcel send, Parcel receive, BinaryOperator<Parcel> op) {
-    return allreduce(send, receive, Combiner.of(op));
+    return allreduce(send, receive, Combiner.of(team.workspace, op));
   }
 
   private Operation allreduce(@Nullable Piece send, Piece receive, Combiner combiner) {
@@ -193,7 +193,7 @@ public sealed class Collectives permits MixedCollectives {
   }
 
   public Operation scan(@Nullable Parcel send, Parcel receive, BinaryOperator<Parcel> op) {
-    return withinGroup(GroupReduction.SCAN, send, receive, Combiner.of(op), 0);
+    return withinGroup(GroupReduction.SCAN, send, receive, Combiner.of(team.workspace, op), 0);
   }
 
   /** Rank 0's {@code receive} is left alone, and may be null unless it is in place. */

@@ -46,8 +46,8 @@ abstract class Combiner {
     return new OfSpans(workspace, type, op, kind, 0);
   }
 
-  static Combiner of(BinaryOperator<Parcel> op) {
-    return new OfParcels(op);
+  static Combiner of(Workspace workspace, BinaryOperator<Parcel> op) {
+    return new OfParcels(workspace, op);
   }
 
   abstract void combine(Piece left, Piece right, Piece out);
@@ -87,7 +87,12 @@ abstract class Combiner {
       Span b = packed((Span) right);
       Span c = result.isContiguous() ? result : borrow(result.bytes);
       long count = result.bytes / type.size();
-      op.combine(type, count, a.memory, a.origin, b.memory, b.origin, c.memory, c.origin);
+      int holds = op instanceof PredefinedOp ? 0 : workspace.engine.beforeCallback();
+      try {
+        op.combine(type, count, a.memory, a.origin, b.memory, b.origin, c.memory, c.origin);
+      } finally {
+        workspace.engine.afterCallback(holds);
+      }
       if (!c.equals(out)) {
         out.copyFrom(c);
       }
@@ -117,19 +122,24 @@ abstract class Combiner {
   }
 
   private static final class OfParcels extends Combiner {
+    private final Workspace workspace;
     private final BinaryOperator<Parcel> op;
 
-    OfParcels(BinaryOperator<Parcel> op) {
+    OfParcels(Workspace workspace, BinaryOperator<Parcel> op) {
       super(Primitive.BYTE, 0, false);
+      this.workspace = workspace;
       this.op = op;
     }
 
     @Override
     void combine(Piece left, Piece right, Piece out) {
+      int holds = workspace.engine.beforeCallback();
       try {
         out.copyFrom(op.apply((Parcel) left, (Parcel) right));
       } catch (RuntimeException e) {
         throw UserOp.failure(e);
+      } finally {
+        workspace.engine.afterCallback(holds);
       }
     }
   }

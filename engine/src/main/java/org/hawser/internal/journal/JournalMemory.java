@@ -61,6 +61,9 @@ public final class JournalMemory {
   /** The kinds of file system on which another rank's files are no longer written at this site. */
   public static final int STALE_KINDS = 72;
 
+  /** Not 0 once the replica's first process has ended, so that the others must change no file. */
+  public static final int HAS_ENDED = 80;
+
   private static final int SECRET = 96;
 
   /** If not 0, the engine carries the records, and this is 1 + the head when it began to. */
@@ -78,6 +81,9 @@ public final class JournalMemory {
   public static final int IS_OVERTAKEN = 192;
 
   public static final int HAS_SEVERAL_CALLERS = 200;
+
+  /** Changes whenever the progress thread gets its turn. */
+  public static final int TICKS = 208;
 
   /** The end of the records that this replica has written itself. */
   public static final int OWN_HEAD = 256;

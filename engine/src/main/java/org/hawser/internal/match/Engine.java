@@ -397,6 +397,18 @@ public final class Engine {
     }
   }
 
+  /**
+   * Before a task's step calls the program, which may read a clock or write a file: lets the
+   * progress thread carry the journal meanwhile. Returns what {@link #afterCallback} needs.
+   */
+  public int beforeCallback() {
+    return hasTwins ? lock.suspend() : 0;
+  }
+
+  public void afterCallback(int holds) {
+    lock.resume(holds);
+  }
+
   /** A clock that twins share, and that keeps its pace when one takes over from another. */
   public long nanoTime() {
     if (!hasTwins) {

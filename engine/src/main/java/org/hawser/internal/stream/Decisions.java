@@ -293,6 +293,9 @@ public final class Decisions extends Backlog.Writer {
   }
 
   void flush() {
+    if (journal != null) {
+      journal.onTick();
+    }
     takeJournal();
     closeFailedPolls();
     if (replayed() != replayedAtReport) {

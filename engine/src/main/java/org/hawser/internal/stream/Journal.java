@@ -88,6 +88,10 @@ public final class Journal {
     return isHandedBackByLeader;
   }
 
+  void onTick() {
+    memory.set(JournalMemory.TICKS, memory.get(JournalMemory.TICKS) + 1);
+  }
+
   void onOwnDecision() {
     memory.set(JournalMemory.DECISIONS, ++decisions);
   }

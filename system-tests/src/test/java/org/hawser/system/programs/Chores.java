@@ -129,7 +129,16 @@ public final class Chores {
         long[] got = new long[1];
         int next = (rank + 1) % MPI.COMM_WORLD.getSize();
         MPI.COMM_WORLD.sendRecv(
-            new long[] {state}, 1, MPI.LONG, next, number, got, 1, MPI.LONG, MPI.ANY_SOURCE, number);
+            new long[] {state},
+            1,
+            MPI.LONG,
+            next,
+            number,
+            got,
+            1,
+            MPI.LONG,
+            MPI.ANY_SOURCE,
+            number);
         return got[0];
       }
       default -> throw new IllegalArgumentException(chore);

@@ -24,10 +24,7 @@ public final class Processes {
   }
 
   public static Optional<ProcessHandle> find(ProcessHandle launcher, int rank, int replica) {
-    return launcher
-        .children()
-        .filter(child -> isReplica(child, rank, replica))
-        .findAny();
+    return launcher.children().filter(child -> isReplica(child, rank, replica)).findAny();
   }
 
   public static boolean isReplica(ProcessHandle process, int rank, int replica) {
@@ -49,7 +46,9 @@ public final class Processes {
     return read(process, "stat").contains(") T ");
   }
 
-  /** Empty if the process has ended. Without the dot, a follower would get its own for its leader's. */
+  /**
+   * Empty if the process has ended. Without the dot, a follower would get its own for its leader's.
+   */
   public static String read(ProcessHandle process, String procFile) {
     try {
       return Files.readString(Path.of("/proc/./" + process.pid(), procFile), ISO_8859_1);

@@ -9,7 +9,8 @@ import mpi.MPIException;
 /**
  * Sends, receives and barriers, with {@code Pcontrol} kills between them. Arguments: whether rank 0
  * only receives, from any source; then for each barrier its victims, as in {@code 0,3}, or "-".
- * Every process that returns from barrier B makes the file {@code PROCESS.B}.
+ * Every process that returns from barrier B makes the file {@code PROCESS.B}, by a path that is
+ * each twin's own.
  */
 public final class Redundant {
   private Redundant() {}
@@ -27,7 +28,7 @@ public final class Redundant {
         MPI.pControl(Integer.parseInt(victim), null);
       }
       world.barrier();
-      Files.createFile(Path.of(self + "." + barrier));
+      Files.createFile(Path.of("/proc/self/cwd", self + "." + barrier));
       communicate(world, anySource, barrier);
       for (String victim : Boolean.getBoolean("spared") ? new String[0] : victims) {
         int process = Integer.parseInt(victim);

@@ -101,7 +101,9 @@ public final class Struck {
       if (victims.get(i).isSelf()) {
         Victim earlier = victims.get(i - 1);
         ProcessHandle handle = Processes.sibling(earlier.rank(), earlier.replica()).orElse(null);
-        strikeWhen(ProcessHandle.current(), () -> handle == null || Processes.read(handle, "stat").isEmpty());
+        strikeWhen(
+            ProcessHandle.current(),
+            () -> handle == null || Processes.read(handle, "stat").isEmpty());
       }
     }
   }

@@ -46,6 +46,11 @@ final class JobOutput implements Supervisor.Output {
   }
 
   @Override
+  public boolean isBackedUp() {
+    return streams.isBackedUp();
+  }
+
+  @Override
   public void onEvent(JobEvent event) {
     if (events != null) {
       events.add(event);

@@ -15,7 +15,6 @@ import org.hawser.internal.launcher.host.JournalNews.Records;
 import org.hawser.internal.launcher.host.JournalNews.Split;
 import org.hawser.internal.launcher.host.JournalNews.Stale;
 import org.hawser.internal.launcher.host.JournalNews.Waiting;
-import org.hawser.internal.launcher.program.Seconds;
 
 /**
  * Passes each leader's journal to its twins, and names its heir. All followers get the same records
@@ -24,11 +23,18 @@ import org.hawser.internal.launcher.program.Seconds;
 final class JournalHub {
   private static final Progress AT_START = new Progress(0, 0, 0);
 
+  /** A replica that waits says so several times in this. */
+  private static final long MAX_GAP_MILLIS = 1_500;
+
   private final JobSpec spec;
   private final Host host;
   private final List<List<Member>> membersByRank;
   private final Progress[] progressByProcess;
   private final int[] splitKindsByRank;
+  private final long[] waitingHeardMillis;
+  private final long[] waitingSinceMillis;
+  private long nowMillis;
+  private long excusedMillis;
 
   JournalHub(JobSpec spec, Host host, List<List<Member>> membersByRank) {
     this.spec = spec;
@@ -36,6 +42,8 @@ final class JournalHub {
     this.membersByRank = membersByRank;
     this.progressByProcess = new Progress[spec.shape().processLimit()];
     this.splitKindsByRank = new int[spec.shape().ranks()];
+    this.waitingHeardMillis = new long[spec.shape().processLimit()];
+    this.waitingSinceMillis = new long[spec.shape().processLimit()];
   }
 
   void open() {
@@ -73,7 +81,7 @@ final class JournalHub {
     } else if (news instanceof Split(int kinds)) {
       splitKindsByRank[spec.shape().rankOf(from.process)] |= kinds;
     } else if (news instanceof GiveUp(String reason)) {
-      giveUp(from, reason);
+      giveUp(from, Loss.givenUp(from.process, reason));
     }
   }
 
@@ -87,7 +95,9 @@ final class JournalHub {
     }
   }
 
-  /** Its twins write elsewhere, so the ranks that shared its file system would read an old state. */
+  /**
+   * Its twins write elsewhere, so the ranks that shared its file system would read an old state.
+   */
   private void warnNeighboursOf(Member lost) {
     JobShape shape = spec.shape();
     int kinds = splitKindsByRank[shape.rankOf(lost.process)];
@@ -98,7 +108,8 @@ final class JournalHub {
     int[] clusters = spec.layout().clusterByProcess();
     for (int rank = 0; rank < shape.ranks(); rank++) {
       int neighbour = shape.process(rank, shape.replicaOf(lost.process));
-      int shared = sites[neighbour] == sites[lost.process] ? kinds : kinds & JournalMemory.NETWORKED;
+      int shared =
+          sites[neighbour] == sites[lost.process] ? kinds : kinds & JournalMemory.NETWORKED;
       if (shape.exists(neighbour) && clusters[neighbour] == clusters[lost.process] && shared != 0) {
         host.pass(neighbour, new Stale(shared));
       }
@@ -128,26 +139,41 @@ final class JournalHub {
     return slowest;
   }
 
-  /** A silent host has its own deadline, and a program may be slow to load. */
+  /** Lets time pass. {@code isHeldUp}: nobody reads what the program writes. */
+  void onTime(long millis, boolean isHeldUp) {
+    nowMillis = millis;
+    excusedMillis = isHeldUp ? millis : excusedMillis;
+  }
+
+  /**
+   * As {@link LagWatch}, for twins between the same two MPI calls. One that is inside MPI may be
+   * held up by others, and one that has yet to call {@code Init} may be slow to load.
+   */
   private void checkLag(Member laggard, Member witness, Waiting waiting) {
+    if (nowMillis - waitingHeardMillis[witness.process] > MAX_GAP_MILLIS) {
+      waitingSinceMillis[witness.process] = nowMillis; // It was stopped, or waits anew.
+    }
+    waitingHeardMillis[witness.process] = nowMillis;
+    long since = Math.max(excusedMillis, waitingSinceMillis[witness.process]);
     long limitMillis = spec.failureTimeout().toMillis();
     if (!host.isStopped(laggard.process)) {
-      limitMillis += 3 * waiting.workedMillis();
+      limitMillis += LagWatch.SLOWEST_PACE * waiting.workedMillis();
       limitMillis = Math.max(limitMillis, laggard.joined ? 0 : SilenceWatch.MIN_UNCONNECTED_MILLIS);
     }
-    if (laggard.process != witness.process
+    if (Math.min(waiting.waitedMillis(), nowMillis - since) > limitMillis
+        && laggard.process != witness.process
         && witness.doom == null
-        && waiting.waitedMillis() > limitMillis
-        && host.isAnswering(laggard.process)
-        && !host.isStopped(witness.process)) {
-      String waited = Seconds.of(Duration.ofMillis(limitMillis));
-      giveUp(laggard, "kept its twin waiting for " + waited + " and was given up");
+        && laggard.trail.place() % 2 == 0
+        && laggard.trail.place() <= witness.trail.place()
+        && nowMillis - laggard.trail.arrivalMillis() > limitMillis
+        && host.isAnswering(laggard.process)) {
+      giveUp(laggard, Loss.stuck(laggard.process, Duration.ofMillis(limitMillis)));
     }
   }
 
-  private void giveUp(Member victim, String reason) {
+  private void giveUp(Member victim, Loss loss) {
     if (victim.doom == null) {
-      victim.doom = Loss.givenUp(victim.process, reason);
+      victim.doom = loss;
       host.kill(victim.process);
     }
   }

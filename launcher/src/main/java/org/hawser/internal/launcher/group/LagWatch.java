@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * MPI, or waits for a twin, may be held up by others and is never blamed.
  */
 final class LagWatch {
-  private static final int SLOWEST_PACE = 3;
+  static final int SLOWEST_PACE = 3;
 
   private final Host host;
   private final SilenceWatch silence;

@@ -194,6 +194,7 @@ final class Supervisor implements RemoteHost.Listener {
 
   private void giveUpStalledReplicas(long elapsedMillis) {
     boolean isHeldUp = output.isBackedUp();
+    journals.onTime(nowMillis, isHeldUp);
     for (List<Member> twins : membersByRank) {
       for (Member member : twins) {
         Loss loss = silence.check(member, twins, nowMillis, elapsedMillis);
@@ -280,6 +281,7 @@ final class Supervisor implements RemoteHost.Listener {
 
   private void abort(int process, Outcome ending) {
     member(process).exitCode = ending.exitCode();
+    output.end(process, OutputEnd.COMPLETE); // Its last words are the job's.
     end(ending);
   }
 

@@ -45,6 +45,10 @@ final class JournalCarrier {
     }
   }
 
+  boolean hasEnded() {
+    return memory.get(JournalMemory.HAS_ENDED) != 0;
+  }
+
   /** Whether somebody may be waiting for this carrier. */
   boolean isNeeded() {
     long carriedFrom = memory.get(JournalMemory.CARRIED_FROM);
@@ -103,13 +107,10 @@ final class JournalCarrier {
     return true;
   }
 
-  /** A replica with an engine says so in its heartbeats. */
   private void reportLongWait(Consumer<JournalNews> launcher) {
     long sinceNanos = memory.get(JournalMemory.WAITING_SINCE_NANOS);
     long nowNanos = System.nanoTime();
-    if (sinceNanos != 0
-        && memory.get(JournalMemory.CARRIED_FROM) == 0
-        && nowNanos - Math.max(sinceNanos, waitingToldNanos) > WAITING_NEWS_NANOS) {
+    if (sinceNanos != 0 && nowNanos - Math.max(sinceNanos, waitingToldNanos) > WAITING_NEWS_NANOS) {
       waitingToldNanos = nowNanos;
       launcher.accept(
           new Waiting(

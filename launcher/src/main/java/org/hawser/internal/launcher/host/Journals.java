@@ -154,7 +154,7 @@ final class Journals implements Closeable {
 
   long millisToNextPoll() {
     for (Place place : places.values()) {
-      if (place.carrier().isNeeded()) {
+      if (!place.carrier().hasEnded() && place.carrier().isNeeded()) {
         long idleNanos = System.nanoTime() - movedNanos;
         return Math.clamp(idleNanos / IDLE_NANOS_PER_MILLI, 1, LONGEST_PAUSE_MILLIS);
       }
@@ -163,22 +163,21 @@ final class Journals implements Closeable {
   }
 
   void poll(Host.Listener listener) {
-    for (int process : places.keySet()) {
-      poll(process, listener);
-    }
-  }
-
-  private void poll(int process, Host.Listener listener) {
-    Place place = places.get(process);
-    if (place != null && place.carrier().poll(news -> listener.onJournal(process, news))) {
-      movedNanos = System.nanoTime();
-    }
+    places.forEach((process, place) -> {
+      JournalCarrier carrier = place.carrier();
+      if (!carrier.hasEnded() && carrier.poll(news -> listener.onJournal(process, news))) {
+        movedNanos = System.nanoTime();
+      }
+    });
   }
 
   /** Passes on the last records of a process that has ended. */
   void drain(int process, Host.Listener listener) {
-    poll(process, listener);
-    places.remove(process);
+    Place place = places.get(process);
+    if (place != null) {
+      place.carrier().memory.set(JournalMemory.HAS_ENDED, 1);
+      place.carrier().poll(news -> listener.onJournal(process, news));
+    }
   }
 
   @Override

@@ -17,8 +17,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -58,6 +60,7 @@ public final class JobStreams implements Closeable {
   private final Listener listener;
   private final List<RankOutput> outputs = new ArrayList<>();
   private final List<RankOutput> errors = new ArrayList<>();
+  private final Set<LineSink> sinks = new HashSet<>();
   private final List<FileChannel> files = new ArrayList<>();
   private final Map<Integer, CompletableFuture<OutputEnd>> ends = new HashMap<>();
   private final List<RunningPump> pumps = new ArrayList<>();
@@ -144,6 +147,7 @@ public final class JobStreams implements Closeable {
     } else {
       sink = console;
     }
+    sinks.add(sink);
     String tag = group.options().tagged() ? "[" + name + "] " : "";
     return new RankOutput(shape.replicas(rank), sink.writer(tag), spools);
   }
@@ -202,15 +206,24 @@ public final class JobStreams implements Closeable {
     pumps.add(new RunningPump(pump, spawn(pump::run), isSureToEnd));
   }
 
-  /** Says how the output of an attached process ends. Only the first call for it counts. */
+  /** Says how the output of an attached process ends. Only a loss overrules an earlier call. */
   public void end(int process, OutputEnd how) {
-    if (ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how)
-        && how == OutputEnd.SUPERSEDED) {
+    ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how);
+    if (how == OutputEnd.SUPERSEDED) {
       // Its twins must not wait for its pipes, which an escaped descendant may hold open.
       for (List<RankOutput> stream : List.of(outputs, errors)) {
         var _ = spawn(() -> stream.get(shape.rankOf(process)).end(shape.replicaOf(process), how));
       }
     }
+  }
+
+  /** Whether a slow reader has kept output from moving since the last call. */
+  public boolean isBackedUp() {
+    boolean isBackedUp = false;
+    for (LineSink sink : sinks) {
+      isBackedUp |= sink.isBackedUp();
+    }
+    return isBackedUp;
   }
 
   /** The job is over: whatever any replica has printed beyond its twins comes out. */

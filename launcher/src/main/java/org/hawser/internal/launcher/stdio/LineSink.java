@@ -26,6 +26,11 @@ final class LineSink {
   private @Nullable Writer lineOwner;
   private boolean failed;
 
+  /** Counts starts and ends, and so is odd during a write. */
+  private volatile long puts;
+
+  private long putsSeen;
+
   /** After a failure, which goes to {@code onFailure} once, the sink discards what it gets. */
   LineSink(WritableByteChannel channel, Duration patience, Consumer<IOException> onFailure) {
     this.channel = channel;
@@ -108,7 +113,16 @@ final class LineSink {
     }
   }
 
+  /** For one other thread: whether a write has been blocked since its last call. */
+  boolean isBackedUp() {
+    long before = putsSeen;
+    putsSeen = puts;
+    return putsSeen == before && before % 2 != 0;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the lock counts.
   private void put(ByteBuffer bytes) throws InterruptedException {
+    puts++;
     try {
       while (!failed && bytes.hasRemaining()) {
         if (channel.write(bytes) == 0) {
@@ -118,6 +132,8 @@ final class LineSink {
     } catch (IOException e) {
       failed = true;
       onFailure.accept(e);
+    } finally {
+      puts++;
     }
   }
 }

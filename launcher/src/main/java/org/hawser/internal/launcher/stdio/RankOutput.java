@@ -44,7 +44,7 @@ final class RankOutput {
     }
   }
 
-  /** No more bytes of {@code replica} count. Nor does another call for it. */
+  /** No more bytes of {@code replica} count. */
   synchronized void end(int replica, OutputEnd end) throws IOException, InterruptedException {
     replicas.get(replica).end(end);
   }

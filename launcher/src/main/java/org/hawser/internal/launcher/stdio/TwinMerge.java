@@ -44,7 +44,9 @@ final class TwinMerge {
 
     @Override
     public void end(OutputEnd how) throws IOException, InterruptedException {
-      if (end == null && !hasEnded) {
+      // One that has exited with 0 is found to be lost only once its twin gets further.
+      boolean isLateLoss = end == OutputEnd.PARTIAL && how == OutputEnd.SUPERSEDED;
+      if ((end == null || isLateLoss) && !hasEnded) {
         end = how;
         if (how == OutputEnd.SUPERSEDED) {
           held.clear();
