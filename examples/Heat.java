@@ -1,3 +1,7 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Locale;
 import mpi.Intracomm;
@@ -8,17 +12,19 @@ import mpi.MPIException;
  * Heat spreads through a square plate whose top edge is kept hot.
  *
  * <pre>
- * ./hawser run -np 4 --replicas 2 examples/Heat.java [SIZE [STEPS]]
+ * ./hawser run -np 4 --replicas 2 examples/Heat.java [SIZE [STEPS [FILE]]]
  * </pre>
  *
  * Each rank owns a band of rows. Before every step it swaps its outermost rows with the ranks above
- * and below: a halo exchange. Nothing here knows of replicas, and the result is the same to the
- * last bit on any number of ranks, whichever replicas die on the way.
+ * and below: a halo exchange. Every 100 steps rank 0 adds the mean temperature to FILE, which is
+ * heat.csv if there are no arguments at all. Nothing here knows of replicas, and the output and the
+ * file are the same to the last bit on any number of ranks, whichever replicas die on the way.
  */
 public final class Heat {
   private static final double HOT = 100;
   private static final double AMBIENT = 20;
   private static final int HALO_TAG = 0;
+  private static final int STEPS_PER_LINE = 100;
 
   private final Intracomm world = MPI.COMM_WORLD;
   private final int size;
@@ -41,10 +47,11 @@ public final class Heat {
     next = coldBand();
   }
 
-  public static void main(String[] args) throws MPIException {
+  public static void main(String[] args) throws IOException, MPIException {
     args = MPI.Init(args);
     int size = args.length > 0 ? Integer.parseInt(args[0]) : 1000;
     int steps = args.length > 1 ? Integer.parseInt(args[1]) : 3000;
+    String file = args.length == 0 ? "heat.csv" : args.length > 2 ? args[2] : "";
     int rank = MPI.COMM_WORLD.getRank();
     int ranks = MPI.COMM_WORLD.getSize();
     if (size < ranks) {
@@ -52,9 +59,18 @@ public final class Heat {
     }
 
     Heat plate = new Heat(size, rank, ranks);
-    for (int step = 0; step < steps; step++) {
+    if (rank == 0 && !file.isEmpty()) {
+      Files.writeString(Path.of(file), "step,degrees\n");
+    }
+    for (int step = 1; step <= steps; step++) {
       plate.exchangeHalo();
       plate.relax();
+      if (step % STEPS_PER_LINE == 0 && !file.isEmpty()) {
+        String line = step + "," + plate.meanTemperature() + "\n";
+        if (rank == 0) {
+          Files.writeString(Path.of(file), line, StandardOpenOption.APPEND);
+        }
+      }
     }
     double mean = plate.meanTemperature();
     if (rank == 0) {

@@ -6,7 +6,7 @@
 /* In an exported wrapper: the code that called it. */
 #define CALLER __builtin_return_address(0)
 
-enum code { PROGRAM_CODE = 1, PYTHON_CODE, JDK_CODE, JVM_CODE, OTHER_RUNTIME_CODE };
+enum code { PROGRAM_CODE = 1, PYTHON_CODE, OPENMP_CODE, JDK_CODE, JVM_CODE, OTHER_RUNTIME_CODE };
 
 /* callers.c */
 

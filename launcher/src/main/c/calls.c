@@ -13,7 +13,17 @@
 #endif
 enum { IO_URING_SETUP = 425, CLOSES_ON_EXEC_ONLY = 4 };
 
-static bool is_shared(long descriptor) { return shared_file_at((int)descriptor).id != 0; }
+static bool is_shared(long descriptor) {
+  struct file file = shared_file_at((int)descriptor);
+  return file.id != 0 && !file.is_datagram;
+}
+
+static bool reads_pipe_for_file(const struct call *call) {
+  struct stat status;
+  return call->number == SYS_read && (int)call->arguments[0] == 0 && this_thread.is_main &&
+         is_programs() && may_be_filter() && !holds_journal() &&
+         KERNEL(SYS_fstat, 0, &status) == 0 && S_ISFIFO(status.st_mode);
+}
 
 static long duplicate(const struct call *call, int replaced) {
   struct file file = file_at((int)call->arguments[0]);
@@ -50,7 +60,10 @@ static long transfer(const struct call *call, bool writes, bool has_parts, off_t
   struct iovec whole = {(void *)a[1], a[2]};
   const struct iovec *parts = has_parts ? (const struct iovec *)a[1] : &whole;
   int count = has_parts ? a[2] : 1;
-  if (!is_shared(a[0]) || offset < -1 || count < 0 || count > IOV_MAX) {
+  bool sends = writes && shared_file_at((int)a[0]).is_datagram;
+  if (reads_pipe_for_file(call)) {
+    return serve_piped_read(whole.iov_base, whole.iov_len);
+  } else if (!(is_shared(a[0]) || sends) || offset < -1 || count < 0 || count > IOV_MAX) {
     return make(call);
   }
   return (writes ? serve_write : serve_read)(a[0], parts, count, offset);
@@ -203,6 +216,11 @@ long route(const struct call *call) {
     }
     draw_random((void *)a[0], a[1]);
     return a[1];
+  case SYS_shmget:
+    if (is_programs() && (int)a[0] != 0) {
+      go_alone("the shared memory with the key %#x", (int)a[0]);
+    }
+    return make(call);
   case SYS_io_setup:
   case IO_URING_SETUP:
     /* Libraries then fall back on plain calls. */

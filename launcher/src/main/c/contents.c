@@ -2,6 +2,7 @@
    only until twins hold all that led up to it. An offset of -1 stands for the descriptor's own. */
 #include "files.h"
 #include <dirent.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -46,6 +47,22 @@ long serve_read(int descriptor, const struct iovec *parts, int count, off_t offs
   return total;
 }
 
+long serve_piped_read(char *into, size_t room) {
+  struct step step = {.action = READ, .key = room, .name = "its standard input", .is_blind = true};
+  if (follow(&step) != RESULT) {
+    return record(&step, RESULT, KERNEL(SYS_read, 0, into, room));
+  }
+  for (long done = 0; done < step.value;) {
+    KERNEL(SYS_ppoll, (&(struct pollfd){.events = POLLIN}), 1);
+    long size = KERNEL(SYS_read, 0, into + done, step.value - done);
+    if (size <= 0 && size != -EINTR && size != -EAGAIN) {
+      give_up("got less than its twin through a pipe to %s, and was given up", program_name());
+    }
+    done += size < 0 ? 0 : size;
+  }
+  return step.value;
+}
+
 static long write_here(int descriptor, const struct iovec *parts, int count, off_t offset) {
   return offset < 0 ? KERNEL(SYS_writev, descriptor, parts, count)
                     : KERNEL(SYS_pwritev, descriptor, parts, count, offset);
@@ -83,7 +100,11 @@ static long follow_write(const struct step *step, const struct iovec *parts, off
 
 long serve_write(int descriptor, const struct iovec *parts, int count, off_t offset) {
   struct file file = file_at(descriptor);
-  if (file.is_random) {
+  if (file.is_datagram) {
+    go_alone("the datagrams that the program sends");
+    set_file(descriptor, (struct file){0});
+  }
+  if (file.is_random || file.is_datagram) {
     return write_here(descriptor, parts, count, offset);
   }
   struct step step = {.action = WRITE, .key = mix(file.id, offset), .descriptor = descriptor};

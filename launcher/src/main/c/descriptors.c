@@ -92,7 +92,7 @@ void describe_files(char *text, size_t room) {
   size_t length = 0;
   for (int descriptor = 0; descriptor < limit; descriptor++) {
     struct file file = file_at(descriptor);
-    if (file.id != 0 && KERNEL(SYS_fcntl, descriptor, F_GETFD) == 0) {
+    if (file.id != 0 && !file.is_datagram && KERNEL(SYS_fcntl, descriptor, F_GETFD) == 0) {
       int bits = file.is_random | file.is_inherited << 1 | file.is_stand_in << 2 |
                  file.is_mirror << 3 | file.is_cached << 4;
       length += snprintf(text + length, room - length, " %x %lx %lx %x", descriptor, file.id,

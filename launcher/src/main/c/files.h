@@ -41,6 +41,8 @@ struct file {
   /* A write could be lost with this host's cache, after twins have taken it as done. */
   bool is_cached : 1;
   bool is_locked : 1;
+  /* A socket that has an address to send to, and has yet to. */
+  bool is_datagram : 1;
 };
 
 /* What twins know of the descriptor, whichever thread asks. */
@@ -97,6 +99,8 @@ struct file take_over(int descriptor);
 
 long serve_read(int descriptor, const struct iovec *parts, int count, off_t offset);
 long serve_write(int descriptor, const struct iovec *parts, int count, off_t offset);
+/* Standard input is each twin's own, but must come in the same pieces. */
+long serve_piped_read(char *into, size_t room);
 long serve_list(int descriptor, char *entries, size_t room);
 long serve_copy(int from, off_t *from_offset, int to, off_t *to_offset, size_t size);
 long serve_map(const struct call *call);
@@ -169,5 +173,7 @@ void start_process(const char *lineage);
 void agree_on_first_pid(void);
 pid_t real_pid(pid_t agreed);
 bool is_shell(void);
+/* Whether this process may copy its standard input to a file piece by piece, as tee does. */
+bool may_be_filter(void);
 
 #endif

@@ -32,8 +32,8 @@ static const char *const code_parts[] = {"/lib/python3", "/lib64/python3", "/sit
  */
 static const char *const process_folders[] = {"/dev", "/proc", "/sys", NULL};
 static const char *const process_parts[] = {"/__pycache__", "/hs_err_pid", "/hsperfdata_",
-                                            "/replay_pid",  "/.java_pid",  "/.attach_pid",
-                                            "/" OWN_NAME,   NULL};
+                                            "/replay_pid",  "/.java_pid",  "/__KMP_REGISTERED_LIB",
+                                            "/.attach_pid", "/" OWN_NAME,  NULL};
 
 enum { MOST_ADDED_FOLDERS = 4 };
 static const char *_Atomic added_folders[MOST_ADDED_FOLDERS + 1];

@@ -34,7 +34,7 @@ static bool begin(struct step *step, struct name *name, long folder, const char 
   if (path == NULL || !*path) {
     struct file file = shared_file_at(step->descriptor);
     step->key = file.id;
-    return file.id != 0 && !file.is_random;
+    return file.id != 0 && !file.is_random && !file.is_datagram;
   } else if (!resolve(name, folder, path, changes)) {
     return false;
   }

@@ -1,10 +1,9 @@
 /* The host's name, and the network. */
 #include "callers.h"
-#include "journal.h"
+#include "files.h"
 #include <arpa/inet.h>
-#include <errno.h>
 #include <string.h>
-#include <sys/syscall.h>
+#include <sys/un.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -36,19 +35,35 @@ EXPORT int gethostname(char *name, size_t room) {
   return size > room ? -1 : 0;
 }
 
+static bool is_on_network(const struct sockaddr *address) {
+  return address != NULL && (address->sa_family == AF_INET || address->sa_family == AF_INET6);
+}
+
 /* The other end would see each twin, and answer each in its own way. */
 static void check_address(const struct sockaddr *address, const void *caller) {
-  if (address == NULL || (address->sa_family != AF_INET && address->sa_family != AF_INET6) ||
-      !is_programs_call(caller)) {
-    return;
-  }
   const struct sockaddr_in *old = (const struct sockaddr_in *)address;
   const struct sockaddr_in6 *new = (const struct sockaddr_in6 *)address;
   char text[INET6_ADDRSTRLEN] = "";
-  inet_ntop(address->sa_family,
-            address->sa_family == AF_INET ? (const void *)&old->sin_addr : &new->sin6_addr, text,
-            sizeof text);
-  go_alone("the program's own socket, for %s port %d", text, ntohs(old->sin_port));
+  if (is_on_network(address) && is_programs_call(caller)) {
+    inet_ntop(address->sa_family,
+              address->sa_family == AF_INET ? (const void *)&old->sin_addr : &new->sin6_addr, text,
+              sizeof text);
+    go_alone("the program's own socket, for %s port %d", text, ntohs(old->sin_port));
+  }
+}
+
+/* Drivers and name services have local daemons, and libraries look for some that are not there. */
+static void check_local_server(const struct sockaddr_un *address, socklen_t size,
+                               const void *caller) {
+  char path[sizeof address->sun_path + 1] = "";
+  size_t start = offsetof(struct sockaddr_un, sun_path);
+  if (size > start && size <= sizeof *address && code_at(caller) != OTHER_RUNTIME_CODE &&
+      is_programs_call(caller)) {
+    memcpy(path, address->sun_path, size - start);
+    if (!*path || KERNEL(SYS_faccessat, AT_FDCWD, path, F_OK) == 0) {
+      go_alone("the program's own socket, for %s", path + !*path);
+    }
+  }
 }
 
 static bool is_stream(int socket) {
@@ -58,13 +73,50 @@ static bool is_stream(int socket) {
 }
 
 /* To connect a datagram socket sends nothing, and is a common way to learn one's own address. */
-EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
+EXPORT int connect(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
   static void *_Atomic known;
   __typeof__(connect) *next = hidden_function(&known, "connect", NULL);
-  if (is_programs() && is_stream(socket)) {
-    check_address(address.__sockaddr__, CALLER);
+  const struct sockaddr *address = given.__sockaddr__;
+  if (!is_programs() || address == NULL) {
+    return next(socket, given, size);
+  } else if (address->sa_family == AF_UNIX) {
+    check_local_server(given.__sockaddr_un__, size, CALLER);
+  } else if (is_stream(socket)) {
+    check_address(address, CALLER);
+  } else if (is_on_network(address) && is_programs_call(CALLER)) {
+    set_file(socket, (struct file){.id = 1, .is_datagram = true});
   }
-  return next(socket, address, size);
+  return next(socket, given, size);
+}
+
+static void check_datagram(int socket, const struct sockaddr *address, const void *caller) {
+  if (shared_file_at(socket).is_datagram) {
+    go_alone("the datagrams that the program sends");
+    set_file(socket, (struct file){0});
+  }
+  check_address(address, caller);
+}
+
+EXPORT ssize_t send(int socket, const void *bytes, size_t size, int flags) {
+  static void *_Atomic known;
+  __typeof__(send) *next = hidden_function(&known, "send", NULL);
+  check_datagram(socket, NULL, CALLER);
+  return next(socket, bytes, size, flags);
+}
+
+EXPORT ssize_t sendto(int socket, const void *bytes, size_t size, int flags,
+                      __CONST_SOCKADDR_ARG address, socklen_t address_size) {
+  static void *_Atomic known;
+  __typeof__(sendto) *next = hidden_function(&known, "sendto", NULL);
+  check_datagram(socket, address.__sockaddr__, CALLER);
+  return next(socket, bytes, size, flags, address, address_size);
+}
+
+EXPORT ssize_t sendmsg(int socket, const struct msghdr *message, int flags) {
+  static void *_Atomic known;
+  __typeof__(sendmsg) *next = hidden_function(&known, "sendmsg", NULL);
+  check_datagram(socket, message->msg_name, CALLER);
+  return next(socket, message, flags);
 }
 
 EXPORT int listen(int socket, int backlog) {

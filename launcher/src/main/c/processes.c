@@ -2,6 +2,7 @@
    every twin and shares the replica's journal. They know themselves by the leader's process ids. */
 #include "callers.h"
 #include "files.h"
+#include "java.h"
 #include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static struct {
   /* 0 until the program has asked. */
   _Atomic pid_t agreed;
   uint64_t strand;
-  bool is_shell;
+  bool is_first, is_shell;
   /* Whichever of its threads calls exec, the new program is part of the replica. */
   bool is_programs;
 } process;
@@ -29,6 +30,10 @@ static struct {
 bool is_vfork_child(void) { return KERNEL(SYS_getpid) != process.real; }
 
 bool is_shell(void) { return process.is_shell; }
+
+bool may_be_filter(void) {
+  return !process.is_first && !process.is_shell && !is_java_live && descriptor_limit() > 0;
+}
 
 static void before_fork(void) { this_thread.children += is_programs(); }
 
@@ -50,6 +55,7 @@ static void after_fork(void) {
 void start_process(const char *lineage) {
   const char *program = program_name();
   process.is_shell = strcmp(program, "sh") == 0 || strcmp(program, "dash") == 0;
+  process.is_first = lineage == NULL;
   char *rest = (char *)lineage;
   begin_strand(lineage == NULL ? mix(0, 1) : strtoul(rest, &rest, 16));
   if (lineage != NULL) {
@@ -96,9 +102,14 @@ pid_t real_pid(pid_t agreed) {
   return agreed < 0 ? -real : real;
 }
 
+/* Runtimes and drivers name things of this very process by it. */
 EXPORT pid_t getpid(void) {
-  bool is_real = !is_twin || is_vfork_child() || code_at(CALLER) == JVM_CODE;
-  return is_real ? KERNEL(SYS_getpid) : agreed_pid();
+  if (!is_twin || is_vfork_child()) {
+    return KERNEL(SYS_getpid);
+  }
+  enum code code = code_at(CALLER);
+  bool is_real = code == JVM_CODE || code == OPENMP_CODE || code == OTHER_RUNTIME_CODE;
+  return is_real ? process.real : agreed_pid();
 }
 
 EXPORT pid_t getppid(void) {

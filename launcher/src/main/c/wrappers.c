@@ -97,6 +97,7 @@ static long allocate(int descriptor, long offset, long size) {
   SAME(utimensat) SAME(fsync) SAME(fdatasync) SAME(mkdirat) SAME(mknodat) SAME(symlinkat)          \
   SAME(linkat) SAME(renameat) SAME(renameat2) SAME(unlinkat) SAME(chdir) SAME(fchdir) SAME(execve) \
   SAME(kill) SAME(getpgid) SAME(setpgid) SAME(getsid) SAME(sched_setaffinity) SAME(prlimit64)      \
+  SAME(shmget)                                                                                     \
   X(read, cancellably(CALL(SYS_read, a, b, c)))                                                    \
   X(write, cancellably(CALL(SYS_write, a, b, c)))                                                  \
   X(readv, cancellably(CALL(SYS_readv, a, b, c)))                                                  \

@@ -16,8 +16,8 @@ public final class Replicas {
   private Replicas() {}
 
   /**
-   * Runs {@code action} on one twin of this rank, and returns on each once it has run. Use it to
-   * write a file, or for any other effect outside the job that must not happen once for each twin.
+   * Runs {@code action} on one twin of this rank, and returns on each once it has run. Use it for
+   * what twins cannot share, such as a request to a server. Plain files need no such care.
    *
    * <p>If that twin dies meanwhile, another runs the action again, so it must be safe to repeat. It
    * must not call MPI, nor change anything that the program reads later: the other twins would not

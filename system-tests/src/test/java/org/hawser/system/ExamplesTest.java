@@ -2,17 +2,24 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExamplesTest {
   @Test
-  void heatGivesTheSameResultOnceWhenAReplicaOfEachRankIsKilled() throws Exception {
-    Result alone = Launch.run("-np 1 examples/Heat.java").finish().clean();
+  void heatGivesTheSameResultOnceWhenAReplicaOfEachRankIsKilled(@TempDir Path folder)
+      throws Exception {
+    Path heat = Launch.CHECKOUT.resolve("examples/Heat.java");
+    Result alone = Launch.run("-np 1").with(heat).in(folder).finish().clean();
+    String history = Files.readString(folder.resolve("heat.csv"));
+    Files.delete(folder.resolve("heat.csv"));
     assertThat(alone.lines()).hasSize(1);
-    try (RunningJob job = Launch.run("-np 4 --replicas 2 examples/Heat.java").start()) {
+    try (RunningJob job = Launch.run("-np 4 --replicas 2").with(heat).in(folder).start()) {
       for (int rank = 0; rank < 4; rank++) {
         ProcessHandle victim = job.awaitProcess(rank, rank % 2);
         Duration work = Duration.ofMillis(200 + 30 * rank);
@@ -22,6 +29,7 @@ class ExamplesTest {
       }
       Result result = job.finish().exited(0);
       assertThat(result.out()).isEqualTo(alone.out());
+      assertThat(folder.resolve("heat.csv")).content().hasLineCount(31).isEqualTo(history);
       assertThat(result.errorLines()).hasSize(4).allMatch(line -> line.contains("lost a replica"));
     }
   }

@@ -94,7 +94,15 @@ final class Baton {
       return turn.getAsLong();
     } finally {
       own = new State(held.number + 1, NOBODY, note);
+      putBack(held);
+    }
+  }
+
+  private void putBack(State held) {
+    try {
       leader.ask(VERB, () -> rename(held, own));
+    } catch (MpiError e) {
+      throw leader.engine().endJob(e.getMessage() + ", so no other rank would get a turn");
     }
   }
 

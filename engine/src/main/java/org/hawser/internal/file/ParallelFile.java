@@ -52,7 +52,7 @@ public final class ParallelFile {
           return mode.bits();
         });
     this.leader = new Leader(party.engine(), parsed[0]);
-    this.storage = new Storage(leader.path(), mode, party.engine().hasTwins());
+    this.storage = new Storage(leader.path(), mode, party.engine());
     this.baton = newBaton(party, leader, scratch);
     this.sharedPointer = new SharedPointer(baton);
     if (mode.has(AccessMode.CREATE)) {
@@ -61,6 +61,7 @@ public final class ParallelFile {
     try {
       // No rank can write before all have asked.
       long size = agreement.gather(() -> leader.ask("open", storage::size))[0];
+      storage.onOpened();
       pointer = mode.has(AccessMode.APPEND) ? size : 0;
       sharedPointer.reset(pointer);
     } catch (MpiError e) {

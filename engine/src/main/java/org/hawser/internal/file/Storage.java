@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
+import org.hawser.internal.match.Engine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,8 @@ final class Storage {
 
   private final Path path;
   private final AccessMode mode;
-  private final boolean hasTwins;
+  private final Engine engine;
+  private volatile boolean isOpenForRank;
   private volatile @Nullable AsynchronousFileChannel channel;
 
   // These are known once the file is open.
@@ -43,10 +45,15 @@ final class Storage {
   private boolean isStale = true;
 
   /** Opening fails on a file that has gone, whatever the mode. */
-  Storage(Path path, AccessMode mode, boolean hasTwins) {
+  Storage(Path path, AccessMode mode, Engine engine) {
     this.path = path;
     this.mode = mode;
-    this.hasTwins = hasTwins;
+    this.engine = engine;
+  }
+
+  /** Some leader of this rank has opened the file, so every heir must be able to. */
+  void onOpened() {
+    isOpenForRank = true;
   }
 
   private AsynchronousFileChannel open() throws IOException {
@@ -57,7 +64,15 @@ final class Storage {
   private synchronized AsynchronousFileChannel openOnce() throws IOException {
     AsynchronousFileChannel file = channel;
     if (file == null) {
-      file = openChannel();
+      try {
+        file = openChannel();
+      } catch (IOException e) {
+        // No run without replicas could fail so, and a file's errors are often ignored.
+        if (isOpenForRank) {
+          throw engine.endJob("its new leader cannot go on with the open file " + path + ": " + e);
+        }
+        throw e;
+      }
       channel = file;
     }
     return file;
@@ -131,7 +146,7 @@ final class Storage {
   }
 
   void endWrites() throws IOException {
-    if (hasTwins && (caching == Caching.COHERENT || caching == Caching.CLOSE_TO_OPEN)) {
+    if (engine.hasTwins() && (caching == Caching.COHERENT || caching == Caching.CLOSE_TO_OPEN)) {
       // Twins take a write as done, so it must not be lost with the cache of the leader's host.
       open().force(false);
     } else if (caching == Caching.CLOSE_TO_OPEN) {

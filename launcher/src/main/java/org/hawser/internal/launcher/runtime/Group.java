@@ -128,11 +128,6 @@ public final class Group {
           !unit.isRemoved && ending.kind() != Outcome.Kind.FINISHED && firstTrouble == null;
       firstTrouble = counts ? ending : firstTrouble;
       isTimeOutNews = ending.isTimeOut() && isPlain() && stop == null;
-      isLast = --unended == 0;
-      if (isLast) {
-        outcome = requireNonNullElse(firstTrouble, Outcome.SUCCESS);
-        endNanos = System.nanoTime();
-      }
       if (isTimeOutNews) {
         stop = Escalation.PROMPT;
         units.stream()
@@ -140,11 +135,21 @@ public final class Group {
             .forEach(other -> other.stop = Escalation.PROMPT);
       }
     }
+    // Before this unit counts as ended, or another could end the group without the report.
+    if (isTimeOutNews) {
+      streams.notice(ending.report());
+    }
+    synchronized (this) {
+      isLast = --unended == 0;
+      if (isLast) {
+        outcome = requireNonNullElse(firstTrouble, Outcome.SUCCESS);
+        endNanos = System.nanoTime();
+      }
+    }
     if (!isLast) {
       streams.end(unit.firstRank);
     }
     if (isTimeOutNews) {
-      streams.notice(ending.report());
       withdraw();
     }
     if (isLast) {
