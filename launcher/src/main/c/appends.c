@@ -53,7 +53,7 @@ static struct sighting look_for(int descriptor, int64_t from, int64_t to, const 
   long file = KERNEL(SYS_mmap, NULL, to - skipped, PROT_READ, MAP_PRIVATE, reader, skipped);
   KERNEL(SYS_close, reader);
   if (file < 0) {
-    return (struct sighting){-1};
+    return (struct sighting){.end = -1};
   }
   struct sighting sighting = search((char *)file - skipped, from, to, bytes, size);
   KERNEL(SYS_munmap, file, to - skipped);

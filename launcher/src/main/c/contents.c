@@ -17,8 +17,11 @@ static long read_part(int descriptor, struct iovec part, off_t offset) {
     return part.iov_len;
   }
   long place = offset < 0 ? place_of(descriptor) : offset;
-  struct step step = {
-      READ, mix(mix(file.id, place), part.iov_len), NULL, descriptor, part.iov_base, part.iov_len};
+  struct step step = {.action = READ,
+                      .key = mix(mix(file.id, place), part.iov_len),
+                      .descriptor = descriptor,
+                      .data = part.iov_base,
+                      .room = part.iov_len};
   if (follow(&step) == RESULT) {
     if (offset < 0 && step.value > 0) {
       KERNEL(SYS_lseek, descriptor, place + step.value, SEEK_SET);
@@ -155,7 +158,11 @@ static long without_own_names(char *entries, long size) {
 }
 
 long serve_list(int descriptor, char *entries, size_t room) {
-  struct step step = {LIST, mix(file_at(descriptor).id, room), NULL, descriptor, entries, room};
+  struct step step = {.action = LIST,
+                      .key = mix(file_at(descriptor).id, room),
+                      .descriptor = descriptor,
+                      .data = entries,
+                      .room = room};
   if (follow(&step) == RESULT) {
     KERNEL(SYS_lseek, descriptor, step.note.size, SEEK_SET);
     return step.value;

@@ -109,8 +109,13 @@ void adopt_files(const char *text) {
     long descriptor = strtoul(rest, &rest, 16);
     uint64_t id = strtoul(rest, &rest, 16), inode = strtoul(rest, &rest, 16);
     int bits = strtoul(rest, &rest, 16);
-    set_file(descriptor,
-             (struct file){id, inode, bits & 1, bits & 2, bits & 4, bits & 8, bits & 16, false});
+    set_file(descriptor, (struct file){.id = id,
+                                       .inode = inode,
+                                       .is_random = bits & 1,
+                                       .is_inherited = bits & 2,
+                                       .is_stand_in = bits & 4,
+                                       .is_mirror = bits & 8,
+                                       .is_cached = bits & 16});
   }
 }
 

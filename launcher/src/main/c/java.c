@@ -112,20 +112,26 @@ static char **with_agent(int *count, char **words, bool is_tool) {
       {"-agentpath:", own_path()},
       /* Compiled code would read the clocks without calling the native methods. */
       {"-XX:+UnlockDiagnosticVMOptions", ""},
-      {"-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis", ""}};
-  enum { ADDED = sizeof options / sizeof *options };
-  char **longer = calloc((size_t)*count + ADDED + 1, sizeof *longer);
+      {"-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis", ""},
+      /* For the engine's calls. Given twice, it would not match the class data archive. */
+      {"--enable-native-access=ALL-UNNAMED", ""}};
+  enum { MOST_ADDED = sizeof options / sizeof *options };
+  int added = MOST_ADDED;
+  for (int i = 1; i < *count; i++) {
+    added = strcmp(words[i], options[MOST_ADDED - 1][0]) == 0 ? MOST_ADDED - 1 : added;
+  }
+  char **longer = calloc((size_t)*count + added + 1, sizeof *longer);
   if (longer == NULL) {
     fail("out of memory");
   }
   longer[0] = words[0];
-  for (int i = 0; i < ADDED; i++) {
+  for (int i = 0; i < added; i++) {
     if (asprintf(&longer[1 + i], "%s%s%s", is_tool ? "-J" : "", options[i][0], options[i][1]) < 0) {
       fail("out of memory");
     }
   }
-  memcpy(longer + 1 + ADDED, words + 1, (size_t)(*count - 1) * sizeof *words);
-  *count += ADDED;
+  memcpy(longer + 1 + added, words + 1, (size_t)(*count - 1) * sizeof *words);
+  *count += added;
   return longer;
 }
 

@@ -13,6 +13,9 @@ struct description {
   struct note note;
 };
 
+/* From the place of its RESULT in the journal. */
+static uint64_t id_of(const struct step *step) { return mix(0, step->end) | 1; }
+
 static bool writes(int flags) { return (flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT); }
 
 /* A file may have been created without the permission that its creator still has. */
@@ -55,7 +58,7 @@ static long make_stand_in(const struct name *name, int flags, const struct note 
 }
 
 static long follow_open(const struct step *step, const struct name *name, int flags, mode_t mode) {
-  struct file file = {mix(0, step->end) | 1, step->note.inode, .is_inherited = true};
+  struct file file = {.id = id_of(step), .inode = step->note.inode, .is_inherited = true};
   long descriptor;
   if (step->note.detail != S_IFREG && step->note.detail != S_IFDIR) {
     return KERNEL(SYS_openat, name->folder, name->given, flags, mode);
@@ -100,7 +103,7 @@ static long lead_open(struct step *step, bool has_intent, const struct name *nam
   step->note.detail = status.st_mode & S_IFMT;
   record(step, RESULT, descriptor < 0 ? descriptor : 0);
   if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {
-    struct file file = {mix(0, step->end) | 1, status.st_ino};
+    struct file file = {.id = id_of(step), .inode = status.st_ino};
     file.is_cached = writes(flags) && has_cache_of_its_own(descriptor);
     set_file(descriptor, file);
   }

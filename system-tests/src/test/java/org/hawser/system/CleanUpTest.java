@@ -52,13 +52,7 @@ class CleanUpTest {
     try (RunningJob job = launch.start()) {
       job.awaitLines(1);
       ProcessHandle stopped = job.awaitProcess(1, 1);
-      job.await(
-          "MPI.Init",
-          () ->
-              Processes.read(stopped, "maps")
-                  .contains(
-                      "/hawser-"
-                          + Processes.variable(stopped, "HAWSER_PROCESS").split("/", -1)[0]));
+      job.await("MPI.Init", () -> Processes.read(stopped, "maps").contains(".memory"));
       assertThat(Processes.read(stopped, "maps")).containsPattern("/hawser-.*memory \\(deleted\\)");
       Path directory = Path.of(Processes.variable(stopped, "HAWSER_CONTROL")).getParent();
       Processes.signal("STOP", stopped.pid());

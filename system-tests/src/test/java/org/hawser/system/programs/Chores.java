@@ -1,5 +1,6 @@
 package org.hawser.system.programs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -116,7 +117,7 @@ public final class Chores {
       }
       case "log" -> {
         log = log == null ? new FileOutputStream(path.toFile(), true) : log;
-        log.write((rank + " " + state + "\n").getBytes("UTF-8"));
+        log.write((rank + " " + state + "\n").getBytes(UTF_8));
       }
       case "race" -> {
         File prize = path.toFile();
@@ -155,11 +156,11 @@ public final class Chores {
     };
   }
 
-  private static long list(File folder) throws IOException {
+  private static long list(File folder) {
     String[] names = folder.list();
     long sum = 0;
     for (String name : names == null ? new String[0] : names) {
-      sum += digest(name.getBytes("UTF-8")) >>> 8;
+      sum += digest(name.getBytes(UTF_8)) >>> 8;
     }
     return names == null ? FAILED : sum;
   }
