@@ -152,6 +152,8 @@ train_caches() (
   cd "$hawser_work" || exit
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH HAWSER_LAUNCHER_OPTIONS
   hawser_cache=$hawser_work
+  # The library for replicas goes there if this folder's name is unfit for the loader.
+  TMPDIR=$(mktemp -d) && export TMPDIR && trap 'rm -rf "$TMPDIR"' EXIT
   hawser_training=org.hawser.internal.training.TrainingRun
   echo "void main(String[] args) throws Exception { $hawser_training.main(args); }" >Training.java
   # shellcheck disable=SC2086 # The variable holds several options.

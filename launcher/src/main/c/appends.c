@@ -50,13 +50,14 @@ static struct sighting look_for(int descriptor, int64_t from, int64_t to, const 
   snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
   int64_t skipped = from & -(1L << 16);
   long reader = KERNEL(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-  long file = KERNEL(SYS_mmap, NULL, to - skipped, PROT_READ, MAP_PRIVATE, reader, skipped);
+  long address = KERNEL(SYS_mmap, NULL, to - skipped, PROT_READ, MAP_PRIVATE, reader, skipped);
   KERNEL(SYS_close, reader);
-  if (file < 0) {
+  if (address <= 0) {
     return (struct sighting){.end = -1};
   }
-  struct sighting sighting = search((char *)file - skipped, from, to, bytes, size);
-  KERNEL(SYS_munmap, file, to - skipped);
+  struct sighting sighting = search((char *)address, from - skipped, to - skipped, bytes, size);
+  sighting.end += skipped;
+  KERNEL(SYS_munmap, address, to - skipped);
   return sighting;
 }
 

@@ -50,13 +50,19 @@ long serve_read(int descriptor, const struct iovec *parts, int count, off_t offs
   return total;
 }
 
+static void await_input(void) { KERNEL(SYS_ppoll, (&(struct pollfd){.events = POLLIN}), 1); }
+
 long serve_piped_read(char *into, size_t room) {
   struct step step = {.action = READ, .key = room, .name = "its standard input", .is_blind = true};
+  /* A leader that only waits for input must not seem to be stuck. */
+  if (!leads() && !(KERNEL(SYS_fcntl, 0, F_GETFL) & O_NONBLOCK)) {
+    await_input();
+  }
   if (follow(&step) != RESULT) {
     return record(&step, RESULT, KERNEL(SYS_read, 0, into, room));
   }
   for (long done = 0; done < step.value;) {
-    KERNEL(SYS_ppoll, (&(struct pollfd){.events = POLLIN}), 1);
+    await_input();
     long size = KERNEL(SYS_read, 0, into + done, step.value - done);
     if (size <= 0 && size != -EINTR && size != -EAGAIN) {
       give_up("got less than its twin through a pipe to %s, and was given up", program_name());

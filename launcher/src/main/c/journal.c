@@ -108,7 +108,7 @@ static void advance_tail(int64_t readings_kept_from) {
 
 void take(int64_t offset) {
   *mark_at(offset) = TAKEN;
-  advance_tail(offset - RING_BYTES / 2);
+  advance_tail(offset - RING_BYTES / 3);
 }
 
 void ring_bell(void) {
@@ -224,7 +224,7 @@ void idle(struct wait *wait) {
     wait->since_nanos = kernel_clock(CLOCK_MONOTONIC);
     wait->pause_nanos = FIRST_PAUSE_NANOS;
     journal->waiters++;
-    if (this_thread.is_main) {
+    if (this_thread.is_main && !wait->is_patient) {
       journal->worked_nanos = working_since_nanos ? wait->since_nanos - working_since_nanos : 0;
       journal->waiting_since_nanos = wait->since_nanos;
     }

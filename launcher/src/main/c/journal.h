@@ -136,6 +136,8 @@ struct wait {
   int64_t since_nanos, pause_nanos;
   uint32_t gate;
   int64_t ticks, stalled_nanos;
+  /* The twin is waiting for another process, so it is not to blame. */
+  bool is_patient;
 };
 void idle(struct wait *wait);
 void end_wait(const struct wait *wait);
@@ -183,6 +185,8 @@ struct step {
   size_t room;
   /* Its result does not depend on what other ranks have written. */
   bool is_blind;
+  /* As in a wait. */
+  bool is_patient;
 
   /* Of the latest record. */
   int64_t value, end;

@@ -67,13 +67,17 @@ static void note_lock(struct held lock) {
   }
 }
 
-/* In the note, `detail` says that another process held the lock. */
+/* In the note, `detail` says that another process held the lock. An INTENT says so beforehand. */
 long serve_lock(const struct call *call) {
   struct held lock = wanted_by(call);
   struct file file = file_at(lock.descriptor);
   struct step step = {.action = LOCK, .descriptor = lock.descriptor};
   step.key = mix(mix(file.id, lock.range.l_type), lock.range.l_start);
-  lock.is_inherited = follow(&step) == RESULT;
+  enum kind kind;
+  while ((kind = follow(&step)) == INTENT) {
+    step.is_patient = true;
+  }
+  lock.is_inherited = kind == RESULT;
   if (!lock.is_inherited) {
     file = take_over(lock.descriptor);
     /* An heir must not do a write again that others have seen under the lock. */
@@ -82,7 +86,11 @@ long serve_lock(const struct call *call) {
     }
     step.value = try_lock(&lock);
     step.note.detail = step.value == -EAGAIN || step.value == -EACCES;
-    record(&step, RESULT, step.value = step.note.detail ? make(call) : step.value);
+    if (step.note.detail) {
+      record(&step, INTENT, 0);
+      step.value = make(call);
+    }
+    record(&step, RESULT, step.value);
   }
   if (step.note.detail) {
     journal->has_met_held_lock = true;

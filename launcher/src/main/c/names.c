@@ -100,7 +100,9 @@ long serve_change(const struct call *call, long folder, const char *path) {
 static bool follow_intent(struct step *step, const struct name *name, struct note *intent) {
   enum kind kind;
   while ((kind = follow_change(step, name)) == INTENT) {
-    *intent = is_mirrored(step->note.volume) ? (struct note){0} : step->note;
+    if (!is_mirrored(step->note.volume)) {
+      *intent = step->note;
+    }
     if (step->action != CREATE) {
       arrive(step->end);
     }

@@ -22,7 +22,7 @@ static struct {
   /* 0 until the program has asked. */
   _Atomic pid_t agreed;
   uint64_t strand;
-  bool is_first, is_shell;
+  bool is_shell;
   /* Whichever of its threads calls exec, the new program is part of the replica. */
   bool is_programs;
 } process;
@@ -31,9 +31,7 @@ bool is_vfork_child(void) { return KERNEL(SYS_getpid) != process.real; }
 
 bool is_shell(void) { return process.is_shell; }
 
-bool may_be_filter(void) {
-  return !process.is_first && !process.is_shell && !is_java_live && descriptor_limit() > 0;
-}
+bool may_be_filter(void) { return !process.is_shell && !is_java_live && descriptor_limit() > 0; }
 
 static void before_fork(void) { this_thread.children += is_programs(); }
 
@@ -55,7 +53,6 @@ static void after_fork(void) {
 void start_process(const char *lineage) {
   const char *program = program_name();
   process.is_shell = strcmp(program, "sh") == 0 || strcmp(program, "dash") == 0;
-  process.is_first = lineage == NULL;
   char *rest = (char *)lineage;
   begin_strand(lineage == NULL ? mix(0, 1) : strtoul(rest, &rest, 16));
   if (lineage != NULL) {

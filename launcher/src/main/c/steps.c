@@ -72,8 +72,11 @@ static bool fits(const struct step *step, const struct record *record) {
 }
 
 /* Returns the offset of the step's next record or -1, and goes on from *at the next time. The first
-   record of this thread's twin that does not fit goes to *other. */
-static int64_t find(const struct step *step, int64_t *at, struct record *other) {
+   record of this thread's twin that does not fit goes to *other, until another thread takes it. */
+static int64_t find(const struct step *step, int64_t *at, struct record *other, int64_t *other_at) {
+  if (other->size != 0 && (*other_at < journal->tail || *mark_at(*other_at) == TAKEN)) {
+    other->size = 0;
+  }
   for (int64_t end = inherited_end(); (*at = *at < journal->tail ? journal->tail : *at) < end;) {
     int64_t here = *at;
     const struct record *record = record_at(here);
@@ -94,6 +97,7 @@ static int64_t find(const struct step *step, int64_t *at, struct record *other) 
         return here;
       } else if (is_own && other->size == 0) {
         *other = *record;
+        *other_at = here;
       }
       if (this_thread.is_main) {
         return -1;
@@ -136,20 +140,22 @@ enum kind follow(struct step *step) {
   if (self.strand != this_thread.strand) {
     self = (__typeof__(self)){.strand = this_thread.strand};
   }
-  struct wait wait = {0};
+  struct wait wait = {.is_patient = step->is_patient};
   struct record other = {0};
   int64_t at = step->strand != 0 ? step->end : this_thread.is_main ? self.cursor : 0;
-  int64_t overtaken_millis = 0;
+  int64_t other_at = 0, overtaken_millis = 0;
   enum kind kind = UNDECIDED;
   for (;;) {
     bool is_leader = leads();
     kind = UNDECIDED;
     if (journal->tail < inherited_end()) {
       lock_journal();
-      int64_t found = find(step, &at, &other);
+      int64_t found = find(step, &at, &other, &other_at);
       kind = found < 0 ? UNDECIDED : replay(step, found);
       unlock_journal();
       self.cursor = at;
+    } else {
+      other.size = 0;
     }
     if (other.size != 0 && this_thread.is_main) {
       diverge(step, &other);

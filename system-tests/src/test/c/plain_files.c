@@ -88,6 +88,19 @@ static void lock(void) {
   printf("still locked: %d\n", flock(other, LOCK_EX | LOCK_NB) != 0);
 }
 
+/* Rank 0 waits for its input while it holds the lock that rank 1 wants. */
+static void patience(void) {
+  int file = open("lock", O_RDWR | O_CREAT, 0666);
+  if (rank == 0) {
+    flock(file, LOCK_EX);
+    puts("locked");
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  flock(file, LOCK_EX);
+  append_line("lock", getchar());
+  close(file);
+}
+
 static void renamed_while_open(void) {
   MPI_File file;
   MPI_File_open(MPI_COMM_SELF, "old", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
@@ -163,6 +176,7 @@ int main(int count, char **arguments) {
                {"unlink_then_mpiio", unlink_then_mpiio},
                {"user_operation", user_operation},
                {"lock", lock},
+               {"patience", patience},
                {"renamed_while_open", renamed_while_open},
                {"writable_mapping", writable_mapping},
                {"own_socket", own_socket},

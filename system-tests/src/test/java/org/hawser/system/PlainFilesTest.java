@@ -123,6 +123,18 @@ class PlainFilesTest {
   }
 
   @Test
+  void aLeaderThatWaitsForInputOrForALockIsNotStuck() throws Exception {
+    Launch launch = inC("-np 2 --replicas 2 --failure-timeout 1", "patience");
+    try (RunningJob job = launch.start()) {
+      job.awaitLines(1);
+      Thread.sleep(3000);
+      job.input().write('x');
+      job.finish().clean();
+    }
+    assertThat(Folders.contents(folder)).isEqualTo(Map.of("lock", "120\n-1\n"));
+  }
+
+  @Test
   void anHeirTakesItsLeadersLock() throws Exception {
     assertThat(inC("-np 1 --replicas 2", "lock").finish().exited(0).lines())
         .containsExactly("still locked: 1");

@@ -25,11 +25,13 @@ class StandardStreamsTest {
     Files.write(folder.resolve("in"), bytes);
     Result result =
         Launch.shell(
-                "\"$HAWSER\" run -np 2 --replicas $R sh -c 'tee $HAWSER_RANK.$HAWSER_REPLICA' <in")
+                "\"$HAWSER\" run -np 2 --replicas $R sh -c "
+                    + "'tee $HAWSER_RANK /proc/self/cwd/$HAWSER_RANK.$HAWSER_REPLICA' <in")
             .environment("R", replicas)
             .in(folder)
             .finish();
     assertThat(result.clean().out().getBytes(ISO_8859_1)).isEqualTo(bytes);
+    assertThat(folder.resolve("0")).hasBinaryContent(bytes);
     for (int replica = 0; replica < replicas; replica++) {
       assertThat(folder.resolve("0." + replica)).hasBinaryContent(bytes);
       assertThat(folder.resolve("1." + replica)).isEmptyFile();

@@ -14,6 +14,7 @@ import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.launcher.host.Affinity;
 import org.hawser.internal.launcher.host.Charter;
+import org.hawser.internal.launcher.host.JournalNews;
 import org.hawser.internal.launcher.pmi.PmiEvent;
 import org.hawser.internal.launcher.pmi.Protocol;
 import org.hawser.internal.launcher.pmi.Roster;
@@ -73,6 +74,14 @@ class AgentCodecTest {
         new AgentMessage.Fault(4, "problem"),
         new AgentMessage.Disconnected(5),
         new AgentMessage.Paused(6, true),
+        new AgentMessage.Journal(1, new JournalNews.Open(2, true, false)),
+        new AgentMessage.Journal(1, new JournalNews.Records(1L << 40, new byte[] {3})),
+        new AgentMessage.Journal(1, new JournalNews.Progress(4, 5, 6)),
+        new AgentMessage.Journal(1, new JournalNews.Lead()),
+        new AgentMessage.Journal(1, new JournalNews.Split(1)),
+        new AgentMessage.Journal(1, new JournalNews.Stale(2)),
+        new AgentMessage.Journal(1, new JournalNews.Waiting(7, 8)),
+        new AgentMessage.Journal(1, new JournalNews.GiveUp("why")),
         new AgentMessage.Exited(7, 137),
         new AgentMessage.OpenTrunk(5),
         new AgentMessage.Signal(1, "USR1"),
