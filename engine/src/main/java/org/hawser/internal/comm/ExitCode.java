@@ -1,25 +1,21 @@
 package org.hawser.internal.comm;
 
-import java.util.logging.Filter;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out the code that this process is exiting with, which a shutdown hook is not told. */
 final class ExitCode {
-  /** Set by the C library, and by {@link Listener}. */
+  /** Set by the C library, and by {@link #listen}. */
   private static final String PROPERTY = "hawser.exitCode";
 
-  /** Held, since the JDK forgets a logger that nobody holds. */
-  private static @Nullable Object logger;
+  private static boolean isListening;
 
   private ExitCode() {}
 
-  /** {@code Runtime.exit} logs its argument. Starting the JDK's logging takes some milliseconds. */
+  /** Starting the JDK's logging takes some milliseconds. */
   static synchronized void listen() {
-    if (logger == null && ModuleLayer.boot().findModule("java.logging").isPresent()) {
-      logger = Listener.install();
+    if (!isListening && ModuleLayer.boot().findModule("java.logging").isPresent()) {
+      isListening = true;
+      ExitWatch.install(code -> System.setProperty(PROPERTY, Integer.toString(code)));
     }
   }
 
@@ -38,21 +34,5 @@ final class ExitCode {
       }
     }
     return null;
-  }
-
-  private record Listener(boolean wasLogged) implements Filter {
-    static Object install() {
-      Logger runtime = Logger.getLogger("java.lang.Runtime");
-      runtime.setFilter(new Listener(runtime.isLoggable(Level.FINE)));
-      runtime.setLevel(Level.FINE);
-      return runtime;
-    }
-
-    @Override
-    public boolean isLoggable(LogRecord entry) {
-      String text = String.valueOf(entry.getMessage());
-      System.setProperty(PROPERTY, text.substring(text.lastIndexOf(' ') + 1));
-      return wasLogged;
-    }
   }
 }

@@ -3,6 +3,7 @@ package org.hawser.internal.rank;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.comm.ExitWatch;
 import org.hawser.internal.comm.Gateway;
 import org.hawser.internal.control.ControlMessage;
 import org.hawser.internal.control.ControlMessage.Finished;
