@@ -167,6 +167,8 @@ class PlainFilesTest {
     Path program = CPrograms.build("static", "cc", "-static", "static.c");
     Result result = Launch.run("-np 1 --replicas 2").script(program + "; true").in(folder).finish();
     assertThat(result.complaint(0)).contains("replica 1", "linked statically");
+    assertThat(Launch.run("-np 1 --replicas 2").with(program).in(folder).finish().complaint(2))
+        .contains("linked statically");
     assertThat(folder.resolve("once")).hasContent("once");
   }
 

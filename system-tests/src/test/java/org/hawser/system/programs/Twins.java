@@ -47,7 +47,8 @@ public final class Twins {
         }
       }
       case SEED ->
-          Files.writeString(Path.of(world.getRank() + "." + replica), "" + Replicas.seed());
+          Files.writeString(
+              Path.of("/proc/self/cwd", world.getRank() + "." + replica), "" + Replicas.seed());
     }
     MPI.Finalize();
   }

@@ -71,7 +71,8 @@ public record LibraryChoice(@Nullable String asked, boolean isReplicated, boolea
     String fault = null;
     if (NATIVE.equals(asked)) {
       throw new UsageException("--mpi native cannot go with " + cause + ": only Hawser has that");
-    } else if (linkage.form() == Form.STATIC && (linkage.mpi() != Mpi.NONE || asked != null)) {
+    } else if (linkage.form() == Form.STATIC
+        && (linkage.mpi() != Mpi.NONE || asked != null || isReplicated)) {
       fault = "is linked statically";
     } else if (linkage.mpi() == Mpi.OPEN_MPI) {
       fault = "is linked to Open MPI";
