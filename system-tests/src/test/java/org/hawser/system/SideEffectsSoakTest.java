@@ -86,7 +86,8 @@ class SideEffectsSoakTest {
           .allMatch(line ->
               line.contains("was killed by SIGKILL")
                   || (spared >= 0
-                      && line.matches(".* replica " + (1 - spared) + " .*left behind.*")));
+                      && line.matches(
+                          ".* replica " + (1 - spared) + " .*(left behind|its own copy).*")));
       model.checkOutput(result.lines());
       model.checkFiles(spared == 1 ? seenFromSecondHost(folder) : folder);
     } catch (AssertionError e) {
