@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { HOOK_STRAND = 0x686f6f6b, LARGEST_HOTSPOT_THREAD = 8192, MOST_NAME_CHARS = 32 };
+enum { HOOK_STRAND = 0x686f6f6b, LENT_STRAND, LARGEST_HOTSPOT_THREAD = 8192, MOST_NAME_CHARS = 32 };
 
 /* ThreadLocalRandom's numbers depend on the thread's id, so twins must hand out the same ones. The
    JVM's collector takes some at any time, and more on a host with more processors. */
@@ -14,31 +14,48 @@ enum { FIRST_PROGRAM_ID = 1000, WAITING_IDS = 256 };
 static const jlong OWN_ID_BASE = (jlong)1 << 32, JVM_ID_BASE = (jlong)1 << 40;
 
 /* The beginnings of the names of threads that start or work at times that vary. */
-static const char *const own_names[] = {"hawser-",         "Cleaner-",         "Common-Cleaner",
-                                        "process reaper",  "Keep-Alive-",      "VirtualThread-",
-                                        "FileSystemWatch", "MasterPoller",     "Read-Poller",
-                                        "Write-Poller",    "BootstrapMessage", "Attach Listener"};
+static const char *const own_names[] = {
+    "hawser-",     "Cleaner-",       "Common-Cleaner",   "process reaper",
+    "Keep-Alive-", "VirtualThread-", "FileSystemWatch",  "MasterPoller",
+    "Read-Poller", "Write-Poller",   "BootstrapMessage", "Attach Listener",
+    NULL};
+
+/* These hand work to the program's pools and handlers, so a thread that they start is the
+ * program's. */
+static const char *const dispatchers[] = {
+    "process reaper", "VirtualThread-", "Signal Dispatcher", "Read-Poller",
+    "Write-Poller",   "Cleaner-",       "Finalizer",         NULL};
+
+/* So is one of a pool that everybody shares, whoever starts it. */
+static const char *const shared_workers[] = {"ForkJoinPool", NULL};
 
 static void(JNICALL *original_start)(JNIEnv *, jobject);
 static jfieldID name_field, id_field, seed_field, probe_field;
 static ptrdiff_t env_offset;
 static _Atomic jlong *next_id;
-static _Atomic uint64_t hooks;
+static _Atomic uint64_t hooks, lent_threads;
 
 char *hotspot_thread(JNIEnv *env) { return env_offset == 0 ? NULL : (char *)env - env_offset; }
 
-static bool has_own_name(JNIEnv *env, jthread thread) {
+static bool is_named(JNIEnv *env, jthread thread, const char *const *names) {
   jstring name = (*env)->GetObjectField(env, thread, name_field);
   jsize length = (*env)->GetStringLength(env, name);
   char start[3 * MOST_NAME_CHARS + 1] = "";
   (*env)->GetStringUTFRegion(env, name, 0, length < MOST_NAME_CHARS ? length : MOST_NAME_CHARS,
                              start);
-  for (size_t i = 0; i < sizeof own_names / sizeof *own_names; i++) {
-    if (strncmp(start, own_names[i], strlen(own_names[i])) == 0) {
+  for (; *names != NULL; names++) {
+    if (strncmp(start, *names, strlen(*names)) == 0) {
       return true;
     }
   }
   return false;
+}
+
+static bool is_lent_to_program(JNIEnv *env, jthread thread) {
+  jthread starter;
+  return is_named(env, thread, shared_workers) ||
+         ((*jvmti)->GetCurrentThread(jvmti, &starter) == JVMTI_ERROR_NONE &&
+          is_named(env, starter, dispatchers));
 }
 
 /* Own threads may start in another order than they were made in, so an id can have to wait until
@@ -71,14 +88,16 @@ static void JNICALL start_thread(JNIEnv *env, jobject thread) {
   if (is_java_live && seed_field != NULL) {
     /* Above this method is Thread.start. Hooks are the program's whichever thread ends the JVM. */
     bool is_hook = role_at(env, 2) == HOOK_STARTING_METHOD;
-    if (has_own_name(env, thread) || !(is_hook || is_programs())) {
+    bool is_lent = !is_programs() && is_lent_to_program(env, thread);
+    if (is_named(env, thread, own_names) || !(is_hook || is_lent || is_programs())) {
       give_back_id(env, thread);
       uint64_t seed;
       draw_entropy(&seed, sizeof seed);
       seed_thread(env, thread, seed);
     } else {
-      uint64_t strand = is_hook ? mix(mix(java_strand, HOOK_STRAND), ++hooks)
-                                : mix(this_thread.strand, ++this_thread.children);
+      uint64_t strand = is_hook   ? mix(mix(java_strand, HOOK_STRAND), ++hooks)
+                        : is_lent ? mix(mix(java_strand, LENT_STRAND), ++lent_threads)
+                                  : mix(this_thread.strand, ++this_thread.children);
       /* The field carries the strand to the new thread, which is not seeded yet. */
       (*env)->SetLongField(env, thread, seed_field, (jlong)(strand | 1));
     }

@@ -108,6 +108,12 @@ class PlainFilesTest {
   }
 
   @Test
+  void soDoesAWorkerThatTheJdkStarts() throws Exception {
+    inJava(1, Case.AFTER_CHILD).finish().clean();
+    assertThat(Folders.contents(folder)).isEqualTo(Map.of("all", "ended\n"));
+  }
+
+  @Test
   void aScriptsChildrenAndRedirectionsAreServedToo(@TempDir Path plain) throws Exception {
     String script =
         """

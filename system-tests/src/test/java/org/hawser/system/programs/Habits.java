@@ -34,6 +34,8 @@ public final class Habits {
     EMPTY_CHUNK,
     /** A pool's threads each write a file, and a shutdown hook appends, with no Finalize. */
     POOL_AND_HOOK,
+    /** Appends on a thread that the JDK starts when a child has ended. */
+    AFTER_CHILD,
     /** Each step overwrites the same 4 MiB, through MPI-IO in one file and plainly in another. */
     OVERWRITE
   }
@@ -61,6 +63,11 @@ public final class Habits {
       case POOL_AND_HOOK -> {
         poolAndHook();
         return;
+      }
+      case AFTER_CHILD -> {
+        FutureTask<Path> task = new FutureTask<>(() -> append("all", "ended\n"));
+        new ProcessBuilder("sleep", "0.5").start().onExit().thenRunAsync(task).join();
+        task.get();
       }
       case OVERWRITE -> overwrite(world);
     }
