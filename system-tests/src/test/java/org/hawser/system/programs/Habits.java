@@ -121,7 +121,7 @@ public final class Habits {
 
   private static void emptyChunk(Intracomm world) {
     for (int rank = 1; world.Rank() == 0 && rank < 4; rank++) {
-      world.Send(new int[5], 2 * rank, Math.clamp(5L - 2 * rank, 0, 2), MPI.INT, rank, 0);
+      world.Send(new int[5], 2 * rank, Math.clamp(5 - 2L * rank, 0, 2), MPI.INT, rank, 0);
     }
     if (world.Rank() != 0) {
       IO.println(world.Recv(new int[2], 0, 2, MPI.INT, 0, 0).Get_count(MPI.INT));
