@@ -170,7 +170,7 @@ class PlainFilesTest {
 
   @Test
   void soDoesAStaticProgram() throws Exception {
-    Path program = CPrograms.build("static", "cc", "-static", "static.c");
+    Path program = CPrograms.build("appender", "cc", "-static", "static.c");
     Result result = Launch.run("-np 1 --replicas 2").script(program + "; true").in(folder).finish();
     assertThat(result.complaint(0)).contains("replica 1", "linked statically");
     assertThat(Launch.run("-np 1 --replicas 2").with(program).in(folder).finish().complaint(2))
