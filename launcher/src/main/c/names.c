@@ -1,6 +1,7 @@
 /* Calls on names and on what is known of a file. Before one that cannot be done twice, the leader
    logs an intent with the inode concerned, from which its heir can tell whether it was done. */
 #include "files.h"
+#include "random.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +120,7 @@ long lead_creation(struct step *step, bool has_intent, const struct name *name, 
                    int at) {
   bool opens = call.number == SYS_openat;
   char draft[PATH_MAX];
-  own_name_beside(name, hash_bytes(mix(step->key, this_thread.strand), rank_secret(), 8), draft);
+  own_name_beside(name, derive_random(mix(step->key, this_thread.strand)), draft);
   if (inherited_end() > 0 && KERNEL(SYS_unlinkat, AT_FDCWD, draft) == -EISDIR) {
     KERNEL(SYS_unlinkat, AT_FDCWD, draft, AT_REMOVEDIR);
   }

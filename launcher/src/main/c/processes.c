@@ -3,6 +3,7 @@
 #include "callers.h"
 #include "files.h"
 #include "java.h"
+#include "random.h"
 #include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,7 +87,7 @@ static pid_t agreed_pid(void) {
   if (process.agreed == 0 && is_programs() && this_thread.is_main && !process.is_shell) {
     agree_on_first_pid();
   } else if (process.agreed == 0) {
-    name_process(FIRST_MADE_UP_PID + hash_bytes(process.strand, rank_secret(), 8) % (1 << 30));
+    name_process(FIRST_MADE_UP_PID + derive_random(mix(process.strand, PID_TOPIC)) % (1 << 30));
   }
   return process.agreed;
 }

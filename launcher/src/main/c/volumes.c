@@ -2,6 +2,7 @@
    change on its own, so that a whole site can be lost. Names and types of mounts cannot tell: a
    head node sees as a local disk what the others see through NFS. */
 #include "files.h"
+#include "random.h"
 #include <stdio.h>
 #include <string.h>
 #include <sys/vfs.h>
@@ -91,10 +92,10 @@ static uint64_t probe_volume(struct step *step, const struct name *name) {
     return 0;
   }
   /* Each leader numbers its devices in its own way. */
-  uint64_t volume = mix(mix(folder.st_dev, inherited_end()), *(uint64_t *)(rank_secret() + 8)) | 1;
+  uint64_t volume = derive_random(mix(mix(0, folder.st_dev), inherited_end())) | 1;
   if (!contains(journal->probed, volume)) {
     step->note = (struct note){.volume = volume, .size = kind_at(probe)};
-    step->note.detail = hash_bytes(mix(volume, this_thread.strand), rank_secret(), 8);
+    step->note.detail = derive_random(mix(volume, this_thread.strand));
     own_name_beside(name, step->note.detail, probe);
     record(step, PROBE, 0);
     commit_all();
