@@ -58,11 +58,11 @@ static enum code code_of(const struct dl_phdr_info *object) {
   if (strcmp(name, "libjvm.so") == 0) {
     return JVM_CODE;
   }
-  if (strncmp(name, "libomp", 6) == 0 || strncmp(name, "libiomp", 7) == 0) {
+  if (starts_with(name, "libomp") || starts_with(name, "libiomp")) {
     return OPENMP_CODE;
   }
   for (size_t i = 0; i < sizeof other_runtimes / sizeof *other_runtimes; i++) {
-    if (strncmp(name, other_runtimes[i], strlen(other_runtimes[i])) == 0) {
+    if (starts_with(name, other_runtimes[i])) {
       return OTHER_RUNTIME_CODE;
     }
   }

@@ -5,12 +5,6 @@
 #include <sys/mman.h>
 #include <sys/vfs.h>
 
-#ifndef SYS_close_range
-#define SYS_close_range 436
-#endif
-#ifndef SYS_faccessat2
-#define SYS_faccessat2 439
-#endif
 enum { IO_URING_SETUP = 425, CLOSES_ON_EXEC_ONLY = 4 };
 
 static bool is_shared(long descriptor) {

@@ -110,8 +110,7 @@ static long follow_write(const struct step *step, const struct iovec *parts, off
 long serve_write(int descriptor, const struct iovec *parts, int count, off_t offset) {
   struct file file = file_at(descriptor);
   if (file.is_datagram) {
-    go_alone("the datagrams that the program sends");
-    set_file(descriptor, (struct file){0});
+    note_datagram(descriptor);
   }
   if (file.is_random || file.is_datagram) {
     return write_here(descriptor, parts, count, offset);
@@ -153,7 +152,7 @@ static long without_own_names(char *entries, long size) {
   for (long at = 0; at < size;) {
     struct dirent64 *entry = (struct dirent64 *)(entries + at);
     long length = entry->d_reclen;
-    if (strncmp(entry->d_name, OWN_NAME, strlen(OWN_NAME)) == 0) {
+    if (starts_with(entry->d_name, OWN_NAME)) {
       size -= length;
       memmove(entries + at, entries + at + length, size - at);
     } else {

@@ -11,6 +11,14 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
+/* Older headers lack these. */
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+#ifndef SYS_faccessat2
+#define SYS_faccessat2 439
+#endif
+
 /* How the names begin that a leader makes for a moment, and that no listing shows. */
 #define OWN_NAME ".hawser-twin-"
 
@@ -22,6 +30,13 @@ struct call {
 static inline long make(const struct call *call) {
   const long *a = call->arguments;
   return kernel_call(call->number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+
+static inline long make_fenced(const struct call *call) {
+  begin_fenced();
+  long result = make(call);
+  end_fenced();
+  return result;
 }
 
 /* descriptors.c */
@@ -69,6 +84,8 @@ struct name {
 /* Returns whether twins must agree on this thread's use of that name. */
 bool resolve(struct name *name, long folder, const char *given, bool changes);
 bool is_random_device(const char *path);
+/* With its last slash. */
+void folder_of(const struct name *name, char path[PATH_MAX]);
 /* A name in the same folder that no program uses. */
 void own_name_beside(const struct name *name, uint64_t label, char path[PATH_MAX]);
 
@@ -133,6 +150,11 @@ long serve_lock(const struct call *call);
 void drop_lock(int descriptor);
 void take_over_locks(void);
 void forget_locks(void);
+
+/* outside.c */
+
+/* Before a send on a descriptor that `is_datagram`. */
+void note_datagram(int descriptor);
 
 /* calls.c */
 

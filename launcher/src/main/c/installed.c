@@ -150,8 +150,13 @@ bool resolve(struct name *name, long folder, const char *given, bool changes) {
   return changes || !runs_hawsers_java();
 }
 
-void own_name_beside(const struct name *name, uint64_t label, char path[PATH_MAX]) {
+void folder_of(const struct name *name, char path[PATH_MAX]) {
   const char *slash = strrchr(name->absolute, '/');
-  int length = slash == NULL ? 0 : slash - name->absolute;
-  snprintf(path, PATH_MAX, "%.*s/" OWN_NAME "%016lx", length, name->absolute, label);
+  snprintf(path, PATH_MAX, "%.*s/", slash == NULL ? 0 : (int)(slash - name->absolute),
+           name->absolute);
+}
+
+void own_name_beside(const struct name *name, uint64_t label, char path[PATH_MAX]) {
+  folder_of(name, path);
+  snprintf(path + strlen(path), PATH_MAX - strlen(path), OWN_NAME "%016lx", label);
 }

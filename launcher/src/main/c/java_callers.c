@@ -54,12 +54,8 @@ static enum role remember(_Atomic uint64_t *cache, uint64_t key, enum role role)
   return role;
 }
 
-static bool begins(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_in_package(const char *signature, const char *package) {
-  return begins(signature, package) && strchr(signature + strlen(package), '/') == NULL;
+  return starts_with(signature, package) && strchr(signature + strlen(package), '/') == NULL;
 }
 
 static bool is_jdks(JNIEnv *env, jclass class) {
@@ -81,13 +77,13 @@ static bool is_initializer(jmethodID method) {
 
 static enum role judge(JNIEnv *env, jmethodID method, jclass class, const char *signature) {
   if (!is_jdks(env, class)) {
-    bool is_hawsers = begins(signature, "Lorg/hawser/internal/") ||
+    bool is_hawsers = starts_with(signature, "Lorg/hawser/internal/") ||
                       is_in_package(signature, "Lorg/hawser/") || is_in_package(signature, "Lmpi/");
     return is_hawsers ? OWN_METHOD : PROGRAM_METHOD;
   }
   enum role role = JDK_METHOD;
   for (size_t i = 0; i < sizeof jdk_roles / sizeof *jdk_roles && role == JDK_METHOD; i++) {
-    role = begins(signature, jdk_roles[i].prefix) ? jdk_roles[i].role : role;
+    role = starts_with(signature, jdk_roles[i].prefix) ? jdk_roles[i].role : role;
   }
   /* It runs for whoever comes first, which on one twin may be Hawser. */
   return role != CLASS_SEED_METHOD && is_initializer(method) ? OWN_METHOD : role;

@@ -44,7 +44,7 @@ static bool is_named(JNIEnv *env, jthread thread, const char *const *names) {
   (*env)->GetStringUTFRegion(env, name, 0, length < MOST_NAME_CHARS ? length : MOST_NAME_CHARS,
                              start);
   for (; *names != NULL; names++) {
-    if (strncmp(start, *names, strlen(*names)) == 0) {
+    if (starts_with(start, *names)) {
       return true;
     }
   }

@@ -15,17 +15,9 @@ static uint64_t inode_at(int folder, const char *path) {
 /* For an heir. Opening the folder makes NFS drop what it has cached of the names in it. */
 static uint64_t fresh_inode_at(const struct name *name) {
   char folder[PATH_MAX];
-  own_name_beside(name, 0, folder);
-  strrchr(folder, '/')[1] = '\0';
+  folder_of(name, folder);
   KERNEL(SYS_close, KERNEL(SYS_openat, AT_FDCWD, folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   return inode_at(name->folder, name->given);
-}
-
-static long make_fenced(const struct call *call) {
-  begin_fenced();
-  long result = make(call);
-  end_fenced();
-  return result;
 }
 
 /* For a call on a name, or without one on a descriptor. Returns false if it is each twin's own. */

@@ -90,9 +90,7 @@ static long lead_open(struct step *step, bool has_intent, const struct name *nam
     descriptor = descriptor == -EALREADY ? reopen(name->folder, name->given, flags) : descriptor;
   } else if (flags & CREATING_FLAGS) {
     commit_all();
-    begin_fenced();
-    descriptor = make(call);
-    end_fenced();
+    descriptor = make_fenced(call);
   } else {
     descriptor = make(call);
   }

@@ -89,10 +89,14 @@ EXPORT int connect(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
   return next(socket, given, size);
 }
 
+void note_datagram(int descriptor) {
+  go_alone("the datagrams that the program sends");
+  set_file(descriptor, (struct file){0});
+}
+
 static void check_datagram(int socket, const struct sockaddr *address, const void *caller) {
   if (shared_file_at(socket).is_datagram) {
-    go_alone("the datagrams that the program sends");
-    set_file(socket, (struct file){0});
+    note_datagram(socket);
   }
   check_address(address, caller);
 }

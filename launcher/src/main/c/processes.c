@@ -141,10 +141,6 @@ static const char *why_out_of_reach(const char *path) {
   return reason;
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* A program may clear its environment, but that does not take its children out of the replica. What
    Hawser's own work starts is no part of it. */
 static long exec_with(char **variables, const char *path, char *const arguments[],

@@ -22,7 +22,7 @@ _Atomic int64_t *clock_offsets(void) { return journal->clock_offsets; }
 
 /* The C library has yet to set `environ`. */
 static const char *value_of(char **environment, const char *start) {
-  while (*environment != NULL && strncmp(*environment, start, strlen(start)) != 0) {
+  while (*environment != NULL && !starts_with(*environment, start)) {
     environment++;
   }
   return *environment == NULL ? NULL : *environment + strlen(start);

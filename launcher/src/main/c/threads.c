@@ -1,6 +1,5 @@
 /* Names each of the program's threads in the same way on every twin. */
-#include "twin.h"
-#include <dlfcn.h>
+#include "callers.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -22,10 +21,8 @@ static void *run(void *given) {
 
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*routine)(void *), void *argument) {
-  static __typeof__(pthread_create) *_Atomic create;
-  if (create == NULL) {
-    create = dlsym(RTLD_NEXT, "pthread_create");
-  }
+  static void *_Atomic known;
+  __typeof__(pthread_create) *create = hidden_function(&known, "pthread_create", NULL);
   if (!is_twin) {
     return create(thread, attributes, routine, argument);
   }

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -20,6 +21,10 @@ enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000, CLOCKS = 16 };
 static inline uint64_t mix(uint64_t state, uint64_t value) {
   uint64_t mixed = (state ^ value) * 0x9E3779B97F4A7C15u + 1;
   return mixed ^ (mixed >> 29);
+}
+
+static inline bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* kernel.c: the C library's own wrappers are patched, so the way to the kernel is here. */

@@ -86,8 +86,7 @@ static bool answer_probe(const struct step *step, const struct name *name, const
 static uint64_t probe_volume(struct step *step, const struct name *name) {
   char probe[PATH_MAX];
   struct stat folder;
-  own_name_beside(name, 0, probe);
-  strrchr(probe, '/')[1] = '\0';
+  folder_of(name, probe);
   if (KERNEL(SYS_newfstatat, AT_FDCWD, probe, &folder, 0) < 0) {
     return 0;
   }

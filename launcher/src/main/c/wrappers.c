@@ -6,10 +6,6 @@
 #include <sys/time.h>
 #include <utime.h>
 
-#ifndef SYS_faccessat2
-#define SYS_faccessat2 439
-#endif
-
 static long with_errno(long result) {
   if (result < 0 && result > -4096) {
     errno = -result;
@@ -114,7 +110,7 @@ static long allocate(int descriptor, long offset, long size) {
   AS(__open64_nocancel, SYS_openat, HERE, a, b, c)                                                 \
   AS(open, SYS_openat, HERE, a, b, c)                                                              \
   AS(creat, SYS_openat, HERE, a, O_CREAT | O_WRONLY | O_TRUNC, b)                                  \
-  AS(close_range, 436, a, b, c)                                                                    \
+  AS(close_range, SYS_close_range, a, b, c)                                                        \
   X(dup2, duplicate_to(a, b))                                                                      \
   AS(stat, SYS_newfstatat, HERE, a, b)                                                             \
   AS(lstat, SYS_newfstatat, HERE, a, b, NO_FOLLOW)                                                 \

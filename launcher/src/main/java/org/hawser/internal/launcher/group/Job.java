@@ -3,14 +3,12 @@ package org.hawser.internal.launcher.group;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.host.Charter;
 import org.hawser.internal.launcher.host.LocalHost;
 import org.hawser.internal.launcher.host.Station;
@@ -98,12 +96,8 @@ public final class Job {
 
   /** Runs the job to its end, which it has also reported, unless it is a plain process. */
   public Outcome run() throws IOException, InterruptedException {
-    ByteBuffer secret = ByteBuffer.allocate(UserKey.BYTES);
-    while (secret.hasRemaining()) {
-      secret.putLong(station.randomLong());
-    }
     Roster roster = charter.roster();
-    try (Cluster host = new Cluster(secret.array(), spec, charter, station);
+    try (Cluster host = new Cluster(station.newSecret(), spec, charter, station);
         JobStreams streams =
             new JobStreams(
                 spec.shape(),

@@ -2,6 +2,7 @@ package org.hawser.internal.launcher.group;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.journal.JournalMemory;
@@ -21,8 +22,6 @@ import org.hawser.internal.launcher.host.JournalNews.Waiting;
  * in the same order, and the heir has had them all before it leads. It does no I/O.
  */
 final class JournalHub {
-  private static final Progress AT_START = new Progress(0, 0, 0);
-
   /** A replica that waits says so several times in this. */
   private static final long MAX_GAP_MILLIS = 1_500;
 
@@ -41,6 +40,7 @@ final class JournalHub {
     this.host = host;
     this.membersByRank = membersByRank;
     this.progressByProcess = new Progress[spec.shape().processLimit()];
+    Arrays.fill(progressByProcess, new Progress(0, 0, 0));
     this.splitKindsByRank = new int[spec.shape().ranks()];
     this.waitingHeardMillis = new long[spec.shape().processLimit()];
     this.waitingSinceMillis = new long[spec.shape().processLimit()];
@@ -54,7 +54,6 @@ final class JournalHub {
         isSpread |= sites[twin.process] != sites[twins.getFirst().process];
       }
       for (int i = 0; twins.size() > 1 && i < twins.size(); i++) {
-        progressByProcess[twins.get(i).process] = AT_START;
         host.pass(
             twins.get(i).process,
             new Open(spec.failureTimeout().toMillis(), spec.checkTwins(), isSpread));
@@ -179,8 +178,7 @@ final class JournalHub {
   }
 
   private Progress progressOf(Member member) {
-    Progress progress = progressByProcess[member.process];
-    return progress == null ? AT_START : progress;
+    return progressByProcess[member.process];
   }
 
   private List<Member> liveTwinsOf(Member member) {

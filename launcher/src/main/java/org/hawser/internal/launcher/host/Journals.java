@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The journals of a job's replicas on this host, which lie in one file of shared memory. */
 final class Journals implements Closeable {
-  private static final int SECRET_BYTES = 32;
-
   /** Journals have no bell for this side, so it looks every 16th of the time since one moved. */
   private static final long IDLE_NANOS_PER_MILLI = 16_000_000;
 
@@ -108,14 +106,7 @@ final class Journals implements Closeable {
   }
 
   private byte[] secret() {
-    if (jobSecret != null) {
-      return HexFormat.of().parseHex(jobSecret);
-    }
-    ByteBuffer secret = ByteBuffer.allocate(SECRET_BYTES);
-    while (secret.hasRemaining()) {
-      secret.putLong(station.randomLong());
-    }
-    return secret.array();
+    return jobSecret == null ? station.newSecret() : HexFormat.of().parseHex(jobSecret);
   }
 
   /** A JVM reads these when it needs to, and each host may keep them in another place. */

@@ -10,6 +10,7 @@ import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.hawser.internal.job.UserKey;
 import org.hawser.internal.launcher.pmi.PmixDaemon;
 import org.hawser.internal.launcher.program.Installation;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +95,15 @@ public final class Station implements Closeable {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  /** A key that nobody can guess. */
+  public byte[] newSecret() {
+    ByteBuffer secret = ByteBuffer.allocate(UserKey.BYTES);
+    while (secret.hasRemaining()) {
+      secret.putLong(randomLong());
+    }
+    return secret.array();
   }
 
   /** A new name for files and marks, which the janitor knows by its start. */
