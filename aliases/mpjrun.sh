@@ -21,7 +21,7 @@ while [ -z "$hawser_program" ]; do
   [ "$hawser_left" -gt 0 ] || refuse "name a class or -jar FILE, as in: mpjrun.sh -np 4 Hello"
   hawser_words=2
   case $1 in
-  -np) hawser_ranks=${2-} ;;
+  -np | -n) hawser_ranks=${2-} ;;
   -dev) hawser_device=${2-} ;;
   -machinesfile) hawser_machines=${2-} ;;
   -cp | -classpath) hawser_path=${2-}:. ;;
@@ -31,7 +31,8 @@ while [ -z "$hawser_program" ]; do
   -yarn | -debug | -profile) refuse "Hawser has no $1" ;;
   -h) exec "$hawser_root/hawser" run --help ;;
   -wdir | -x | --replicas | --replicate | --failure-timeout | --timeout | --output-dir | --host | \
-    --hostfile | --launch-agent | --map-by | --link | --interfaces | --ports)
+    --hostfile | --launch-agent | --map-by | --link | --interfaces | --ports | --trace | --events | \
+    --debug | --grace | --compress | --repr | --mpi | --pmi | --bind-to | --rank-by | --rankfile | -ppn)
     set -- "$@" "$1" "${2-}"
     ;;
   -*) set -- "$@" "$1" && hawser_words=1 ;;

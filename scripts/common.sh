@@ -145,6 +145,16 @@ exec_java() {
   esac
   set_aside LC_ALL
   [ -z "$hawser_locale" ] || export LC_ALL="$hawser_locale"
+  set_aside MALLOC_ARENA_MAX
+  # shellcheck disable=SC3045 # Every sh has these options.
+  case $(ulimit -v && ulimit -H -n) in
+    *[!0-9][0-9] | *[!0-9][1-3][0-9]) die "too few open files are allowed; raise the limit of $(ulimit -H -n) (ulimit -n)" ;;
+    [0-9]*)
+      # A JVM reserves gigabytes that it does not need, and the C library 64 MB for each thread.
+      export MALLOC_ARENA_MAX=2
+      set -- -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=48m -Xmx256m "$@"
+      ;;
+  esac
   # It does too little for the optimizing compiler to pay off.
   exec "$hawser_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
     -Xlog:all=off:stdout -XX:+DisplayVMOutputToStderr "$@"

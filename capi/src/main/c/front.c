@@ -21,3 +21,10 @@ sighandler_t signal(int number, sighandler_t handler) {
 sighandler_t __sysv_signal(int number, sighandler_t handler) {
   return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
 }
+
+/* LeakSanitizer asks for these. A JVM keeps its pointers where that does not look. */
+const char *__lsan_default_suppressions(void) {
+  return "leak:libjvm.so\nleak:libjava.so\nleak:libjimage.so\nleak:libnio.so\nleak:libzip.so\n";
+}
+
+const char *__lsan_default_options(void) { return "print_suppressions=0"; }

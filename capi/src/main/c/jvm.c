@@ -6,10 +6,12 @@
 #include <jni.h>
 #include <limits.h>
 #include <locale.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MOST_OPTIONS = 128, STARTER_STACK_BYTES = 2 << 20 };
@@ -23,6 +25,14 @@ static const char *const own_options[] = {
     /* Unless a launcher is named, the JVM cuts the main thread's stack down to its own size. */
     "-Dsun.java.launcher=hawser",
     "-Dsun.jnu.encoding=UTF-8",
+};
+
+/* Under a limit of address space, which the JVM would fill with what it merely reserves. Each holds
+   unless the user's options have one of the words beside it. */
+static const char *const frugal_options[][3] = {
+    {"-Xmx320m", "-Xmx", "MaxRAM"},
+    {"-XX:CompressedClassSpaceSize=16m", "CompressedClassSpaceSize", "CompressedClassPointers"},
+    {"-XX:ReservedCodeCacheSize=40m", "ReservedCodeCacheSize", "CodeHeapSize"},
 };
 
 static JavaVM *jvm;
@@ -63,6 +73,11 @@ static void JNICALL exit_at_once(jint code) {
   _exit(code);
 }
 
+static bool is_cramped(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
 static JNIEnv *create_jvm(void) {
   char *settings = read_settings();
   char *rest = NULL;
@@ -75,6 +90,12 @@ static JNIEnv *create_jvm(void) {
   int count = 1;
   for (size_t i = 0; i < sizeof own_options / sizeof *own_options; i++) {
     options[count++].optionString = (char *)own_options[i];
+  }
+  const char *chosen = getenv("JAVA_TOOL_OPTIONS") == NULL ? "" : getenv("JAVA_TOOL_OPTIONS");
+  for (size_t i = 0; is_cramped() && i < sizeof frugal_options / sizeof *frugal_options; i++) {
+    if (!strstr(chosen, frugal_options[i][1]) && !strstr(chosen, frugal_options[i][2])) {
+      options[count++].optionString = (char *)frugal_options[i][0];
+    }
   }
   for (char *line; (line = strtok_r(NULL, "\n", &rest)) != NULL;) {
     if (count == MOST_OPTIONS) {
@@ -124,6 +145,9 @@ static void detach(void *unused) {
 hawser_dispatcher *hawser_start_jvm(void) {
   /* The JVM adopts the environment's locale, after which printf might write 1,5. */
   char *locale = strdup(setlocale(LC_ALL, NULL));
+  if (is_cramped() && getenv("MALLOC_ARENA_MAX") == NULL) {
+    mallopt(M_ARENA_MAX, 2); /* Each of the JVM's threads would reserve 64 MB. */
+  }
   hawser_lend_signals();
 
   /* On a thread of its own, which spares the caller's floating-point flags and signal mask. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.NullMarked;
 module org.hawser.engine {
   requires java.logging;
   requires java.management;
+  requires jdk.unsupported;
   requires static org.jspecify;
 
   exports org.hawser.internal.collection to

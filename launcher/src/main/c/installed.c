@@ -94,9 +94,17 @@ static bool names_shared_file(const char *path) {
   return file_at(descriptor).id != 0;
 }
 
+/* The engine's rings have a name until all on the host have opened them: see JobFiles.java. */
+static bool is_jobs_memory(const char *path) {
+  const char *own = strstr(path, "/hawser-");
+  size_t length = own == NULL ? 0 : strlen(own);
+  return length > strlen("memory") && strcmp(own + length - strlen("memory"), "memory") == 0 &&
+         strspn(own + strlen("/hawser-"), "0123456789abcdef") == 32;
+}
+
 static bool belongs_to_process(const char *path) {
   const char *in_memory = under(path, "/dev/shm");
-  return has_any(path, process_parts) || (in_memory != NULL && strstr(in_memory, "/sem.")) ||
+  return has_any(path, process_parts) || is_jobs_memory(path) || (in_memory != NULL && strstr(in_memory, "/sem.")) ||
          (in_memory == NULL && is_under_any(path, process_folders) && !names_shared_file(path));
 }
 

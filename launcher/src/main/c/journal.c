@@ -30,6 +30,8 @@ enum {
   LONGEST_PAUSE_WITH_ENGINE_NANOS = 20000000,
   /* The engine also stands still during a garbage collection. */
   LEAST_STALL_MILLIS = 20000,
+  /* A longer gap between two looks means that the process was suspended. */
+  LONGEST_GAP_NANOS = 500000000,
 };
 
 struct journal *journal;
@@ -239,6 +241,11 @@ void idle(struct wait *wait) {
     }
     wait->pause_nanos += wait->pause_nanos / 4;
   }
+  int64_t now = kernel_clock(CLOCK_MONOTONIC);
+  if (wait->looked_nanos != 0 && now - wait->looked_nanos > LONGEST_GAP_NANOS) {
+    wait->stopped_nanos += now - wait->looked_nanos;
+  }
+  wait->looked_nanos = now;
   wait->gate = journal->gate;
 }
 
@@ -253,9 +260,7 @@ void end_wait(const struct wait *wait) {
 }
 
 int64_t waited_millis(const struct wait *wait) {
-  return wait->since_nanos == 0
-             ? 0
-             : (kernel_clock(CLOCK_MONOTONIC) - wait->since_nanos) / NANOS_PER_MILLI;
+  return (wait->looked_nanos - wait->since_nanos - wait->stopped_nanos) / NANOS_PER_MILLI;
 }
 
 void give_up(const char *format, ...) {

@@ -136,6 +136,8 @@ struct wait {
   int64_t since_nanos, pause_nanos;
   uint32_t gate;
   int64_t ticks, stalled_nanos;
+  /* When the waiter last looked, and for how long it has been stopped in between. */
+  int64_t looked_nanos, stopped_nanos;
   /* The twin is waiting for another process, so it is not to blame. */
   bool is_patient;
 };

@@ -1,7 +1,9 @@
-/* Fences a leader whose host has been given up. Its agent ends it when it can. If both are frozen,
-   a timer of the kernel does, so that it never thaws to write over its heir's work, and holds no
-   lock. The timer runs only around writes and locks, so that a debugger can stop the process. */
+/* Fences a leader whose host may have been given up. Its agent ends it when it can. If both are
+   frozen, a timer of the kernel does, so that it never thaws to write over its heir's work, and
+   holds no lock. The timer runs only during writes and locks, so that a scheduler can suspend the
+   job and a debugger stop the process. Afterwards, the next write waits for a new lease. */
 #include "journal.h"
+
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -13,7 +15,7 @@ static struct fence {
   pid_t process;
   int timer;
   int depth;
-  bool is_armed, was_used;
+  bool is_armed;
 } fence = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static THREAD_LOCAL bool is_inside;
@@ -30,11 +32,9 @@ static void *keep(void *unused) {
   for (;;) {
     KERNEL(SYS_nanosleep, (&(struct timespec){0, RENEWAL_NANOS}));
     pthread_mutex_lock(&fence.lock);
-    bool is_needed = (fence.depth > 0 || fence.was_used) && has_followers();
-    if (is_needed || fence.is_armed) {
-      set_timer(is_needed);
+    if (fence.is_armed) {
+      set_timer(has_followers());
     }
-    fence.was_used = false;
     pthread_mutex_unlock(&fence.lock);
   }
   return unused;
@@ -66,20 +66,26 @@ static void change_depth(int change) {
   is_inside = true;
   pthread_mutex_lock(&fence.lock);
   fence.depth += change;
-  fence.was_used = true;
   if (change > 0 && !fence.is_armed && has_followers()) {
     if (fence.process == 0) {
       start_keeper();
     }
     set_timer(true);
+  } else if (fence.depth == 0 && fence.is_armed) {
+    set_timer(false);
   }
   pthread_mutex_unlock(&fence.lock);
   is_inside = false;
 }
 
+static bool has_lease(void) {
+  int64_t end = journal->lease_end_nanos;
+  return end == 0 || end - kernel_clock(CLOCK_MONOTONIC) > RENEWAL_NANOS;
+}
+
 /* What a lost leader has started may outlive it for a moment, while its heir is at work already. */
 void begin_fenced(void) {
-  while (journal->has_ended && has_followers()) {
+  while (has_followers() && (journal->has_ended || !has_lease())) {
     KERNEL(SYS_nanosleep, (&(struct timespec){0, NANOS_PER_MILLI}));
   }
   change_depth(1);

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 
 bool is_twin;
-static char variable[128];
+static char variable[256];
 static const char *library, *program = "";
 
 const char *own_path(void) { return library; }
@@ -28,10 +28,20 @@ static const char *value_of(char **environment, const char *start) {
   return *environment == NULL ? NULL : *environment + strlen(start);
 }
 
+/* The place is an offset and two paths, with colons between. A container may hide the second path,
+   or a user namespace the first, which may also be the same. */
+static long open_journal(const char *paths) {
+  char first[sizeof variable];
+  const char *second = strchr(paths, ':') == NULL ? paths : strchr(paths, ':') + 1;
+  snprintf(first, sizeof first, "%.*s", (int)strcspn(paths, ":"), paths);
+  long file = KERNEL(SYS_openat, AT_FDCWD, second, O_RDWR | O_CLOEXEC);
+  return file >= 0 ? file : KERNEL(SYS_openat, AT_FDCWD, first, O_RDWR | O_CLOEXEC);
+}
+
 static void map_journal(const char *place) {
   char *path, complaint[256];
   long offset = strtol(place, &path, 10);
-  long file = KERNEL(SYS_openat, AT_FDCWD, path + (*path == ':'), O_RDWR | O_CLOEXEC);
+  long file = open_journal(path + (*path == ':'));
   long address = file < 0 ? file
                           : KERNEL(SYS_mmap, NULL, sizeof *journal, PROT_READ | PROT_WRITE,
                                    MAP_SHARED, file, offset);

@@ -1,5 +1,6 @@
 package mpi;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.hawser.internal.error.Arguments.present;
 
 import org.hawser.internal.core.comm.Completions;
@@ -9,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One call on an array of requests, which raises the error of the first that fails. */
 final class RequestArray {
+  private final @Nullable Request[] requests;
   private final int length;
   private final Completions completions;
 
   RequestArray(@Nullable Request[] requests) {
     this.length = present(requests, "array of requests").length;
-    RequestState[] pending = new RequestState[length];
+    this.requests = requests;
+ RequestState[] pending = new RequestState[length];
     for (int i = 0; i < length; i++) {
       Request request = requests[i];
       pending[i] = (request == null ? MPI.REQUEST_NULL : request).pending;
@@ -45,7 +48,10 @@ final class RequestArray {
   }
 
   Status status(int index) {
-    Status status = index == MPI.UNDEFINED ? new Status() : new Status(completions.receipt(index));
+    Status status =
+        index == MPI.UNDEFINED
+            ? new Status()
+            : requireNonNullElse(requests[index], MPI.REQUEST_NULL).statusOf(completions.receipt(index));
     status.index = index;
     return status;
   }

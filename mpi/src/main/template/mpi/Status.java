@@ -2,6 +2,7 @@ package mpi;
 
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of a receive, a probe or another completed operation. */
@@ -13,6 +14,15 @@ public final class Status {
 
   /** The request's place in the array, after a call that completes several. */
   public int index = MPI.UNDEFINED;
+
+  /**
+   * After a receive under MPJ Express's names, the items received. Otherwise, as after a probe,
+   * {@link MPI#UNDEFINED}.
+   */
+  public int count = MPI.UNDEFINED;
+
+  /** Likewise the basic elements received. */
+  public int numEls = MPI.UNDEFINED;
 
   /** An object counts as one byte. */
   private long bytes;
@@ -65,6 +75,16 @@ public final class Status {
 
   static @Nullable Status orNull(@Nullable MessageStatus receipt) {
     return receipt == null ? null : new Status(receipt);
+  }
+
+  Status counting(Datatype received) {
+    return counting(Datatype.mapOf(received));
+  }
+
+  Status counting(TypeMap received) {
+    count = narrow(MessageStatus.countIn(received, bytes));
+    numEls = narrow(received.elementsIn(bytes));
+    return this;
   }
 
   private long bytesAs(Datatype datatype) {

@@ -1,6 +1,7 @@
 package org.hawser;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.hawser.internal.runtime.placement.MapBy;
 import org.hawser.internal.runtime.spec.HostChoice;
@@ -76,9 +77,11 @@ public final class PlacementPolicy {
   }
 
   void applyTo(JobSpecBuilder job) {
-    job.hosts = HostChoice.any(policy.order());
+    job.hosts = new HostChoice();
+ job.hosts.order = policy.order();
     job.onlyHosts = policy.hosts();
-    job.cpus = policy.cpus();
+    job.cpus = new BitSet();
+ policy.cpus().forEach(job.cpus::set);
     job.isPinned = policy.isPinned();
   }
 

@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
+import org.hawser.internal.job.ProcessLimits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,14 +50,9 @@ public record HeapFile(long pid, int descriptor, long token, long mappedBytes) {
   /** The mapping would use up a limit, and a strict kernel would answer a store with SIGBUS. */
   private static boolean isUnlimited() {
     try {
-      int unlimited = 0;
-      for (String line : Files.readAllLines(Path.of("/proc/self/limits"))) {
-        if (line.startsWith("Max file size") || line.startsWith("Max address space")) {
-          unlimited += line.chars().anyMatch(Character::isDigit) ? 0 : 1;
-        }
-      }
       Path overcommit = Path.of("/proc/sys/vm/overcommit_memory");
-      return unlimited == 2 && !Files.readAllLines(overcommit).contains("2");
+      return ProcessLimits.fileBytes() == ProcessLimits.NONE
+          && ProcessLimits.addressSpaceBytes() == ProcessLimits.NONE && !Files.readAllLines(overcommit).contains("2");
     } catch (IOException e) {
       return false;
     }

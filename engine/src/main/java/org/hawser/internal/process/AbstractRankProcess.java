@@ -6,6 +6,7 @@ import org.hawser.internal.core.comm.Gateway;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.ProcessLimits;
 
 /**
  * How a rank's process ends. An abort, a fatal error and an uncaught exception each flush the
@@ -47,7 +48,7 @@ abstract class AbstractRankProcess
   @Override
   public final JobFailure abort(int exitCode, String reason) {
     flushOutput();
-    return halt(reportAbort(exitCode, reason));
+    return halt(reportAbort(exitCode, ProcessLimits.explain(reason)));
   }
 
   @Override

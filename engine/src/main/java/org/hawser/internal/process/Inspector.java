@@ -60,16 +60,27 @@ final class Inspector {
       remark = "thread \"" + active.getName() + "\" may still call MPI";
     } else if (NativeThreads.mayExceed(answers.size())) {
       remark = "another thread may still call MPI";
+    } else if (standstill != null && !NativeThreads.isNativeProgram()) {
+      remark = awaitedEvent();
     }
     return new Snapshot(
         remark.isEmpty() ? standstill : null, threads, answers.getFirst().unreceived(), remark);
+  }
+
+  /** Names an event outside MPI at which the JDK would start a thread of the program's, if any. */
+  private static String awaitedEvent() {
+    if (ProcessHandle.current().children().anyMatch(ProcessHandle::isAlive)) {
+      return "the end of a child process may still lead to an MPI call";
+    }
+    String signal = JavaSignals.anyHandled();
+    return signal == null ? "" : "the handler of SIG" + signal + " may still call MPI";
   }
 
   /** A thread that has not answered, and that could call MPI with no help from those that have. */
   private @Nullable Thread activeThread(List<WaiterQuery.Answer> answers) {
     for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
       Thread thread = entry.getKey();
-      if (Stacks.isThePrograms(thread)
+      if ((Stacks.isThePrograms(thread) || Stacks.servesTheProgram(thread, entry.getValue()))
           && answers.stream().noneMatch(answer -> answer.thread().equals(thread))
           && !Stacks.waitsForAnotherThread(thread, entry.getValue())) {
         return thread;

@@ -1,5 +1,6 @@
 package org.hawser.internal.process;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.LinkCounts;
+import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.recording.Recorder;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Abort;
@@ -40,6 +42,7 @@ final class LaunchedProcess extends AbstractRankProcess {
   private final TwinReporter reporter;
   private final Inspector inspector;
   private final @Nullable RedundantMode redundant;
+  private final @Nullable HeldSignals signals;
   private final @Nullable Recorder recorder;
   private final Thread first = Thread.currentThread();
   private final Thread exitHook;
@@ -53,7 +56,7 @@ final class LaunchedProcess extends AbstractRankProcess {
     byte[] secret = secretInHex == null ? null : HexFormat.of().parseHex(secretInHex);
     ProcessEngine.Plan plan =
         new ProcessEngine.Plan(
-            job.shape(), self, job.wiring(), job.sharedMemory(), secret, job.checkTwins());
+            job.shape(), self, job.wiring(), reachable(job.sharedMemory()), secret, job.checkTwins());
     this.parts = new ProcessEngine(plan, registry, this);
     this.lifecycle = new Lifecycle(parts.engine.control(), this::tell);
     this.redundant = job.redundant() ? new RedundantMode(job.shape(), self, lifecycle) : null;
@@ -62,6 +65,10 @@ final class LaunchedProcess extends AbstractRankProcess {
     if (parts.engine.control().journal() != null) {
       parts.engine.clock().startFrom(ProgramClock.raiseOffset(Long.MIN_VALUE));
     }
+    this.signals =
+        parts.engine.control().journal() == null
+            ? null
+            : new HeldSignals(parts.engine.control().position(), this::tell);
     this.inspector = new Inspector(parts.engine);
     this.recorder =
         job.maxEvents() < 0
@@ -79,11 +86,28 @@ final class LaunchedProcess extends AbstractRankProcess {
     if (!(launcher.receive() instanceof Welcome job)) {
       throw new ProtocolException("the launcher sent no welcome");
     }
-    launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
-    LaunchedProcess process =
-        new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
-    process.startThreads();
-    return process;
+    try {
+      LaunchedProcess process = new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
+      launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
+      process.startThreads();
+      return process;
+    } catch (IOException e) {
+      String reason = "cannot start rank " + rank + ": " + e;
+      if (!ProcessLimits.explain(reason).equals(reason)) {
+        // Every process has that limit, and one line says it better than an exception in each.
+        launcher.send(new Abort(1, ProcessLimits.explain(reason)));
+        while (true) {
+          var _ = launcher.receive();
+        }
+      }
+      throw e;
+    }
+  }
+
+  /** A container may hide the first of the {@code paths}, or another user namespace the second. */
+  private static String reachable(String paths) {
+    List<String> all = List.of(paths.split("\n", -1));
+    return new File(all.getFirst()).canWrite() ? all.getFirst() : all.getLast();
   }
 
   private static int numberIn(String variable) throws IOException {
@@ -158,6 +182,9 @@ final class LaunchedProcess extends AbstractRankProcess {
       long _ = ProgramClock.raiseOffset(parts.engine.clock().offset());
     }
     hasLeft = true;
+    if (signals != null) {
+      signals.release();
+    }
     List<LinkCounts> traffic = parts.traffic();
     if (!traffic.isEmpty()) {
       tell(new Traffic(traffic));
@@ -232,6 +259,8 @@ final class LaunchedProcess extends AbstractRankProcess {
       case Clock question -> tell(new Clock(question.launcherNanos(), System.nanoTime()));
       case Flush _ -> flushRecords();
       case CallMe(int process, long purpose) -> parts.tcp().callBack(process, purpose);
+      case ControlMessage.Hold _ when signals != null -> signals.onHold();
+      case ControlMessage.Deliver order when signals != null -> signals.onDeliver(order);
       case Serve _ -> parts.startProgressThread();
       default -> {
         if (!reporter.onMessage(message)) {
@@ -248,6 +277,9 @@ final class LaunchedProcess extends AbstractRankProcess {
         reporter.tellPosition();
       } else {
         tell(new Heartbeat());
+      }
+      if (signals != null && !hasLeft) {
+        signals.tellCaught();
       }
       LockSupport.parkNanos(job.heartbeatMillis() * 1_000_000L);
     }

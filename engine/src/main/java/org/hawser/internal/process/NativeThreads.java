@@ -16,9 +16,13 @@ final class NativeThreads {
 
   private NativeThreads() {}
 
+  static boolean isNativeProgram() {
+    return "hawser".equals(System.getProperty("sun.java.launcher"));
+  }
+
   /** Whether there may be more than {@code known}. Never in a Java program. */
   static boolean mayExceed(int known) {
-    if (!"hawser".equals(System.getProperty("sun.java.launcher"))) {
+    if (!isNativeProgram()) {
       return false;
     }
     try (DirectoryStream<Path> tasks = Files.newDirectoryStream(SELF.resolve("task"))) {

@@ -14,8 +14,11 @@ final class SelfLaunch {
   static final String RANKS_PROPERTY = "hawser.np";
 
   /** These attach an IDE to this one JVM, by a port that the ranks would fight over. */
-  private static final List<String> IDE_OPTIONS =
-      List.of("-agentlib:jdwp", "-javaagent:", "-Xrunjdwp");
+  private static final String IDE_OPTION =
+      "(-agentlib:jdwp|-Xrunjdwp|-javaagent:[^=]*(idea_rt|debugger-agent|javaagent-shaded)\\.jar).*";
+
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private SelfLaunch() {}
 
@@ -24,7 +27,7 @@ final class SelfLaunch {
     List<String> words = new ArrayList<>(List.of("-np", ranks, "java"));
     for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
       if (!option.startsWith("-D" + RANKS_PROPERTY + "=")
-          && IDE_OPTIONS.stream().noneMatch(option::startsWith)) {
+          && !option.matches(IDE_OPTION) && !isInheritedAgent(option)) {
         words.add(option);
       }
     }
@@ -33,6 +36,12 @@ final class SelfLaunch {
     Process launcher = LauncherCommand.run(words).start();
     // Not exit: the program's shutdown hooks are for its ranks to run.
     Runtime.getRuntime().halt(launcher.onExit().join().exitValue());
+  }
+
+  /** The ranks get it from the environment too, and would run it twice. */
+  private static boolean isInheritedAgent(String option) {
+    return option.matches("-(javaagent|agentlib|agentpath):.*")
+        && OPTION_VARIABLES.stream().anyMatch(name -> System.getenv().getOrDefault(name, "").contains(option));
   }
 
   /** The class path, the main class, jar or source file, and the arguments. */

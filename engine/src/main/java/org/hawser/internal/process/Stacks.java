@@ -48,6 +48,20 @@ final class Stacks {
         && !name.equals("DestroyJavaVM");
   }
 
+  /** Whether one of the JDK's own threads runs the program's code, or awaits a channel's events. */
+  static boolean servesTheProgram(Thread thread, StackTraceElement[] stack) {
+    ThreadGroup group = thread.getThreadGroup();
+    if (group == null || !group.getName().startsWith("Innocuous")) {
+      return false;
+    }
+    for (StackTraceElement frame : stack) {
+      if (!isOfTheJdk(frame) || frame.getClassName().startsWith("sun.nio.ch.")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Whether it is in a join or a wait for a task's result with no time limit, or is a pool's idle
    * worker. Any other wait might end by itself.

@@ -34,6 +34,15 @@ final class TwinCalls implements EngineJournalCarrier.Library {
 
   static native void ring();
 
+  /** While this is on, the program's handlers for {@link HeldSignals}' signals wait. */
+  static native void holdSignals(boolean holds);
+
+  /** How many such signals have been held. */
+  static native int countCaught(int signal);
+
+  /** Runs the handler that was held back. */
+  static native void runHandler(int signal);
+
   @Override
   public native void wake();
 

@@ -49,7 +49,7 @@ public sealed interface ControlMessage {
    * The answer to {@link Hello}.
    *
    * @param program which of the job's programs the process runs, from 0
-   * @param sharedMemory the path that opens the job's shared memory
+   * @param sharedMemory a path that opens the job's shared memory, on each line
    * @param seed the job's random seed
    * @param heartbeatMillis how often to send a {@link Heartbeat}; 0 for never
    * @param redundant whether {@code Pcontrol} kills
@@ -90,6 +90,18 @@ public sealed interface ControlMessage {
    */
   record Exiting(long place, long digest, boolean isOutrun, CallExcerpt lastCalls)
       implements ControlMessage {}
+
+  /** The sender, which has twins, has held back the program's handler for that many such signals. */
+  record Caught(int signal, int count) implements ControlMessage {}
+
+  /** Answer with {@link Holding}, and get no further than that until {@link Deliver}. */
+  record Hold() implements ControlMessage {}
+
+  /** The sender is in its call of that number, or makes it next. */
+  record Holding(long call) implements ControlMessage {}
+
+  /** Run the handler within that call, for the first {@code count} such signals. */
+  record Deliver(int signal, int count, long call) implements ControlMessage {}
 
   /** Twins have diverged. The sender waits to be killed. */
   record Diverged(DivergenceNotice complaint) implements ControlMessage {}
@@ -153,7 +165,7 @@ public sealed interface ControlMessage {
   /** What the sender has sent over TCP. It follows its {@link Report}. */
   record Traffic(List<LinkCounts> links) implements ControlMessage {}
 
-  /** The sender's machine word. */
+  /** The sender's machine word. It has opened the shared memory by then. */
   record Machine(int word) implements ControlMessage {}
 
   /** Asks for a rank's machine word. The answer comes once all ranks have given theirs. */

@@ -78,7 +78,7 @@ class ControlCodecTest {
                   "")),
           new ControlMessage.Applied(2),
           new ControlMessage.Finished(Long.MIN_VALUE),
-          new ControlMessage.Serve(),
+          new ControlMessage.Serve(), new ControlMessage.Caught(10, 2), new ControlMessage.Hold(), new ControlMessage.Holding(1L << 40), new ControlMessage.Deliver(15, 1, 7),
           new ControlMessage.Quiesce(),
           new ControlMessage.Quiet(),
           new ControlMessage.Retire(),

@@ -79,17 +79,21 @@ final class BatchCommand {
     RuntimeHosts all = RuntimeHosts.of(hosts.machines(), launchAgent, false, System.getenv());
     List<Line> lines = new BatchFile(all, directory).read(files.getFirst());
     try (SignalGuard guard = new SignalGuard(all)) {
-      OutputFiles.createDirectory(directory);
-      BatchReport report = new BatchReport(lines, directory);
+      OutputFiles.checkDirectory(directory);
+      // An earlier batch's output must not pass for that of a line which never runs.
       for (Line line : lines) {
         Files.deleteIfExists(line.folder().resolve(BatchReport.FILE));
+        OutputFiles.clear(line.folder());
+      }
+      BatchReport report = new BatchReport(lines, directory);
+      for (Line line : lines) {
         try {
           report.add(guard.runtime.start(line.job()), line.folder());
         } catch (IllegalStateException e) {
           break; // A signal has closed the runtime.
         }
       }
-      return report.awaitAndPrint() ? 0 : 1;
+      return guard.exitCode(report.awaitAndPrint() ? 0 : 1);
     }
   }
 }

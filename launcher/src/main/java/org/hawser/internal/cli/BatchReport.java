@@ -6,12 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hawser.internal.cli.BatchFile.Line;
 import org.hawser.internal.runtime.group.GroupState;
 import org.hawser.internal.runtime.group.RunningGroup;
+import org.hawser.internal.runtime.supervisor.Outcome;
 
 /** Tells how a batch is doing: in one changing line on a terminal, and in a table at its end. */
 final class BatchReport {
@@ -19,6 +23,7 @@ final class BatchReport {
   static final String FILE = "report";
 
   private static final Duration REFRESH = Duration.ofMillis(200);
+  private static final String NOT_RUN = "not run";
   private static final String ERASE = "\r\033[K";
 
   private final List<Line> lines;
@@ -26,6 +31,7 @@ final class BatchReport {
   private final List<RunningGroup> groups = new ArrayList<>();
   private final List<CompletableFuture<?>> filings = new ArrayList<>();
   private final boolean showsProgress = errorIsTerminal();
+  private boolean isOver;
   private long shownNanos = System.nanoTime() - REFRESH.toNanos();
 
   BatchReport(List<Line> lines, Path directory) {
@@ -69,28 +75,27 @@ final class BatchReport {
       } while (!group.await(REFRESH.toNanos()));
     }
     filings.forEach(CompletableFuture::join);
+ isOver = true;
     if (showsProgress) {
       System.err.print(ERASE);
     }
     StringBuilder table = new StringBuilder(row("LINE", "STATE", "EXIT", "SECONDS", "JOB"));
-    for (int i = 0; i < groups.size(); i++) {
+    for (int i = 0; i < lines.size(); i++) {
+      Line line = lines.get(i);
+      if (stateOf(i).equals(NOT_RUN)) {
+        table.append(row(line.number(), NOT_RUN, "-", "-", line.text()));
+        continue;
+      }
       RunningGroup group = groups.get(i);
       String seconds = String.format(Locale.ROOT, "%.2f", group.elapsed().toMillis() / 1e3);
-      table.append(
-          row(
-              lines.get(i).number(),
-              group.state().words(),
-              group.outcome().exitCode(),
-              seconds,
-              lines.get(i).text()));
-      if (group.state() == GroupState.FAILED) {
-        group
-            .streams
-            .report()
-            .lines()
-            .limit(2)
-            .forEach(line -> table.append(row("", "", "", "", "^ " + line)));
-      }
+      table.append(row(line.number(), stateOf(i), group.outcome().exitCode(), seconds, line.text()));
+      group
+          .streams
+          .report()
+          .lines()
+          .filter(notice -> group.state() == GroupState.FAILED || notice.startsWith(Outcome.LOST_REPLICA))
+          .limit(2)
+          .forEach(notice -> table.append(row("", "", "", "", "^ " + notice)));
     }
     System.out.println(table + summary() + "; output is in " + directory);
     return groups.size() == lines.size()
@@ -108,16 +113,22 @@ final class BatchReport {
     }
   }
 
-  private String summary() {
-    List<GroupState> states = new ArrayList<>(groups.stream().map(RunningGroup::state).toList());
-    while (states.size() < lines.size()) {
-      states.add(GroupState.WAITING);
+  private String stateOf(int index) {
+    if (index >= groups.size()) {
+      return isOver ? NOT_RUN : GroupState.WAITING.words();
     }
+    RunningGroup group = groups.get(index);
+    GroupState state = group.state();
+    return state == GroupState.STOPPED && !group.hasStarted() ? NOT_RUN : state.words();
+  }
+
+  private String summary() {
+    List<String> states = IntStream.range(0, lines.size()).mapToObj(this::stateOf).toList();
     List<String> counts = new ArrayList<>();
-    for (GroupState state : GroupState.values()) {
-      long count = states.stream().filter(state::equals).count();
+    for (String state : Stream.concat(Stream.of(GroupState.values()).map(GroupState::words), Stream.of(NOT_RUN)).toList()) {
+      int count = Collections.frequency(states, state);
       if (count > 0) {
-        counts.add(count + " " + state.words());
+        counts.add(count + " " + state);
       }
     }
     return lines.size() + (lines.size() == 1 ? " job: " : " jobs: ") + String.join(", ", counts);

@@ -1,6 +1,7 @@
 package org.hawser.internal.cli;
 
 import static java.util.stream.Collectors.joining;
+import static org.hawser.internal.runtime.ShellText.quoted;
 
 import java.util.List;
 import org.hawser.internal.cli.Help.Entry;
@@ -152,9 +153,7 @@ final class Completion {
     return entries.stream().map(Entry::name).collect(joining(" "));
   }
 
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
-  }
+  
 
   private void line(String text) {
     script.append(text).append('\n');

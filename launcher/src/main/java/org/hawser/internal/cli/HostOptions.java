@@ -1,53 +1,63 @@
 package org.hawser.internal.cli;
 
-import org.hawser.internal.cli.RunArguments.Section;
+import java.util.List;
 import org.hawser.internal.cli.RunArguments.Use;
+import org.hawser.internal.runtime.TextFile;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.HostList;
 import org.hawser.internal.runtime.placement.MapBy;
 import org.hawser.internal.runtime.spec.HostChoice;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options that name hosts, and say how ranks fill them. */
+/** Reads the options that name hosts. */
 final class HostOptions {
+  /** Hydra goes through repeated hosts in order, where Open MPI adds them up. */
+  private static final List<String> HYDRA_FLAGS = List.of("f", "hosts");
+
   private HostOptions() {}
 
-  static boolean namesHosts(Section section) {
-    return section.last(Option.HOSTS) != null || section.last(Option.HOSTFILE) != null;
+  static boolean namesHosts(Use use) {
+    return use.option() == Option.HOSTS || use.option() == Option.HOSTFILE;
   }
 
-  /** Returns what holds after these options, where {@code before} held. */
-  static HostChoice read(Section section, HostChoice before) throws UsageException {
-    HostList list = new HostList();
-    MapBy order = before.order();
-    int ranksPerHost = before.ranksPerHost();
-    for (Use use : section.uses()) {
+  /** {@code order} holds unless an option says otherwise. */
+  static HostChoice read(List<Use> uses, @Nullable MapBy order, MapOptions.LocalMachine machine)
+      throws UsageException {
+    HostChoice choice = new HostChoice();
+    choice.order = order;
+    HostList listed = new HostList();
+    HostList filed = new HostList();
+    HostList usual = new HostList();
+    MapBy ownOrder = MapBy.SLOT;
+    String listFlag = "";
+    for (Use use : uses) {
       switch (use.option()) {
-        case HOSTS -> list.addList(use.flag(), use.value());
-        case HOSTFILE -> list.addFile(Values.path(use));
-        case RANKS_PER_HOST -> ranksPerHost = Values.count(use);
-        case ONE_RANK_PER_HOST -> ranksPerHost = 1;
-        case BY_NODE -> order = MapBy.NODE;
-        case MAP_BY -> {
-          String count = ranksPerNode(use);
-          ranksPerHost = count == null ? ranksPerHost : Values.count(count, use.flag());
-          order = MapBy.named(use.value()).orElse(order);
+        case HOSTS -> {
+          listFlag = use.flag();
+          listed.addList(listFlag, use.value());
         }
+        case HOSTFILE -> filed.addFile(Values.path(use));
+        case DEFAULT_HOSTFILE -> {
+          if (!use.value().equals("none")) {
+            usual.addLines(use.value(), TextFile.read(Values.path(use), "hostfile"));
+          }
+        }
+        case NO_LOCAL -> choice.avoidsLauncher = true;
+        case NO_OVERSUBSCRIBE -> choice.staysInSlots = true;
+        case RESOURCE_MANAGER ->
+            choice.ignoresAllocation = use.value().equals("user") || use.value().startsWith("^");
         default -> {}
       }
+      if (namesHosts(use) && HYDRA_FLAGS.contains(Option.withoutDashes(use.flag()))) {
+        ownOrder = MapBy.MENTION;
+      }
     }
-    return new HostChoice(
-        namesHosts(section) ? list.machines() : before.named(), order, ranksPerHost);
-  }
-
-  /** The N of Open MPI's {@code ppr:N:node}. */
-  private static @Nullable String ranksPerNode(Use mapBy) {
-    String count = mapBy.value().replaceFirst("(?i)^ppr:(\\w+):node$", "$1");
-    return count.equals(mapBy.value()) ? null : count;
-  }
-
-  /** Whether this use of {@code --map-by} has an effect. */
-  static boolean honours(Use mapBy) {
-    return MapBy.named(mapBy.value()).isPresent() || ranksPerNode(mapBy) != null;
+    HostList hosts = filed.machines().isEmpty() ? usual : filed;
+    if (!listed.machines().isEmpty()) {
+      hosts = filed.machines().isEmpty() ? listed : listed.pickedFrom(filed, listFlag);
+    }
+    choice.named = hosts.machines().isEmpty() ? null : hosts.pool(ownOrder);
+    new MapOptions(choice, machine).read(uses);
+    return choice;
   }
 }

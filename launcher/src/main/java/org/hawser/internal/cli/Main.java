@@ -3,6 +3,7 @@ package org.hawser.internal.cli;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.program.CCompiler;
 import org.hawser.internal.runtime.program.Installation;
@@ -96,6 +97,6 @@ public final class Main {
   }
 
   static void complain(String text) {
-    System.err.println("hawser: " + text.stripTrailing());
+    System.err.println("hawser: " + ProcessLimits.explain(text).stripTrailing());
   }
 }

@@ -17,6 +17,7 @@ enum Option {
   REPRESENTATION(1, "--repr"),
   DIRECTORY(1, "-wdir", "-wd"),
   TIMEOUT(1, "--timeout"),
+  GRACE(1, "--grace"),
   TAG_OUTPUT(0, "--tag-output", "-prepend-rank", "-l"),
   OUTPUT_DIRECTORY(1, "--output-dir", "--output-filename"),
   EVENTS(1, "--events"),
@@ -27,11 +28,27 @@ enum Option {
   HELP(0, "--help", "-h"),
   VERSION(0, "--version", "-V"),
   HOSTS(1, "--host", "-H", "-hosts"),
-  HOSTFILE(1, "--hostfile", "-machinefile", "-f", "--default-hostfile"),
+  HOSTFILE(1, "--hostfile", "-machinefile", "-f"),
+  DEFAULT_HOSTFILE(1, "--default-hostfile"),
+  RANKFILE(1, "--rankfile", "-rf"),
+  PROGRAM_FILE(1, "--app", "-configfile"),
   MAP_BY(1, "--map-by"),
-  RANKS_PER_HOST(1, "-ppn", "-N", "--npernode"),
-  ONE_RANK_PER_HOST(0, "--pernode"),
-  BY_NODE(0, "--bynode"),
+  RANK_BY(1, "--rank-by"),
+  BIND_TO(1, "--bind-to", "-binding"),
+  REPORT_BINDINGS(0, "--report-bindings"),
+  RANKS_PER_HOST(1, "-ppn", "-N", "--npernode", "-perhost"),
+  CPUS_PER_RANK(1, "--cpus-per-proc", "--cpus-per-rank"),
+  CPU_SET(1, "--cpu-set", "--cpu-list"),
+  COUNT_HWTHREADS(0, "--use-hwthread-cpus"),
+  NO_OVERSUBSCRIBE(0, "--nooversubscribe"),
+  NO_LOCAL(0, "--nolocal", "-skip-launch-node"),
+  RESOURCE_MANAGER(1, "-rmk"),
+  LAUNCHER(1, "-launcher", "-bootstrap"),
+
+  /** Each stands for another option with a value: see {@link Synonyms}. */
+  SHORTHAND(0, "--pernode", "--bynode", "--byslot", "--bycore", "--bind-to-core", "--bind-to-socket"),
+  SHORTHAND_WITH_VALUE(1, "--npersocket", "--ppr"),
+
   LAUNCH_AGENT(1, "--launch-agent", "-launcher-exec"),
   COMPRESS(1, "--compress"),
   LINK(1, "--link"),
@@ -51,22 +68,13 @@ enum Option {
       "-genvall",
       "-envall",
       "--quiet",
-      "-q",
-      "--byslot"),
-
-  BIND_TO(1, "--bind-to"),
+      "-q"),
 
   /** These tune what Hawser does not have, and a job is right without them. */
   MEANINGLESS(
       0,
-      "--nooversubscribe",
-      "--use-hwthread-cpus",
-      "--report-bindings",
       "--display-map",
       "--display-allocation",
-      "--bind-to-core",
-      "--bind-to-socket",
-      "--bycore",
       "--enable-recovery",
       "-disable-auto-cleanup",
       "-print-all-exitcodes",
@@ -74,17 +82,7 @@ enum Option {
       "-v"),
   MEANINGLESS_WITH_VALUE(
       1,
-      "--rank-by",
-      "--prefix",
-      "--cpus-per-proc",
-      "--cpus-per-rank",
-      "--cpu-set",
-      "--npersocket",
-      "--tune",
-      "-launcher",
-      "-bootstrap",
-      "-rmk",
-      "-membind",
+      "--prefix", "-membind",
       "-genvlist",
       "-envlist"),
 
@@ -92,10 +90,7 @@ enum Option {
   UNSUPPORTED(
       0,
       "--stdin",
-      "--app",
-      "-configfile",
-      "--rankfile",
-      "-genvnone",
+      "--tune", "-order-nodes", "-gpus-per-proc", "-genvnone",
       "-envnone",
       "--merge-stderr-to-stdout",
       "--timestamp-output",
@@ -142,7 +137,7 @@ enum Option {
     return nearest;
   }
 
-  private static String withoutDashes(String flag) {
+  static String withoutDashes(String flag) {
     return flag.substring(flag.startsWith("--") ? 2 : 1);
   }
 

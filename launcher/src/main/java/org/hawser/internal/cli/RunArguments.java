@@ -4,7 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hawser.internal.runtime.TextFile;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.cpus.CpuTopology;
 import org.hawser.internal.runtime.spec.JobSpecBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,13 @@ public record RunArguments(List<Section> sections) {
           .findFirst()
           .orElse(null);
     }
+
+    private Section after(Section earlier) {
+      return new Section(
+          Stream.concat(earlier.uses.stream(), uses.stream()).toList(),
+          Stream.concat(earlier.jvmOptions.stream(), jvmOptions.stream()).toList(),
+          words);
+    }
   }
 
   /** JVM options that are one word, beside {@code -D...} and {@code -X...}. */
@@ -58,7 +69,47 @@ public record RunArguments(List<Section> sections) {
     do {
       sections.add(parseSection(rest));
     } while (rest.poll() != null);
+    Use file = sections.getFirst().last(Option.PROGRAM_FILE);
+    if (sections.stream().skip(1).anyMatch(section -> section.last(Option.PROGRAM_FILE) != null)
+        || (file != null && (sections.size() > 1 || !sections.getFirst().words().isEmpty()))) {
+      throw new UsageException("--app and -configfile name all programs, so none can stand beside them");
+    }
+    return file == null ? new RunArguments(sections) : withProgramsOf(file, sections.getFirst());
+  }
+
+  /** Each line of the file is what may stand between two colons. */
+  private static RunArguments withProgramsOf(Use file, Section before) throws UsageException {
+    List<Section> sections = new ArrayList<>();
+    String name = file.value();
+    CommandLines.forEach(
+        name,
+        TextFile.read(Values.path(file), "file of programs"),
+        (_, _, words) -> {
+          Deque<String> rest = new ArrayDeque<>(words);
+          do {
+            Section section = parseSection(rest);
+            if (section.last(Option.PROGRAM_FILE) != null) {
+              throw new UsageException("it names another file of programs");
+            }
+            // Hydra's files may have a line of options alone, which go with the next program.
+            if (!sections.isEmpty() && sections.getLast().words().isEmpty()) {
+              section = section.after(sections.removeLast());
+            }
+            sections.add(section);
+          } while (rest.poll() != null && !rest.isEmpty());
+        });
+    if (sections.isEmpty()) {
+      throw new UsageException(name + " names no program");
+    }
+    sections.set(0, sections.getFirst().after(before));
     return new RunArguments(sections);
+  }
+
+  /** The same, with the options that Open MPI's variables stand for before all others. */
+  RunArguments withDefaultsFrom(Map<String, String> environment) {
+    List<Section> all = new ArrayList<>(sections);
+    all.set(0, all.getFirst().after(new Section(Synonyms.in(environment), List.of(), List.of())));
+    return new RunArguments(all);
   }
 
   /** For a line of a batch file or a group's arguments, which must describe a job to start. */
@@ -72,7 +123,11 @@ public record RunArguments(List<Section> sections) {
 
   /** Sets what the options say, and adds the programs. */
   public void applyTo(JobSpecBuilder job) throws UsageException {
-    RunOptions.read(this, job);
+    applyTo(job, CpuTopology::ofThisMachine);
+  }
+
+  void applyTo(JobSpecBuilder job, MapOptions.LocalMachine machine) throws UsageException {
+    RunOptions.read(this, job, machine);
   }
 
   /** Stops before a colon. */
@@ -123,7 +178,7 @@ public record RunArguments(List<Section> sections) {
       }
       values.add(rest.removeFirst());
     }
-    return new Use(option, flag, values);
+    return Synonyms.resolve(new Use(option, flag, values));
   }
 
   /** Hydra takes {@code -genv NAME=VALUE} as well as {@code -genv NAME VALUE}. */

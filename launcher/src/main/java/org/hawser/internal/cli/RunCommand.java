@@ -19,7 +19,7 @@ final class RunCommand {
     RuntimeHosts hosts = RuntimeHosts.of(List.of(), null, true, System.getenv());
     JobSpecBuilder builder = new JobSpecBuilder(hosts);
     builder.inheritsStreams = true;
-    arguments.applyTo(builder);
+    arguments.withDefaultsFrom(System.getenv()).applyTo(builder);
     JobSpec spec = builder.build();
     if (arguments.has(Option.DRY_RUN)) {
       if (!spec.passedOver().isEmpty()) {
@@ -32,9 +32,11 @@ final class RunCommand {
       return 0;
     }
     try (SignalGuard guard = new SignalGuard(hosts)) {
-      return guard.runtime.start(spec).join().exitCode();
-    } catch (IllegalStateException e) {
-      throw new InterruptedException("interrupted before the job began");
+      try {
+        return guard.exitCode(guard.runtime.start(spec).join().exitCode());
+      } catch (IllegalStateException e) {
+        return guard.exitCode(1); // A signal came before the job began.
+      }
     }
   }
 }

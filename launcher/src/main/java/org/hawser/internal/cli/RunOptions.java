@@ -1,14 +1,18 @@
 package org.hawser.internal.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.hawser.internal.runtime.pmi.PmiProtocol.CRAY;
 import static org.hawser.internal.runtime.pmi.PmiProtocol.PMI1;
 import static org.hawser.internal.runtime.pmi.PmiProtocol.PMIX;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.cli.RunArguments.Section;
 import org.hawser.internal.cli.RunArguments.Use;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.MapBy;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.hawser.internal.runtime.program.MpiLibrary;
 import org.hawser.internal.runtime.program.ProgramRequest;
@@ -40,7 +44,7 @@ final class RunOptions {
   }
 
   /** Programs that {@code job} has already are a group's templates. */
-  static void read(RunArguments arguments, JobSpecBuilder job) throws UsageException {
+  static void read(RunArguments arguments, JobSpecBuilder job, MapOptions.LocalMachine machine) throws UsageException {
     boolean hasTemplates = !job.programs.isEmpty();
     if (hasTemplates && ProgramOptions.areIn(arguments)) {
       throw new UsageException(
@@ -49,30 +53,40 @@ final class RunOptions {
     }
     RunOptions options = new RunOptions(job);
     List<Section> sections = arguments.sections();
+    MapBy order = job.hosts.order;
+    List<Use> shared = new ArrayList<>();
     for (int i = 0; i < sections.size(); i++) {
       Section section = sections.get(i);
+      HostChoice ownHosts = null;
       // Once a later program names hosts, those that name none share the first program's.
-      boolean hasOwnHosts = i > 0 && HostOptions.namesHosts(section);
-      HostChoice hosts = HostOptions.read(section, job.hosts);
-      job.hosts = hasOwnHosts ? job.hosts : hosts;
+      if (i > 0 && section.uses().stream().anyMatch(HostOptions::namesHosts)) {
+        
+        List<Use> own = new ArrayList<>(shared);
+        own.removeIf(HostOptions::namesHosts);
+        own.addAll(section.uses());
+        ownHosts = HostOptions.read(own, order, machine);
+      } else {
+        shared.addAll(section.uses());
+      }
       if (!hasTemplates) {
         ProgramRequest request = ProgramOptions.read(arguments, i);
         Use count = section.last(Option.RANKS);
         job.programs.add(
             new ProgramChoice(
-                request, count == null ? 0 : Values.count(count), hasOwnHosts ? hosts : null));
+                request, count == null ? 0 : Values.count(count), ownHosts));
       }
       for (Use use : section.uses()) {
         options.apply(use);
       }
     }
-    job.countsProcesses = job.isRedundant && !hasTemplates;
+    job.hosts = HostOptions.read(shared, order, machine);
+ job.countsProcesses = job.isRedundant && !hasTemplates;
   }
 
   private void apply(Use use) throws UsageException {
     switch (use.option()) {
       case REPLICAS -> job.replicas = Values.count(use);
-      case REPLICATE -> job.replicatedRanks.or(Values.ranks(use));
+      case REPLICATE -> job.replicatedRanks.or(Values.numbers(use, use.value(), "ranks"));
       case REDUNDANT -> job.isRedundant = true;
       case CHECK_TWINS -> job.checksTwins = true;
       case NO_CHECK_TWINS -> job.checksTwins = false;
@@ -99,11 +113,18 @@ final class RunOptions {
       case PMI ->
           job.pmi = Values.constant(use, "needs pmi1, pmix or cray", List.of(PMI1, PMIX, CRAY));
       case MCA -> applyParameter(use);
-      case BIND_TO -> passOverUnless(use.value().equals("none"), use);
-      case MAP_BY -> passOverUnless(HostOptions.honours(use), use);
+      case GRACE -> job.grace = use.value().equals("0") ? Duration.ZERO : Values.seconds(use);
+      case REPORT_BINDINGS -> job.reportsBindings = true;
+      case LAUNCHER -> setLauncher(use);
       case MEANINGLESS, MEANINGLESS_WITH_VALUE -> passOverUnless(false, use);
-      case HOSTS, HOSTFILE, RANKS_PER_HOST, ONE_RANK_PER_HOST, BY_NODE -> {
+      case HOSTS, HOSTFILE, DEFAULT_HOSTFILE, NO_LOCAL, NO_OVERSUBSCRIBE, RESOURCE_MANAGER -> {
         // HostOptions reads these.
+      }
+      case MAP_BY, RANK_BY, BIND_TO, RANKFILE, RANKS_PER_HOST, CPUS_PER_RANK, CPU_SET, COUNT_HWTHREADS -> {
+        // MapOptions reads these.
+      }
+      case PROGRAM_FILE, SHORTHAND, SHORTHAND_WITH_VALUE -> {
+        // RunArguments has put others in their place.
       }
       case RANKS,
           CLASS_PATH,
@@ -141,6 +162,15 @@ final class RunOptions {
 
   private void setLaunchAgent(Use use) throws UsageException {
     job.launchAgent = RuntimeHosts.checkLaunchAgent(use.values().getLast(), use.flag());
+  }
+
+  /** Hydra's. With {@code fork} it starts every rank here, whatever host it names. */
+  private void setLauncher(Use use) {
+    switch (use.value()) {
+      case "fork", "manual" -> job.localOnlyOption = use.toString();
+      case "ssh" -> job.launchAgent = requireNonNullElse(job.launchAgent, RuntimeHosts.SSH);
+      default -> passOverUnless(false, use);
+    }
   }
 
   private void setPorts(int first, int count) {

@@ -1,49 +1,64 @@
 package org.hawser.internal.cli;
 
 import java.io.IOException;
-import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.runtime.group.JobRuntime;
+import org.hawser.internal.runtime.host.OwnSignals;
+import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 
 /**
- * A command's runtime, which SIGINT, SIGTERM and SIGHUP close in order. The JVM exits with 128 +
- * the signal once the command has closed this too.
+ * A command's runtime, and what signals do to it. SIGINT, SIGTERM and SIGHUP end its jobs after their
+ * grace period, and a second one at once. SIGUSR1 and SIGUSR2 are passed on to them.
  */
 final class SignalGuard implements AutoCloseable {
-  /** After this the launcher leaves the rest of its jobs to the janitor. */
-  private static final long PATIENCE_SECONDS = 20;
+  /** After a second signal and this, the launcher leaves the rest of its jobs to the janitor. */
+  private static final long PATIENCE_NANOS = 20_000_000_000L;
+
+  private static final int SIGNALLED = 128;
 
   final JobRuntime runtime;
+  private int exitCode;
+  private long signalledNanos;
 
-  private final CountDownLatch ended = new CountDownLatch(1);
-
-  SignalGuard(RuntimeHosts hosts) throws IOException, InterruptedException {
+  SignalGuard(RuntimeHosts hosts) throws IOException {
     runtime = new JobRuntime(hosts);
-    try {
-      Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
-    } catch (IllegalStateException e) {
-      throw new InterruptedException("interrupted before the job began");
-    }
+    OwnSignals.handle("HUP", () -> end(1));
+    OwnSignals.handle("INT", () -> end(2));
+    OwnSignals.handle("TERM", () -> end(15));
+    OwnSignals.handle("USR1", () -> runtime.passOn("USR1"));
+    OwnSignals.handle("USR2", () -> runtime.passOn("USR2"));
+    runtime.watchSignals();
   }
 
-  private void onSignal() {
-    if (ended.getCount() > 0) {
-      Thread.ofPlatform().daemon().start(runtime::close);
-      try {
-        var _ = ended.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
+  private void end(int signal) {
+    boolean isFirst;
+    synchronized (this) {
+      isFirst = exitCode == 0;
+      if (isFirst) {
+        exitCode = SIGNALLED + signal;
+        signalledNanos = System.nanoTime();
+      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - signalledNanos) < SignalWitness.DELAY_MILLIS) {
+        return; // One signal, to this process and to its group.
       }
     }
+    Duration grace = runtime.stopAll(isFirst);
+    long dueNanos = System.nanoTime() + grace.toNanos() + PATIENCE_NANOS;
+    while (dueNanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(dueNanos - System.nanoTime());
+    }
+    Runtime.getRuntime().halt(exitCode(0));
+  }
+
+  /** 128 + the signal that has ended the jobs, or else {@code otherwise}. */
+  synchronized int exitCode(int otherwise) {
+    return exitCode == 0 ? otherwise : exitCode;
   }
 
   @Override
   public void close() {
-    try {
-      runtime.close();
-    } finally {
-      ended.countDown();
-    }
+    runtime.close();
   }
 }

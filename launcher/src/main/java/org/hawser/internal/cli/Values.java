@@ -10,6 +10,7 @@ import java.util.Locale;
 import org.hawser.internal.cli.RunArguments.Use;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.NumberLists;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.spec.DebugSpec;
 import org.hawser.internal.runtime.spec.PortRange;
@@ -95,18 +96,12 @@ final class Values {
         rank, parts.length == 1 ? USUAL_DEBUG_PORT : PortRange.port(parts[1], use.flag()));
   }
 
-  /** A list such as {@code 0,4-7}. */
-  static BitSet ranks(Use use) throws UsageException {
-    BitSet chosen = new BitSet();
-    for (String range : use.value().split(",", -1)) {
-      int dash = range.indexOf('-');
-      int first = naturalOrMinusOne(dash < 0 ? range : range.substring(0, dash));
-      int last = dash < 0 ? first : naturalOrMinusOne(range.substring(dash + 1));
-      if (first < 0 || last < first || last >= JobShape.MAX_PROCESSES) {
-        throw new UsageException(
-            use.flag() + " needs ranks such as 0,4-7, not '" + use.value() + "'");
-      }
-      chosen.set(first, last + 1);
+  /** A list of {@code things} such as {@code 0,4-7}, which is the value or a part of it. */
+  static BitSet numbers(Use use, String text, String things) throws UsageException {
+    BitSet chosen = NumberLists.parse(text);
+    if (chosen == null) {
+      throw new UsageException(
+          use.flag() + " needs " + things + " such as 0,4-7, not '" + use.value() + "'");
     }
     return chosen;
   }

@@ -33,7 +33,7 @@ class BatchFileTest {
 
   @Test
   void splitsWordsAsAShellDoes() throws UsageException {
-    assertThat(BatchFile.split("a\t 'b \\ c'\"d \\\" \\e\" '' f\\ g#h\u00A0i # j 'k"))
+    assertThat(CommandLines.split("a\t 'b \\ c'\"d \\\" \\e\" '' f\\ g#h\u00A0i # j 'k"))
         .containsExactly("a", "b \\ cd \" \\e", "", "f g#h", "i");
   }
 

@@ -21,13 +21,12 @@ class HelpTest {
       EnumSet.of(
           Option.HELP,
           Option.VERSION,
-          Option.ONE_RANK_PER_HOST,
-          Option.BY_NODE,
+          Option.DEFAULT_HOSTFILE, Option.RANK_BY, Option.CPUS_PER_RANK, Option.CPU_SET, Option.COUNT_HWTHREADS, Option.NO_OVERSUBSCRIBE, Option.NO_LOCAL, Option.RESOURCE_MANAGER, Option.LAUNCHER, Option.SHORTHAND, Option.SHORTHAND_WITH_VALUE,
           Option.MCA,
           Option.GLOBAL_VARIABLE,
           Option.PROGRAM_VARIABLE,
           Option.IMPLIED,
-          Option.BIND_TO,
+          
           Option.MEANINGLESS,
           Option.MEANINGLESS_WITH_VALUE,
           Option.UNSUPPORTED);
@@ -91,7 +90,7 @@ class HelpTest {
   @CsvSource({
     "r, run relay",
     "run -np 4 --repl, --replicas --replicate",
-    "'run --map-by \"\"', slot node public-last",
+    "'run --map-by \"\"', slot node public-last socket numa",
     "run --compress o, on off",
     "run --hostfile r, ''",
     "run -np 4 Ap, ''",

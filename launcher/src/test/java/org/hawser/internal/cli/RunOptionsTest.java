@@ -169,8 +169,8 @@ class RunOptionsTest {
   @Test
   void passesOverOnlyWhatItDoesNotDo() throws UsageException {
     assertThat(spec("--bind-to none --map-by node --oversubscribe app").passedOver()).isEmpty();
-    assertThat(spec("--map-by socket -mca pml ob1 app").passedOver())
-        .containsExactly("--map-by socket", "-mca pml ob1");
+    assertThat(spec("--map-by socket --prefix /opt -mca pml ob1 app").passedOver())
+        .containsExactly("--prefix /opt", "-mca pml ob1");
   }
 
   @Test

@@ -16,6 +16,7 @@ final class Callers {
   private final Streams streams;
   private final EngineLock lock;
   private final EngineHost host;
+  final Appointments appointments;
   private volatile Thread latest = Thread.currentThread();
   private volatile long place;
   private volatile long milestone = Long.MAX_VALUE;
@@ -26,6 +27,7 @@ final class Callers {
     this.streams = streams;
     this.lock = lock;
     this.host = host;
+ appointments = new Appointments(lock);
   }
 
   /** Takes the lock. */
@@ -48,6 +50,14 @@ final class Callers {
   void leave() {
     if (--depth == 0) {
       advance();
+      keepAppointments();
+    }
+  }
+
+  /** At the end of a call, or while it waits. */
+  void keepAppointments() {
+    if (appointments.isActive) {
+      appointments.keep((place + 1) / 2, place % 2 == 0);
     }
   }
 

@@ -36,6 +36,17 @@ public final class ProgramPosition {
     callers.whenBeyond(place, listener);
   }
 
+  /** Returns the number of a call that the program does not get beyond until {@link #runIn}. */
+  public long hold() {
+    callers.appointments.hold();
+    return callers.place() / 2 + 1;
+  }
+
+  /** Ends the hold. {@code action} runs on the program's thread, within the call of that number. */
+  public void runIn(long call, Runnable action) {
+    callers.appointments.make(call, action);
+  }
+
   /** In a rank with twins, the thread that is in MPI or was there last. */
   public Thread latestCaller() {
     return callers.latest();

@@ -17,6 +17,7 @@ final class Progress {
   private final Streams streams;
   private final Matcher matcher;
   private final Departures departures;
+  private final Callers callers;
   private final EngineLock lock;
   private final EngineHost host;
   private final boolean hasTwins;
@@ -43,7 +44,8 @@ final class Progress {
   private long waitsBegun;
 
   Progress(
-      Streams streams, Matcher matcher, Departures departures, EngineLock lock, EngineHost host) {
+      Streams streams, Matcher matcher, Departures departures, Callers callers, EngineLock lock, EngineHost host) {
+ this.callers = callers;
     this.departures = departures;
     this.streams = streams;
     this.matcher = matcher;
@@ -98,6 +100,9 @@ final class Progress {
       throw new MpiError(ErrorClass.OTHER, "a user's operation or callback must not wait for MPI");
     }
     streams.decisions().closeFailedPolls();
+    if (hasTwins && Thread.currentThread().equals(callers.latest())) {
+      callers.keepAppointments();
+    }
     waitsBegun += idleState == EngineHost.BUSY ? 1 : 0;
     WaiterQuery asked = waiterQuery;
     if (asked != null) {

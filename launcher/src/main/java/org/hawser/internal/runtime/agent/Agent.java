@@ -1,24 +1,26 @@
 package org.hawser.internal.runtime.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.host.LocalHost;
+import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.pmi.PmiEvent;
+import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.wire.AgentMessage;
 import org.hawser.internal.runtime.wire.AgentMessage.Bye;
@@ -26,6 +28,7 @@ import org.hawser.internal.runtime.wire.AgentMessage.Control;
 import org.hawser.internal.runtime.wire.AgentMessage.Disconnected;
 import org.hawser.internal.runtime.wire.AgentMessage.Exited;
 import org.hawser.internal.runtime.wire.AgentMessage.Fault;
+import org.hawser.internal.runtime.wire.AgentMessage.JobSignal;
 import org.hawser.internal.runtime.wire.AgentMessage.Journal;
 import org.hawser.internal.runtime.wire.AgentMessage.Kill;
 import org.hawser.internal.runtime.wire.AgentMessage.OfFlow;
@@ -33,6 +36,7 @@ import org.hawser.internal.runtime.wire.AgentMessage.OfProcess;
 import org.hawser.internal.runtime.wire.AgentMessage.Paused;
 import org.hawser.internal.runtime.wire.AgentMessage.Pmi;
 import org.hawser.internal.runtime.wire.AgentMessage.Ready;
+import org.hawser.internal.runtime.wire.AgentMessage.Refusal;
 import org.hawser.internal.runtime.wire.AgentMessage.Setup;
 import org.hawser.internal.runtime.wire.AgentMessage.Signal;
 import org.hawser.internal.runtime.wire.AgentMessage.Start;
@@ -93,12 +97,12 @@ final class Agent implements JobHost.Listener, AutoCloseable {
 
   /** Returns when no process runs any more. */
   void serve(MessageConnection pipes) throws IOException, InterruptedException {
-    pipes.send(new Ready(host.sharedMemory(0)));
+    pipes.send(
+        new Ready(host.sharedMemory(0), Arrays.stream(setup.processes()).mapToObj(host::binding).toList()));
     session.attach(pipes);
     LauncherDialer caller = LauncherDialer.start(setup, session, pipes);
-    while (!isDismissed
-        && session.unconfirmedMillis() <= setup.timeoutMillis()
-        && !caller.isLauncherGone()) {
+    LauncherPatience patience = new LauncherPatience(session, setup.timeoutMillis());
+    while (!isDismissed && !patience.hasRunOut() && !caller.isLauncherGone()) {
       renewLease();
       AgentMessage order = orders.poll();
       if (order != null) {
@@ -115,6 +119,24 @@ final class Agent implements JobHost.Listener, AutoCloseable {
       host.killAtOnce();
     }
     host.stopAll();
+  }
+
+  /**
+   * This process has been sent a signal. A host that shuts down sends SIGTERM too, and that must not
+   * end a job that can do without it. Any thread may call it.
+   */
+  void onSignal(String name) {
+    boolean isExpendable = shape.isReplicated() || setup.settings().pmi().protocol() == PmiProtocol.NONE;
+    if (name.equals("TERM") && isExpendable) {
+      var _ = CompletableFuture.runAsync(
+          () -> {
+            var _ = orders.offer(new JobSignal(name));
+            host.wake();
+          },
+          CompletableFuture.delayedExecutor(SignalWitness.DELAY_MILLIS, TimeUnit.MILLISECONDS));
+    } else {
+      session.send(new JobSignal(name));
+    }
   }
 
   /** The agent cannot end its processes while it is frozen with them, but the kernel can. */
@@ -159,6 +181,7 @@ final class Agent implements JobHost.Listener, AutoCloseable {
       case Journal(int process, JournalUpdate update) -> host.pass(process, update);
       case Signal(int process, String name) -> host.signal(process, name);
       case Pmi(int process, PmiEvent.Fence fence) -> host.release(process, fence);
+      case JobSignal(String name) -> host.signalAll(name);
       case Stop _ -> stop();
       case Bye _ -> isDismissed = true;
       default -> throw MessageConnection.unexpected(order);
@@ -172,9 +195,9 @@ final class Agent implements JobHost.Listener, AutoCloseable {
     Process child;
     try {
       Redirect source = input == null ? Redirect.from(new File("/dev/null")) : Redirect.PIPE;
-      child = host.start(process, requireNonNull(programs.get(process)), source);
+      child = host.start(process, source);
     } catch (IOException e) {
-      onProtocolError(process, "could not be started: " + e.getMessage());
+      onProtocolError(process, "could not be started: " + Refusal.of(e).reason());
       output.close();
       error.close();
       return;

@@ -22,7 +22,8 @@ final class RelayAgent {
       pipes.send(new RelayOpen(relay.endpoint()));
       AgentSession session = new AgentSession(order.timeoutMillis(), _ -> {});
       session.attach(pipes);
-      while (!session.isBroken() && session.unconfirmedMillis() <= order.timeoutMillis()) {
+      LauncherPatience patience = new LauncherPatience(session, order.timeoutMillis());
+      while (!session.isBroken() && !patience.hasRunOut()) {
         Thread.sleep(TICK_MILLIS);
       }
     }

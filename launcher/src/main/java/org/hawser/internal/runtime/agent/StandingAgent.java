@@ -3,9 +3,13 @@ package org.hawser.internal.runtime.agent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.host.LocalHost;
+import org.hawser.internal.runtime.host.OwnSignals;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.shipping.ClassStore;
@@ -13,7 +17,6 @@ import org.hawser.internal.runtime.shipping.Relocation;
 import org.hawser.internal.runtime.shipping.ShippedPrograms;
 import org.hawser.internal.runtime.wire.AgentMessage;
 import org.hawser.internal.runtime.wire.AgentMessage.Piece;
-import org.hawser.internal.runtime.wire.AgentMessage.Ready;
 import org.hawser.internal.runtime.wire.AgentMessage.Refusal;
 import org.hawser.internal.runtime.wire.AgentMessage.Setup;
 import org.hawser.internal.runtime.wire.AgentMessage.Wanted;
@@ -34,7 +37,9 @@ final class StandingAgent {
   private int threads;
 
   /** The jobs that may have processes. */
-  private int running;
+  private final Set<Agent> running = new HashSet<>();
+
+  private boolean isTerminated;
 
   StandingAgent(MessageConnection pipes, long timeoutMillis, HostServices services) {
     this.pipes = pipes;
@@ -48,11 +53,22 @@ final class StandingAgent {
     channels.start();
     pipes.whenBroken(this::wake);
     long silentMillis = 0;
-    while (pipes.isBroken() ? threads > 0 : running > 0 || silentMillis <= timeoutMillis) {
+    for (String name : List.of("USR1", "USR2", "TERM")) {
+      OwnSignals.handle(name, () -> onSignal(name));
+    }
+    services.witness().start();
+    while (pipes.isBroken() || isTerminated
+        ? threads > 0
+        : !running.isEmpty() || silentMillis <= timeoutMillis) {
       wait(TICK_MILLIS);
       channels.session().countSilence(TICK_MILLIS, Long.MAX_VALUE);
       silentMillis = channels.session().isAnswering() ? 0 : silentMillis + TICK_MILLIS;
     }
+  }
+
+  private synchronized void onSignal(String name) {
+    isTerminated |= name.equals("TERM");
+    running.forEach(agent -> agent.onSignal(name));
   }
 
   private synchronized void wake() {
@@ -84,9 +100,10 @@ final class StandingAgent {
     Setup setup;
     Map<Integer, Program> programs;
     LocalHost host;
-    try {
+    try (PreparationBeat beat = new PreparationBeat(own)) {
       setup = own.expect(Setup.class);
-      programs = unpack(setup, own);
+      beat.start();
+      programs = unpack(setup, own, beat);
       host =
           new LocalHost(
               services,
@@ -94,7 +111,7 @@ final class StandingAgent {
               setup.variables(),
               setup.settings(),
               setup.callBack().number(),
-              setup.processes().length);
+              programs);
     } catch (IOException e) {
       try {
         own.send(Refusal.of(e));
@@ -103,38 +120,39 @@ final class StandingAgent {
       }
       return;
     }
-    synchronized (this) {
-      running++;
-    }
     try (Agent agent = new Agent(setup, programs, host)) {
+      synchronized (this) {
+        running.add(agent);
+      }
       try (host) {
         agent.serve(own);
       } finally {
-        onJobEnd();
-      }
+        onJobEnd(agent);
+ }
       agent.takeLeave();
     }
   }
 
   /** Without its login, the launcher takes the last job's word that nothing is left here. */
-  private synchronized void onJobEnd() throws IOException {
-    if (--running == 0 && threads == 1 && pipes.isBroken()) {
+  private synchronized void onJobEnd(Agent agent) throws IOException {
+ running.remove(agent);
+ if (running.isEmpty() && threads == 1 && pipes.isBroken()) {
       services.close();
     }
   }
 
   /** Fetches what this host lacks, and returns each process's program. */
-  private Map<Integer, Program> unpack(Setup setup, MessageConnection own) throws IOException {
+  private Map<Integer, Program> unpack(Setup setup, MessageConnection own, PreparationBeat beat) throws IOException {
     Installation here = services.installation();
     ShippedPrograms shipped = setup.shipped();
     Map<Path, Path> moves;
     try (ClassStore store = new ClassStore(here.sentFolder(), shipped.items())) {
-      own.send(new Wanted(store.findMissing()));
+      beat.send(new Wanted(store.findMissing()));
       AgentMessage message = own.receive();
       for (; message instanceof Piece piece; message = own.receive()) {
         store.append(piece.item(), piece.name(), piece.bytes());
       }
-      if (!(message instanceof Ready)) {
+      if (!(message instanceof AgentMessage.Sent)) {
         throw MessageConnection.unexpected(message);
       }
       moves = store.finish();

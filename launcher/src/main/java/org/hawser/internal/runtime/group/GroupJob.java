@@ -115,6 +115,9 @@ final class GroupJob {
     ProcessLayout layout =
         ProcessLayout.of(granted.placement(), group.runtime.hosts, spec.launchAgent());
     PmiProtocol protocol = plan.mpi().protocol();
+    if (protocol == PmiProtocol.CRAY && spec.launchAgent() == null) {
+      layout = layout.inOneStep(group.runtime.hosts.allocation());
+    }
     List<String> hosts = new ArrayList<>();
     for (HostAccess host : layout.hosts()) {
       boolean needsOwnName = protocol == PmiProtocol.CRAY && host.name().equals(ThisMachine.NAME);
@@ -134,7 +137,12 @@ final class GroupJob {
               layout.programByRank(),
               claim == null ? 0 : claim.port,
               claim == null ? new int[0] : claim.firstPidByHost);
-      JobSettings settings = new JobSettings(pmi, granted.affinity(spec));
+      boolean countsSlots = !group.runtime.hosts.oversubscribes();
+      int[] neighbours = new int[hosts.size()];
+      for (int process : countsSlots ? layout.shape().processes() : new int[0]) {
+        neighbours[layout.hostByProcess()[process]] = granted.placement().machineOf(process).slots();
+      }
+      JobSettings settings = new JobSettings(pmi, granted.affinity(spec, firstRank, countsSlots), neighbours);
       return run(new PreparedJob(spec, layout, programsByRank, settings), granted);
     }
   }

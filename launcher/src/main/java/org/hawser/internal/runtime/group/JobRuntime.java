@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.group;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -86,15 +87,41 @@ public final class JobRuntime implements Closeable {
     unended.remove(group);
   }
 
-  @Override
-  public void close() {
+  /** For a runtime that is given the signals of its process. */
+  public void watchSignals() {
+    services.witness().start();
+  }
+
+  /** Passes a signal that this process has been sent on to the jobs that run. */
+  public void passOn(String signal) {
     List<RunningGroup> groups;
     synchronized (this) {
-      isClosed = true;
       groups = new ArrayList<>(unended);
     }
-    // The last first, so that none that waits starts on the slots of one that was stopped.
-    groups.reversed().forEach(group -> group.stop(Escalation.PROMPT));
+    groups.forEach(group -> group.passOn(signal));
+  }
+
+  /** Takes no more groups, and starts to end all. Returns the longest time that one gets. */
+  public Duration stopAll(boolean givesGrace) {
+    Duration longest = Duration.ZERO;
+    for (RunningGroup group : closeQueue()) {
+      Escalation way = givesGrace ? group.grace() : Escalation.AT_ONCE;
+      longest = way.patience().compareTo(longest) > 0 ? way.patience() : longest;
+      group.stop(way);
+    }
+    return longest;
+  }
+
+  /** The last first, so that none that waits starts on the slots of one that was stopped. */
+  private synchronized List<RunningGroup> closeQueue() {
+    isClosed = true;
+    return new ArrayList<>(unended).reversed();
+  }
+
+  @Override
+  public void close() {
+    List<RunningGroup> groups = closeQueue();
+    groups.forEach(group -> group.stop(Escalation.PROMPT));
     groups.forEach(RunningGroup::awaitUninterruptibly);
     try {
       logins.close();

@@ -214,6 +214,18 @@ public final class RunningGroup {
     return isSent;
   }
 
+  synchronized void passOn(String signal) {
+    for (GroupJob job : jobs) {
+      if (job.running != null) {
+        job.running.passOn(signal);
+      }
+    }
+  }
+
+  synchronized Escalation grace() {
+    return Escalation.grace(plan == null ? null : plan.spec().grace());
+  }
+
   /** Returns the first new rank. */
   public int grow(int count, ProgramRequest request) throws IOException, UsageException {
     return grow(count, new ProgramResolver(runtime.services.installation()).resolve(request));
@@ -263,6 +275,11 @@ public final class RunningGroup {
   /** The ranks that it has ever had; none if it was refused. */
   public synchronized int size() {
     return size;
+  }
+
+  /** Whether any of its processes was ever started, or was about to be. */
+  public synchronized boolean hasStarted() {
+    return hasStarted;
   }
 
   public synchronized GroupState state() {

@@ -23,6 +23,8 @@ final class ControlServer implements Closeable {
   private final ServerSocketChannel server;
   private final @Nullable ControlConnection[] connections;
 
+  private int withMemory;
+
   ControlServer(Path socket, JobShape shape) throws IOException {
     this.shape = shape;
     this.connections = new ControlConnection[shape.processLimit()];
@@ -88,6 +90,7 @@ final class ControlServer implements Closeable {
       if (message == null) {
         return;
       } else if (connection.process != ControlConnection.UNKNOWN) {
+        withMemory += message instanceof ControlMessage.Machine ? 1 : 0;
         listener.onMessage(connection.process, message);
       } else if (message instanceof Hello hello && exists(hello)) {
         admit(connection, hello, listener);
@@ -116,6 +119,16 @@ final class ControlServer implements Closeable {
     if (!listener.onHello(process)) {
       connection.close();
     }
+  }
+
+  /** How many processes have opened the shared memory. */
+  int withMemory() {
+    return withMemory;
+  }
+
+  boolean isConnected(int process) {
+    ControlConnection connection = connections[process];
+    return connection != null && connection.isOpen();
   }
 
   void send(int process, ControlMessage message) {

@@ -56,6 +56,7 @@ public final class HostServices implements Closeable {
           Thread.ofPlatform().daemon().name("hawser-worker").factory());
   private final Thread renewer =
       Thread.ofPlatform().daemon().name("hawser-cache").unstarted(Cache::renewHolds);
+  private final SignalWitness witness = new SignalWitness();
   private @Nullable Janitor janitor;
   private @Nullable PmixDaemon pmix;
 
@@ -81,6 +82,11 @@ public final class HostServices implements Closeable {
 
   public Installation installation() {
     return installation;
+  }
+
+  /** Whoever passes this process's signals on must start it. */
+  public SignalWitness witness() {
+    return witness;
   }
 
   CopyStyles copyStyles() {
@@ -170,6 +176,7 @@ public final class HostServices implements Closeable {
   public synchronized void close() throws IOException {
     workers.shutdown();
     renewer.interrupt();
+ witness.close();
     closePmix();
     for (Path spare = spareDirectories.poll(); spare != null; spare = spareDirectories.poll()) {
       var _ = spare.toFile().delete();

@@ -59,19 +59,24 @@ final class JobFiles implements Closeable {
     return memoryNames.getLast();
   }
 
-  /** Returns the path by which a process opens a new file of shared memory. */
-  Path createMemory(String purpose) throws IOException {
+  /**
+   * Returns the paths by which a process opens a new file of shared memory. Without a name, the
+   * memory goes when its last user does, however that happens, but a process in a user namespace of
+   * its own cannot open it. So if it {@code keepsName}, the name is the first of two paths.
+   */
+  List<Path> createMemory(String purpose, boolean keepsName) throws IOException {
     Path file = memoryPath(purpose);
     memories.add(
         FileChannel.open(
             file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------"))));
     Path descriptor = Descriptors.of(file);
     if (descriptor == null) {
-      return file;
+      return List.of(file);
+    } else if (keepsName) {
+      return List.of(file, descriptor);
     }
-    // Without a name, the memory goes when its last user does, however that happens.
     Files.delete(file);
-    return descriptor;
+    return List.of(descriptor);
   }
 
   @Override

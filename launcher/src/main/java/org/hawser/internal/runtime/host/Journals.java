@@ -11,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.replication.journal.JournalMemory;
 import org.hawser.internal.runtime.host.JournalUpdate.Open;
 import org.hawser.internal.runtime.program.Installation;
+import org.hawser.internal.runtime.program.LibraryChoice;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.program.TwinLibrary;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +36,12 @@ final class Journals implements Closeable {
 
   /** What is made for the first journal. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
-  private record Store(Path file, FileChannel channel, Arena arena, Path library, byte[] secret) {}
+  private record Store(List<Path> paths, FileChannel channel, Arena arena, Path library, byte[] secret) {}
 
   private final HostServices services;
   private final JobFiles files;
   private final JobShape shape;
+  private final Collection<Program> programs;
   private final @Nullable String jobSecret;
   private final Map<Integer, Place> places = new ConcurrentHashMap<>();
   private @Nullable Store store;
@@ -48,7 +51,8 @@ final class Journals implements Closeable {
   private long leaseEndNanos;
 
   /** {@code jobSecret} is in hexadecimal. Only a job on one host may lack it. */
-  Journals(HostServices services, JobFiles files, JobShape shape, @Nullable String jobSecret) {
+  Journals(HostServices services, JobFiles files, JobShape shape, Collection<Program> programs, @Nullable String jobSecret) {
+ this.programs = programs;
     this.services = services;
     this.files = files;
     this.shape = shape;
@@ -73,9 +77,11 @@ final class Journals implements Closeable {
   private void open(int process, Open settings) throws IOException {
     if (store == null) {
       Path library = TwinLibrary.of(services.installation());
-      Path file = files.createMemory("journals");
+      // Each program that a replica starts opens it anew, so a name must last as long as the job.
+      boolean keepsName = programs.stream().distinct().anyMatch(LibraryChoice::mayBeWrapper);
+      List<Path> paths = files.createMemory("journals", keepsName);
       store =
-          new Store(file, FileChannel.open(file, READ, WRITE), Arena.ofShared(), library, secret());
+          new Store(paths, FileChannel.open(paths.getLast(), READ, WRITE), Arena.ofShared(), library, secret());
     }
     long offset = storeBytes;
     storeBytes += JournalMemory.BYTES;
@@ -129,7 +135,7 @@ final class Journals implements Closeable {
     Place place = places.get(process);
     if (place != null && store != null) {
       place.carrier().memory.setInstalled(installedFolders(program));
-      environment.put(JournalMemory.VARIABLE, place.offset() + ":" + store.file());
+      environment.put(JournalMemory.VARIABLE, place.offset() + ":" + store.paths().getLast() + ":" + store.paths().getFirst());
       environment.put(JournalMemory.LIBRARY_VARIABLE, store.library().toString());
       environment.merge("LD_PRELOAD", store.library().toString(), (old, own) -> own + ":" + old);
     } else if (failure != null) {

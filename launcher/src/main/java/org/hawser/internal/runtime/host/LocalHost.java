@@ -1,6 +1,7 @@
 package org.hawser.internal.runtime.host;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +21,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.cpus.Affinity;
 import org.hawser.internal.runtime.pmi.Pals;
 import org.hawser.internal.runtime.pmi.Pmi1Server;
 import org.hawser.internal.runtime.pmi.PmiEvent;
@@ -29,10 +33,13 @@ import org.hawser.internal.runtime.pmi.PmiJobLayout;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.pmi.PmiService;
 import org.hawser.internal.runtime.pmi.PmixJob;
+import org.hawser.internal.runtime.program.JvmMemory;
+import org.hawser.internal.runtime.program.Preloads;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.program.UserEnvironment;
 import org.hawser.internal.transport.shm.CopyStyle;
 import org.hawser.internal.transport.shm.HostSettings;
+import org.hawser.internal.transport.tcp.Listener;
 import org.hawser.internal.wire.ControlMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +51,7 @@ public final class LocalHost implements JobHost, Closeable {
   /** SIGKILL cannot end a process that waits for a dead disk. */
   private static final Duration KILL_PATIENCE = Duration.ofSeconds(10);
 
-  private record Exit(int process, Process child) {}
+  private record Exit(int process, Process child, long nanos) {}
 
   private record PendingPmi(int process, PmiEvent event) {}
 
@@ -53,6 +60,14 @@ public final class LocalHost implements JobHost, Closeable {
   private final JobShape shape;
   private final Map<String, String> variables;
   private final JobSettings settings;
+  private final Map<Integer, Program> programs;
+  private final int[] processes;
+
+  /** The JVMs that may be running on this machine at once. */
+  private final int sharers;
+
+  private final List<Affinity.Binding> bindings;
+  private final HostSignals signals;
   private final Executor workers;
   private final Map<Integer, Future<Process>> startedAhead = new HashMap<>();
   private final JobFiles files;
@@ -60,6 +75,7 @@ public final class LocalHost implements JobHost, Closeable {
   private final Orphans orphans;
   private final @Nullable Process[] children;
   private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
+  private final List<Exit> untoldExits = new ArrayList<>();
 
   /** A rank waits for the answer to each, so there are about as many as ranks at most. */
   private final Queue<PendingPmi> pmiEvents = new ConcurrentLinkedQueue<>();
@@ -69,6 +85,10 @@ public final class LocalHost implements JobHost, Closeable {
   private final ControlServer control;
   private final Journals journals;
   private String sharedMemory = "";
+
+  /** Kept until every process has opened it. */
+  private @Nullable Path memoryName;
+
   private PmiService pmi = PmiService.NONE;
 
   /**
@@ -76,26 +96,21 @@ public final class LocalHost implements JobHost, Closeable {
    *
    * @param variables for every process; they include secrets
    * @param host this machine's number in the job, or -1 if it gets no process
+   * @param programs of each process on this machine
    */
   public LocalHost(
       HostServices services,
       JobShape shape,
       Map<String, String> variables,
       JobSettings settings,
-      int host)
-      throws IOException {
-    this(services, shape, variables, settings, host, shape.processLimit());
-  }
-
-  /** For a host that gets at most {@code processesHere} processes. One alone needs no rings. */
-  public LocalHost(
-      HostServices services,
-      JobShape shape,
-      Map<String, String> variables,
-      JobSettings settings,
       int host,
-      int processesHere)
+      Map<Integer, Program> programs)
       throws IOException {
+    this.programs = programs;
+    processes = programs.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
+    bindings = settings.affinity().here(processes);
+    int jvms = (int) programs.values().stream().filter(Program::isJvm).count();
+    sharers = host < 0 ? 0 : Math.max(jvms, settings.neighboursByHost()[host]);
     this.shape = shape;
     this.variables = variables;
     this.settings = settings;
@@ -103,17 +118,21 @@ public final class LocalHost implements JobHost, Closeable {
     children = new Process[shape.processLimit()];
     String name = services.newName();
     files = new JobFiles(services, name);
-    journals = new Journals(services, files, shape, variables.get(ControlMessage.SECRET_VARIABLE));
+    journals = new Journals(services, files, shape, programs.values(), variables.get(ControlMessage.SECRET_VARIABLE));
     janitor = services.janitor();
     orphans = new Orphans(name);
+ signals = new HostSignals(services.witness(), janitor, orphans);
     try {
       files.createDirectory();
       if (servesHawser()) {
-        sharedMemory = files.createMemory("memory").toString();
+        List<Path> paths =
+            files.createMemory("memory", programs.values().stream().anyMatch(each -> !each.isJvm()));
+        memoryName = paths.size() > 1 ? paths.getFirst() : null;
+        sharedMemory = String.join("\n", paths.stream().map(Path::toString).toList());
         boolean isWorthTuning =
-            settings.pmi().protocol() == PmiProtocol.HAWSER && host >= 0 && processesHere > 1;
+            settings.pmi().protocol() == PmiProtocol.HAWSER && processes.length > 1;
         CopyStyle copying = services.copyStyles().find(isWorthTuning);
-        new HostSettings(Runtime.getRuntime().availableProcessors(), copying).write(sharedMemory);
+        new HostSettings(Runtime.getRuntime().availableProcessors(), copying).write(paths.getLast().toString());
       }
       control = new ControlServer(files.socket(), shape);
     } catch (IOException e) {
@@ -169,24 +188,31 @@ public final class LocalHost implements JobHost, Closeable {
    * Does the slow part of {@link #start} on another thread. That call must follow, before the next
    * {@link #poll}.
    */
-  public void startAhead(int process, Program program, Redirect input) {
-    FutureTask<Process> task = new FutureTask<>(() -> spawn(process, program, input));
+  public void startAhead(int process, Redirect input) {
+    FutureTask<Process> task = new FutureTask<>(() -> spawn(process, input));
     startedAhead.put(process, task);
     workers.execute(task);
   }
 
   /** It only reads this host's state. */
-  private Process spawn(int process, Program program, Redirect input) throws IOException {
+  private Process spawn(int process, Redirect input) throws IOException {
+    Program program = requireNonNull(programs.get(process));
+    int seat = Arrays.binarySearch(processes, process);
     int rank = settings.pmi().firstRank() + shape.rankOf(process);
     int replica = shape.replicaOf(process);
-    List<String> command = new ArrayList<>(settings.affinity().prefix(process));
-    command.addAll(program.commandFor(rank, replica));
+    List<String> command = new ArrayList<>(bindings.get(seat).prefix());
+    List<String> words = new ArrayList<>(program.commandFor(rank, replica));
+    if (program.isJvm()) {
+      words.addAll(1, JvmMemory.options(program, sharers));
+    }
+    command.addAll(words);
     ProcessBuilder builder = new ProcessBuilder(command);
     Map<String, String> environment = builder.environment();
     UserEnvironment.restore(environment);
     PmiService.scrub(environment);
     environment.putAll(program.environment());
-    environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
+    JvmMemory.addVariables(program, environment);
+ environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
     environment.remove(ControlMessage.SOCKET_VARIABLE);
     environment.putAll(variables);
     environment.put(GROUP_VARIABLE, settings.pmi().name());
@@ -195,9 +221,13 @@ public final class LocalHost implements JobHost, Closeable {
     if (servesHawser()) {
       environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
     }
+    if (settings.pmi().protocol() != PmiProtocol.NONE) {
+      RankVariables.put(environment, rank, shape.ranks(), seat, processes.length);
+    }
     pmi.addVariables(rank, environment);
     journals.equip(process, program, environment);
-    environment.put(Orphans.VARIABLE, orphans.markOf(process));
+    Preloads.allowFor(environment);
+ environment.put(Orphans.VARIABLE, orphans.markOf(process));
     return builder.directory(program.directory().toFile()).redirectInput(input).start();
   }
 
@@ -213,9 +243,9 @@ public final class LocalHost implements JobHost, Closeable {
   }
 
   /** Starts a process, whose output the caller must read. */
-  public Process start(int process, Program program, Redirect input) throws IOException {
+  public Process start(int process, Redirect input) throws IOException {
     Future<Process> ahead = startedAhead.remove(process);
-    Process child = ahead == null ? spawn(process, program, input) : await(ahead);
+    Process child = ahead == null ? spawn(process, input) : await(ahead);
     janitor.started(child.pid());
     orphans.onStart();
     children[process] = child;
@@ -223,7 +253,7 @@ public final class LocalHost implements JobHost, Closeable {
         child
             .onExit()
             .thenRun(() -> {
-              exits.add(new Exit(process, child));
+              exits.add(new Exit(process, child, System.nanoTime()));
               wake();
             });
     return child;
@@ -232,16 +262,42 @@ public final class LocalHost implements JobHost, Closeable {
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
   public void poll(long millis, Listener listener) throws IOException {
     control.poll(Math.min(millis, journals.millisToNextPoll()), listener);
+    if (memoryName != null && control.withMemory() >= processes.length) {
+      Files.deleteIfExists(memoryName);
+      memoryName = null;
+    }
     journals.poll(listener);
     passPmiEvents(listener);
     for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) {
       forget(exit.process(), exit.child());
+      untoldExits.add(exit);
+    }
+    for (Exit exit : List.copyOf(untoldExits)) {
+      if (isSurvived(exit)) {
+        continue;
+      }
+      untoldExits.remove(exit);
       control.drain(exit.process(), listener);
       pmi.drain(exit.process());
       journals.drain(exit.process(), listener);
       passPmiEvents(listener);
       listener.onExit(exit.process(), exit.child().exitValue());
     }
+  }
+
+  /** A signal to all may kill a wrapper script while the program in it saves its work. */
+  private boolean isSurvived(Exit exit) {
+    String signal = SignalWitness.signalOf(exit.child().exitValue());
+    if (signal == null) {
+      return false;
+    }
+    boolean isConnected = control.isConnected(exit.process());
+    if (signals.hasReachedAll(signal)) {
+      return isConnected || (signal.equals("TERM") && orphans.byProcess().containsKey(exit.process()));
+    }
+    // The witness may be about to tell.
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - exit.nanos()) < SignalWitness.DELAY_MILLIS
+        && (isConnected || orphans.byProcess().containsKey(exit.process()));
   }
 
   private void passPmiEvents(Listener listener) {
@@ -308,6 +364,23 @@ public final class LocalHost implements JobHost, Closeable {
     if (child != null && child.isAlive()) {
       janitor.signal(child.pid(), signal);
     }
+  }
+
+  /** Passes on a signal that is meant for the whole job. */
+  public void signalAll(String signal) {
+    Map<Integer, Process> running = new HashMap<>();
+    for (int process : processes) {
+      Process child = children[process];
+      if (child != null && child.isAlive()) {
+        running.put(process, child);
+      }
+    }
+    signals.passOn(signal, running);
+  }
+
+  /** Continues a sentence that starts with the process's name, for {@code --report-bindings}. */
+  public String binding(int process) {
+    return bindings.get(Arrays.binarySearch(processes, process)).report();
   }
 
   @Override

@@ -7,8 +7,14 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Kills what a job's processes left running, by a mark in the environment. It starts no process for
@@ -55,6 +61,19 @@ final class Orphans {
     }
   }
 
+  /** The ids of all that run with the mark of each process. */
+  Map<Integer, Set<Long>> byProcess() {
+    Map<Integer, Set<Long>> families = new HashMap<>();
+    Pattern mark = Pattern.compile(VARIABLE + "=" + job + "/(\\d{1,9})/");
+    for (String entry : requireNonNullElse(new File("/proc").list(), new String[0])) {
+      Matcher found = mark.matcher(Character.isDigit(entry.charAt(0)) ? read(entry + "/environ") : "");
+      if (found.find()) {
+        families.computeIfAbsent(Integer.valueOf(found.group(1)), _ -> new HashSet<>()).add(Long.valueOf(entry));
+      }
+    }
+    return families;
+  }
+
   /** After a short job, only the processes that are younger than it are looked at. */
   private boolean killMarked(String mark) {
     int started = children.get();
@@ -91,7 +110,7 @@ final class Orphans {
     descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
-  private static String read(String name) {
+  static String read(String name) {
     try (InputStream in = new FileInputStream("/proc/" + name)) {
       return new String(in.readAllBytes(), ISO_8859_1);
     } catch (IOException e) {

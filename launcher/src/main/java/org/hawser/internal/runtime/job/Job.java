@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Queue;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.hawser.internal.runtime.host.HostServices;
@@ -40,17 +37,16 @@ public final class Job {
   /** For {@link #signal}. */
   public static final int EVERY_RANK = -1;
 
-  private record Signal(int rank, String name) {}
+  
 
   private final PreparedJob job;
   private final HostServices services;
   private final SharedLogins logins;
   private final GroupStreams groupStreams;
   private final long startNanos;
-  private final CountDownLatch interrupted = new CountDownLatch(1);
+  
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
-  private final Queue<Signal> signals = new LinkedBlockingQueue<>(MAX_SIGNALS);
-  private volatile Escalation escalation = Escalation.PROMPT;
+  private final JobSignals signals;
   private volatile Runnable wake = () -> {};
   private int[] exitCodes = {};
   private int[] onLostHosts = {};
@@ -67,19 +63,24 @@ public final class Job {
     this.logins = logins;
     this.groupStreams = streams;
     this.startNanos = startNanos;
+ signals = new JobSignals(job.shape(), job.spec().grace());
   }
 
   /** Makes {@link #run} end the job. Any thread may call it, and again to end it another way. */
   public void interrupt(Escalation way) {
-    escalation = way;
-    interrupted.countDown();
+    signals.askToEnd(way);
     wake.run();
   }
 
   /** Sends a signal to a rank's processes, once they have started. Any thread may call it. */
   public void signal(int rank, String name) {
-    var _ = signals.offer(new Signal(rank, name));
+    signals.add(rank, name);
     wake.run();
+  }
+
+  /** Passes on a signal that the launcher has been sent. Any thread may call it. */
+  public void passOn(String name) {
+    signal(JobSignals.FROM_OUTSIDE, name);
   }
 
   /** By rank, after {@link #run}. Empty if that has thrown. */
@@ -111,6 +112,11 @@ public final class Job {
       Supervisor supervisor =
           new Supervisor(job.spec(), job.layout(), pmi, services.randomLong(), host, output);
       startAgents(host, supervisor);
+      if (job.spec().cpus().isReported() && host.isReady()) {
+        for (int process : job.shape().processes()) {
+          streams.notice(job.layout().describe(process) + " " + host.binding(process));
+        }
+      }
       supervisor.openJournals();
       startProcesses(host, streams, supervisor);
       Outcome outcome =
@@ -187,10 +193,14 @@ public final class Job {
     long lastTickNanos = System.nanoTime();
     Outcome outcome = supervisor.outcome();
     while (outcome == null) {
-      sendSignals(host);
-      host.poll(TICK_MILLIS, supervisor);
+      poll(host, supervisor);
       long elapsedMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       Outcome outside = cancellation();
+      Escalation way = escalation();
+      if (outside != null && way.isGrace() && !outside.isTimeOut() && signals.escalate(way)) {
+        supervisor.onGrace();
+        outside = null;
+      }
       outside = outside == null ? streamFailure.get() : outside;
       if (outside != null && outside.isTimeOut()) {
         supervisor.onOutOfTime(outside);
@@ -207,33 +217,18 @@ public final class Job {
     return outcome;
   }
 
-  private void sendSignals(JobHosts host) {
-    for (Signal signal = signals.poll(); signal != null; signal = signals.poll()) {
-      for (int process : job.shape().processes()) {
-        if (signal.rank() == EVERY_RANK || signal.rank() == job.shape().rankOf(process)) {
-          host.signal(process, signal.name());
-        }
-      }
-    }
+  private void poll(JobHosts host, Supervisor supervisor) throws IOException {
+    signals.serve(host);
+    host.poll(TICK_MILLIS, supervisor);
   }
 
-  /** Gives the processes each signal in turn, and time to end by themselves. */
-  private void escalate(JobHosts host, Supervisor supervisor) throws IOException {
-    Escalation way = escalation;
-    for (String name : way.signals()) {
-      signal(EVERY_RANK, name);
-      long sentNanos = System.nanoTime();
-      while (supervisor.processes().isAnyRunning()
-          && Duration.ofNanos(System.nanoTime() - sentNanos).compareTo(way.patience()) < 0) {
-        sendSignals(host);
-        host.poll(TICK_MILLIS, supervisor);
-        escalation = isOutOfTime() ? Escalation.PROMPT : escalation;
-        if (!escalation.equals(way)) {
-          escalate(host, supervisor);
-          return;
-        }
-      }
+  /** A time-out gives a grace period only to those who have asked for one. */
+  private Escalation escalation() {
+    Escalation asked = requireNonNullElse(signals.escalation(), Escalation.PROMPT);
+    if (!isOutOfTime() || asked.equals(Escalation.AT_ONCE)) {
+      return asked;
     }
+    return job.spec().grace() == null ? Escalation.PROMPT : Escalation.grace(job.spec().grace());
   }
 
   private boolean isOutOfTime() {
@@ -243,8 +238,8 @@ public final class Job {
 
   private @Nullable Outcome cancellation() {
     Duration timeout = job.spec().timeout();
-    if (interrupted.getCount() == 0) {
-      return Outcome.INTERRUPTED;
+    if (signals.interruption() != null) {
+      return signals.interruption();
     } else if (timeout != null && isOutOfTime()) {
       return Outcome.timedOut(timeout);
     }
@@ -255,11 +250,19 @@ public final class Job {
   private Outcome stop(
       JobHosts host, JobStreams streams, Supervisor supervisor, JobOutput output, Outcome first)
       throws IOException, InterruptedException {
-    long raceMillis = first.mayBeInterruption() ? INTERRUPT_RACE_MILLIS : 0;
-    Outcome outcome =
-        interrupted.await(raceMillis, TimeUnit.MILLISECONDS) ? Outcome.INTERRUPTED : first;
-    if (outcome.kind() == Outcome.Kind.CANCELLED) {
-      escalate(host, supervisor);
+    long dueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERRUPT_RACE_MILLIS);
+    while (first.mayBeInterruption() && signals.interruption() == null && dueNanos - System.nanoTime() > 0) {
+      poll(host, supervisor);
+    }
+    Outcome outcome = requireNonNullElse(signals.interruption(), first);
+    // A rank that has exited leaves the others their time, but one that has aborted wants none.
+    if (outcome.kind() == Outcome.Kind.CANCELLED
+        && (first.kind() != Outcome.Kind.FAILED || supervisor.wasEndedByExit() || !escalation().isGrace())) {
+      while (supervisor.processes().isAnyRunning() && signals.escalate(escalation())) {
+        poll(host, supervisor);
+      }
+    } else if (outcome.kind() == Outcome.Kind.CANCELLED) {
+      streams.notice(first.report());
     }
     output.collectLast(supervisor);
     host.stopAll();

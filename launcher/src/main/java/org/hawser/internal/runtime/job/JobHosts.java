@@ -13,13 +13,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.host.LocalHost;
+import org.hawser.internal.runtime.pmi.Pals;
 import org.hawser.internal.runtime.pmi.PmiEvent;
+import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.program.Installation;
+import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.remote.AgentListener;
 import org.hawser.internal.runtime.remote.AgentSetup;
 import org.hawser.internal.runtime.remote.ClusterPosition;
@@ -61,7 +65,14 @@ final class JobHosts implements JobHost, Closeable {
       String interfaces = job.spec().network().interfaces();
       variables.put(NetworkSpec.INTERFACES_VARIABLE, interfaces.isEmpty() ? "^" : interfaces);
     }
-    local = new LocalHost(services, job.shape(), variables, job.settings(), layout.localHost());
+    if (job.settings().pmi().protocol() == PmiProtocol.CRAY) {
+      variables.put(Pals.SECRET_VARIABLE, Long.toUnsignedString(services.randomLong() | 1));
+    }
+    Map<Integer, Program> programs = new HashMap<>();
+    for (int process : layout.processesAt(layout.localHost())) {
+      programs.put(process, job.programOf(process));
+    }
+    local = new LocalHost(services, job.shape(), variables, job.settings(), layout.localHost(), programs);
   }
 
   /** Starts the relays that the job needs, and then an agent on each other host. */
@@ -192,7 +203,7 @@ final class JobHosts implements JobHost, Closeable {
   /** As {@link LocalHost#startAhead}. An agent needs no notice. */
   void startAhead(int process, Redirect input) {
     if (layout.hostOf(process).isLocal()) {
-      local.startAhead(process, job.programOf(process), input);
+      local.startAhead(process, input);
     }
   }
 
@@ -201,7 +212,7 @@ final class JobHosts implements JobHost, Closeable {
     if (hostOf(process) instanceof RemoteHost remote) {
       return remote.start(process);
     }
-    return Pipes.of(local.start(process, job.programOf(process), input));
+    return Pipes.of(local.start(process, input));
   }
 
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
@@ -260,6 +271,25 @@ final class JobHosts implements JobHost, Closeable {
   @Override
   public boolean isAnswering(int process) {
     return hostOf(process).isAnswering(process);
+  }
+
+  /** As {@link LocalHost#binding}, once all hosts are ready. */
+  String binding(int process) {
+    return hostOf(process) instanceof RemoteHost remote ? remote.binding(process) : local.binding(process);
+  }
+
+  void signalAll(String signal) {
+    remotesByHost.values().forEach(host -> host.signalAll(signal));
+    local.signalAll(signal);
+  }
+
+  /** Hands over each signal that an agent has been sent, with the name of its host. */
+  void takeSignals(BiConsumer<String, String> taker) {
+    remotesByHost.forEach((number, host) -> {
+      for (String signal = host.pollSignal(); signal != null; signal = host.pollSignal()) {
+        taker.accept(signal, layout.hosts().get(number).name());
+      }
+    });
   }
 
   int[] processesOnLostHosts() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots the ranks that it takes before the next host gets any
  * @param maxSlots the most ranks that it ever takes, twins aside
  * @param front the front node that it is behind
- * @param details the keys that say how to reach it, with values that have been checked
+ * @param details the keys that say how to reach and use it, with values that have been checked
  */
 public record HostEntry(
     String name,
@@ -25,6 +25,7 @@ public record HostEntry(
   public static final String JDK = "jdk";
   public static final String DIRECTORY = "dir";
   public static final String LAUNCH = "launch";
+  public static final String BINDING = "binding";
   public static final String FRONT_USER = "the front node's user";
   public static final String RELAY_PORT = "relay_port";
   public static final String RELAY_KEY = "relay_key";

@@ -9,6 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.cpus.BindingWords;
 
 /** The grammar of one line: {@code [USER@]HOSTS[:SLOTS],... [KEY=VALUE]... [# comment]}. */
 final class HostLine {
@@ -21,18 +23,23 @@ final class HostLine {
 
   /** Takes hosts as they are read, so that a line of many ranges is never expanded whole. */
   interface Sink {
-    void add(HostEntry machine) throws BadEntry;
+    /** {@code hasCount} is false if the host has one slot only because nothing else was said. */
+    void add(HostEntry machine, boolean hasCount) throws BadEntry;
   }
 
   private HostLine() {}
 
-  static void parse(String line, Sink sink) throws BadEntry {
+  /** The line without its comment, and with one blank between words. */
+  static String words(String line) throws BadEntry {
     if (line.indexOf('\0') >= 0) {
       throw new BadEntry("it holds NUL bytes, as UTF-16 does; save the file as UTF-8");
     }
     int comment = line.indexOf('#');
-    String text = BLANKS.matcher(comment < 0 ? line : line.substring(0, comment)).replaceAll(" ");
-    String[] words = BLANK_BESIDE_SIGN.matcher(text.strip()).replaceAll("$1").split(" ", -1);
+    return BLANKS.matcher(comment < 0 ? line : line.substring(0, comment)).replaceAll(" ").strip();
+  }
+
+  static void parse(String line, Sink sink) throws BadEntry {
+    String[] words = BLANK_BESIDE_SIGN.matcher(words(line)).replaceAll("$1").split(" ", -1);
     Map<String, String> attributes = new HashMap<>();
     for (int i = 1; i < words.length; i++) {
       readAttribute(words[i], attributes);
@@ -42,8 +49,9 @@ final class HostLine {
       throw new BadEntry("a host name must come first, not " + quote(words[0]));
     }
     for (String item : items) {
-      for (HostEntry machine : machines(item, new HashMap<>(attributes))) {
-        sink.add(machine);
+      Map<String, String> own = new HashMap<>(attributes);
+      for (HostEntry machine : machines(item, own)) {
+        sink.add(machine, own.containsKey("slots"));
       }
     }
   }
@@ -74,16 +82,17 @@ final class HostLine {
       case "launch" -> set(attributes, HostEntry.LAUNCH, launch(value));
       case "relay_port" -> set(attributes, HostEntry.RELAY_PORT, port(value));
       case "relay_key" -> set(attributes, HostEntry.RELAY_KEY, file(value));
-      case "ifhn", "binding" -> {
-        // Hydra's. Every address of a host is tried, and nothing is bound.
+      case "binding" -> set(attributes, HostEntry.BINDING, binding(value));
+      case "ifhn" -> {
+        // Hydra's. Every address of a host is tried.
       }
       case "port" -> throw new BadEntry("port= is not supported; set Port in ~/.ssh/config");
       default ->
           throw new BadEntry(
               "unknown key "
                   + quote(key)
-                  + "; the keys are slots, max_slots, user, jdk, dir, launch, front, relay_port"
-                  + " and relay_key");
+                  + "; the keys are slots, max_slots, user, jdk, dir, launch, binding, front,"
+                  + " relay_port and relay_key");
     }
   }
 
@@ -108,6 +117,15 @@ final class HostLine {
       case HostEntry.SRUN, "slurm" -> HostEntry.SRUN;
       default -> throw new BadEntry("launch must be ssh or srun, not " + quote(value));
     };
+  }
+
+  private static String binding(String words) throws BadEntry {
+    try {
+      var _ = BindingWords.rule(words, "binding");
+      return words;
+    } catch (UsageException e) {
+      throw new BadEntry(String.valueOf(e.getMessage()));
+    }
   }
 
   private static String port(String value) throws BadEntry {
@@ -147,7 +165,7 @@ final class HostLine {
     String user = attributes.containsKey("user") ? user(attributes.get("user")) : null;
     String limit = attributes.get("max_slots");
     int maxSlots = limit == null ? HostEntry.UNLIMITED : count("max_slots", limit);
-    int slots = count("slots", attributes.getOrDefault("slots", limit == null ? "1" : limit));
+    int slots = count("slots", attributes.getOrDefault("slots", limit == null ? "1" : limit), 0);
     String front = attributes.get("front");
     Map<String, String> details = new HashMap<>(attributes);
     details.keySet().removeAll(List.of("slots", "max_slots", "user", "front"));
@@ -171,10 +189,15 @@ final class HostLine {
   }
 
   static int count(String what, String text) throws BadEntry {
-    int count = COUNT.matcher(text).matches() ? Integer.parseInt(text) : 0;
-    if (count < 1 || count > JobShape.MAX_PROCESSES) {
+    return count(what, text, 1);
+  }
+
+  private static int count(String what, String text, int least) throws BadEntry {
+    int count = COUNT.matcher(text).matches() ? Integer.parseInt(text) : -1;
+    if (count < least || count > JobShape.MAX_PROCESSES) {
       throw new BadEntry(
-          what + " must be a number from 1 to " + JobShape.MAX_PROCESSES + ", not " + quote(text));
+          "%s must be a number from %s to %s, not %s"
+              .formatted(what, least, JobShape.MAX_PROCESSES, quote(text)));
     }
     return count;
   }

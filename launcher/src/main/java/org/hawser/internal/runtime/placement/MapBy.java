@@ -1,8 +1,5 @@
 package org.hawser.internal.runtime.placement;
 
-import java.util.Locale;
-import java.util.Optional;
-
 /** The order in which ranks take slots. */
 public enum MapBy {
   /** All of one host's, and then the next host's. */
@@ -10,15 +7,9 @@ public enum MapBy {
   /** One of each host in turn. */
   NODE,
   /** As {@link #SLOT}, with the hosts behind front nodes before all others. */
-  PUBLIC_LAST;
-
-  /** Reads the value of {@code --map-by}. Empty for one that means nothing here. */
-  public static Optional<MapBy> named(String value) {
-    return switch (value.toLowerCase(Locale.ROOT).replaceFirst(":oversubscribe$", "")) {
-      case "slot", "" -> Optional.of(SLOT);
-      case "node" -> Optional.of(NODE);
-      case "public-last" -> Optional.of(PUBLIC_LAST);
-      default -> Optional.empty();
-    };
-  }
+  PUBLIC_LAST,
+  /** Those of each mention of a host, in the order of the mentions, as Hydra does. */
+  MENTION,
+  /** One for each mention, and no rank anywhere else. */
+  SEQUENCE
 }

@@ -1,17 +1,19 @@
 package org.hawser.internal.runtime.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.HostPool.Turn;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +24,37 @@ public final class Placer {
   /** The ranks that use one pool. Programs that have the same pool take its slots in turn. */
   private static final class Share {
     final HostPool pool;
-    final List<HostEntry> hosts;
     final List<Integer> ranks = new ArrayList<>();
+
+    /** Those that have slots, in the order in which twins follow each other. */
+    final List<HostEntry> hosts = new ArrayList<>();
+
+    /** With indexes into {@code hosts}. */
+    final List<Turn> turns = new ArrayList<>();
 
     /** For each of {@code hosts}, its index among the placer's machines. */
     final int[] indexes;
 
     Share(HostPool pool) {
       this.pool = pool;
-      hosts = pool.inOrder();
+      List<Integer> order = new ArrayList<>();
+      for (int host = 0; host < pool.machines().size(); host++) {
+        if (pool.machines().get(host).slots() > 0) {
+          order.add(host);
+        }
+      }
+      if (pool.order() == MapBy.PUBLIC_LAST) {
+        order.sort(Comparator.comparing(host -> !pool.machines().get(host).isPrivate()));
+      }
+      int[] places = new int[pool.machines().size()];
+      for (int host : order) {
+        places[host] = hosts.size();
+        hosts.add(pool.machines().get(host));
+      }
+      pool.turns().forEach(turn -> turns.add(new Turn(places[turn.host()], turn.slots())));
+      if (pool.order() == MapBy.PUBLIC_LAST) {
+        turns.sort(Comparator.comparing(Turn::host));
+      }
       indexes = new int[hosts.size()];
     }
   }
@@ -62,11 +86,22 @@ public final class Placer {
         usable.set(share.indexes[i]);
         room += host.maxSlots();
       }
-      if (share.ranks.size() > room) {
-        throw new UsageException(
-            "%s has %s ranks, but the hosts' max_slots allow %s"
-                .formatted(shares.size() == 1 ? "the job" : "a program", share.ranks.size(), room));
+      if (counted == null) {
+        // A host without slots may still describe a front node.
+        share.pool.machines().stream().filter(host -> host.slots() == 0).forEach(machines::add);
       }
+      checkRoom(share, room);
+    }
+  }
+
+  private void checkRoom(Share share, long room) throws UsageException {
+    String demand = (shares.size() == 1 ? "the job" : "a program") + " has " + share.ranks.size();
+    if (share.turns.isEmpty()) {
+      throw new UsageException("none of the hosts has a slot");
+    } else if (share.ranks.size() > room) {
+      throw new UsageException(demand + " ranks, but the hosts' max_slots allow " + room);
+    } else if (share.pool.order() == MapBy.SEQUENCE && share.ranks.size() > share.turns.size()) {
+      throw new UsageException(demand + " ranks, but a host is listed for only " + share.turns.size());
     }
   }
 
@@ -75,7 +110,11 @@ public final class Placer {
     Placer placer = new Placer(request, null);
     int[] free = new int[placer.machines.size()];
     Arrays.fill(free, Integer.MAX_VALUE);
-    return requireNonNull(placer.fit(free));
+    Placement placement = placer.fit(free);
+    if (placement == null) {
+      throw new UsageException("a host is listed for more ranks than its max_slots allow");
+    }
+    return placement;
   }
 
   private int indexOf(HostEntry wanted) throws UsageException {
@@ -126,34 +165,54 @@ public final class Placer {
    */
   private static boolean placeRanks(Share share, int[] free, int[] homeByRank) {
     int[] taken = new int[share.hosts.size()];
-    boolean dealsAgain = share.pool.slots() < share.ranks.size();
-    Queue<Integer> thisRound = new ArrayDeque<>();
-    for (int placed = 0; placed < share.ranks.size(); ) {
-      if (thisRound.isEmpty() && (placed == 0 || dealsAgain)) {
-        for (int host = 0; host < taken.length; host++) {
-          if (taken[host] < share.hosts.get(host).maxSlots() && free[share.indexes[host]] > 0) {
-            thisRound.add(host);
-          }
-        }
+    int[] homes = new int[share.ranks.size()];
+    boolean dealsAgain = share.pool.slots() < homes.length;
+    Deque<Turn> thisRound = new ArrayDeque<>(share.turns);
+    int placedBeforeRound = 0;
+    for (int placed = 0; placed < homes.length; ) {
+      if (thisRound.isEmpty() && dealsAgain && placed > placedBeforeRound) {
+        thisRound.addAll(share.turns);
+        placedBeforeRound = placed;
       }
-      Integer host = thisRound.peek();
-      if (host == null) {
+      Turn turn = thisRound.poll();
+      if (turn == null) {
         return false;
-      } else if (free[share.indexes[host]] == 0) {
-        thisRound.remove();
-        continue;
       }
-      homeByRank[share.ranks.get(placed++)] = host;
-      free[share.indexes[host]]--;
-      taken[host]++;
-      HostEntry machine = share.hosts.get(host);
-      if (taken[host] % machine.slots() == 0 || taken[host] == machine.maxSlots()) {
-        thisRound.remove();
-      } else if (share.pool.order() == MapBy.NODE) {
-        thisRound.add(thisRound.remove());
+      int host = turn.host();
+      if (free[share.indexes[host]] > 0 && taken[host] < share.hosts.get(host).maxSlots()) {
+        homes[placed++] = host;
+        free[share.indexes[host]]--;
+        taken[host]++;
+        if (turn.slots() > 1 && share.pool.order() == MapBy.NODE) {
+          thisRound.addLast(new Turn(host, turn.slots() - 1));
+        } else if (turn.slots() > 1) {
+          thisRound.addFirst(new Turn(host, turn.slots() - 1));
+        }
+      } else if (share.pool.order() == MapBy.SEQUENCE) {
+        return false;
       }
     }
+    renumber(homes, taken, share.pool.numbering());
+    for (int i = 0; i < homes.length; i++) {
+      homeByRank[share.ranks.get(i)] = homes[i];
+    }
     return true;
+  }
+
+  /** {@code --rank-by}: each host keeps the count of ranks that it has {@code taken}. */
+  private static void renumber(int[] homes, int[] taken, @Nullable MapBy numbering) {
+    if (numbering == MapBy.SLOT) {
+      Arrays.sort(homes);
+    } else if (numbering == MapBy.NODE) {
+      Queue<Integer> hosts = new ArrayDeque<>();
+      IntStream.range(0, taken.length).filter(host -> taken[host] > 0).forEach(hosts::add);
+      for (int i = 0; i < homes.length; i++) {
+        homes[i] = hosts.remove();
+        if (--taken[homes[i]] > 0) {
+          hosts.add(homes[i]);
+        }
+      }
+    }
   }
 
   /** A rank's replicas follow the tour from its home, round and round, past hosts that are full. */

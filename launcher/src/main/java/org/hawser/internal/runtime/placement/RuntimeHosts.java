@@ -3,8 +3,6 @@ package org.hawser.internal.runtime.placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.wire.ControlMessage;
 import org.jspecify.annotations.Nullable;
@@ -15,21 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param areNamed false if they are only this machine for want of any other, with slots that say
  *     nothing of the number of ranks
  * @param oversubscribes whether every job starts at once, however many slots are taken
- * @param allocatedNodes those of the Slurm allocation, whether or not they are among the machines
- * @param ownNode what Slurm calls this machine
+ * @param allocation whether or not its hosts are the runtime's
  */
 public record RuntimeHosts(
-    List<HostEntry> machines,
+    HostPool pool,
     boolean areNamed,
     @Nullable String launchAgent,
     boolean oversubscribes,
-    Set<String> allocatedNodes,
-    @Nullable String ownNode) {
+    Allocation allocation) {
+  /** Without a terminal or a prompt: hosts start together, and nobody could answer for all. */
+  public static final String SSH = "ssh -T -x -o BatchMode=yes";
+
 
   /** In a launcher that a program has started, the process id of that program. */
   public static final String PARENT_PROPERTY = "hawser.parent";
 
-  /** With none {@code named}, they are the Slurm allocation's, or else this machine. */
+  /** With none {@code named}, they are the allocation's, or else this machine. */
   public static RuntimeHosts of(
       List<HostEntry> named,
       @Nullable String launchAgent,
@@ -40,17 +39,28 @@ public record RuntimeHosts(
     boolean isNested =
         environment.containsKey(ControlMessage.SOCKET_VARIABLE)
             || Long.getLong(PARENT_PROPERTY) != null;
-    List<HostEntry> allocation = isNested ? List.of() : SlurmAllocation.machines(environment);
-    Set<String> nodes = allocation.stream().map(HostEntry::name).collect(Collectors.toSet());
-    List<HostEntry> given = named.isEmpty() ? allocation : named;
-    HostEntry here = HostEntry.of(ThisMachine.NAME, Runtime.getRuntime().availableProcessors());
+    Allocation allocation = isNested ? Allocation.NONE : Allocation.find(environment);
+    HostPool given = named.isEmpty() ? allocation.hosts() : new HostPool(named, MapBy.SLOT);
     return new RuntimeHosts(
-        given.isEmpty() ? List.of(here) : given,
-        !given.isEmpty() || !oversubscribes,
+        given.machines().isEmpty() ? thisMachine() : given,
+        !given.machines().isEmpty() || !oversubscribes,
         launchAgent == null ? null : checkLaunchAgent(launchAgent, "--launch-agent"),
         oversubscribes,
-        nodes,
-        environment.get("SLURMD_NODENAME"));
+        allocation);
+  }
+
+  private static HostPool thisMachine() {
+    HostEntry here = HostEntry.of(ThisMachine.NAME, Runtime.getRuntime().availableProcessors());
+    return new HostPool(List.of(here), MapBy.SLOT);
+  }
+
+  public List<HostEntry> machines() {
+    return pool.machines();
+  }
+
+  /** For a job that asks to be run as if there were no allocation. */
+  public RuntimeHosts withoutAllocation() {
+    return new RuntimeHosts(thisMachine(), false, launchAgent, oversubscribes, allocation);
   }
 
   /** Returns the {@code command} that the option {@code owner} gave. */
@@ -66,13 +76,13 @@ public record RuntimeHosts(
     List<HostEntry> chosen = new ArrayList<>();
     for (String name : names) {
       if (!chosen.addAll(
-          machines.stream().filter(host -> host.name().equalsIgnoreCase(name)).toList())) {
+          machines().stream().filter(host -> host.name().equalsIgnoreCase(name)).toList())) {
         throw notAmongThem(name);
       }
     }
     return names.isEmpty()
         ? this
-        : new RuntimeHosts(chosen, true, launchAgent, oversubscribes, allocatedNodes, ownNode);
+        : new RuntimeHosts(new HostPool(chosen, MapBy.SLOT), true, launchAgent, oversubscribes, allocation);
   }
 
   static UsageException notAmongThem(String name) {
@@ -80,6 +90,6 @@ public record RuntimeHosts(
   }
 
   public boolean isThisMachine(String name) {
-    return name.equals(ownNode) || ThisMachine.isCalled(name);
+    return name.equals(allocation.ownNode()) || ThisMachine.isCalled(name);
   }
 }

@@ -4,15 +4,19 @@ import static org.hawser.internal.runtime.placement.BadEntry.quote;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.Allocation.SlurmNode;
 
 /** The hosts and slots that {@code sbatch} and {@code salloc} describe in the environment. */
-public final class SlurmAllocation {
+final class SlurmAllocation {
   private static final String NODES = "SLURM_JOB_NODELIST";
+  private static final String JOB = "SLURM_JOB_ID";
+  private static final String COMPONENT = "_HET_GROUP_";
 
   /** Inside a job step the tasks are the step's, and may cover fewer nodes than the job has. */
   private static final List<String> SLOT_SOURCES =
@@ -22,14 +26,38 @@ public final class SlurmAllocation {
 
   private SlurmAllocation() {}
 
-  /** Empty outside an allocation. */
-  public static List<HostEntry> machines(Map<String, String> environment) throws UsageException {
-    String list = environment.getOrDefault(NODES, "");
-    if (list.isEmpty() || !environment.containsKey("SLURM_JOB_ID")) {
-      return List.of();
+  /** Empty outside an allocation. The components of a heterogeneous job follow each other. */
+  static Allocation find(Map<String, String> environment) throws UsageException {
+    if (environment.getOrDefault(NODES, "").isEmpty() || !environment.containsKey(JOB)) {
+      return Allocation.NONE;
     }
-    List<HostEntry> nodes = new HostList().addList(NODES, list).machines();
-    for (String variable : SLOT_SOURCES) {
+    HostList hosts = new HostList();
+    Map<String, SlurmNode> nodes = new HashMap<>();
+    String ownNode = environment.get("SLURMD_NODENAME");
+    boolean isHeterogeneous = environment.containsKey(NODES + COMPONENT + 0);
+    for (int component = isHeterogeneous ? 0 : -1; ; component++) {
+      String suffix = isHeterogeneous ? COMPONENT + component : "";
+      if (!environment.containsKey(NODES + suffix) || (!isHeterogeneous && component == 0)) {
+        return new Allocation(hosts.pool(MapBy.MENTION), "", true, nodes, ownNode);
+      }
+      List<HostEntry> machines = machines(environment, suffix);
+      boolean needsSteps = machines.stream().anyMatch(node -> !node.name().equals(ownNode));
+      Map<String, String> resources =
+          needsSteps ? SlurmResources.byNode(environment, suffix) : Map.of();
+      for (HostEntry node : machines) {
+        hosts.addHost(node.name(), node.slots());
+        nodes.putIfAbsent(
+            node.name(), new SlurmNode(component, resources.getOrDefault(node.name(), "")));
+      }
+    }
+  }
+
+  private static List<HostEntry> machines(Map<String, String> environment, String suffix)
+      throws UsageException {
+    String list = environment.getOrDefault(NODES + suffix, "");
+    List<HostEntry> nodes = new HostList().addList(NODES + suffix, list).machines();
+    for (String source : SLOT_SOURCES) {
+      String variable = source + suffix;
       List<Integer> slots;
       try {
         slots = counts(environment.getOrDefault(variable, ""));
@@ -46,7 +74,7 @@ public final class SlurmAllocation {
     }
     throw new UsageException(
         "neither %s gives a number for each of the %s nodes in %s"
-            .formatted(String.join(" nor ", SLOT_SOURCES), nodes.size(), NODES));
+            .formatted(String.join(" nor ", SLOT_SOURCES), nodes.size(), NODES + suffix));
   }
 
   /** Expands {@code 2(x3),1} to 2, 2, 2, 1. */

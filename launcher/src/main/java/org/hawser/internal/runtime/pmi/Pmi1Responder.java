@@ -58,7 +58,7 @@ final class Pmi1Responder {
   void onLine(int rank, String text) throws ProtocolException {
     Pmi1Line line = parse(text);
     if (line.find("mcmd").equals("spawn")) {
-      throw new ProtocolException("called MPI_Comm_spawn, which Hawser does not serve over PMI");
+      throw new ProtocolException(PmiEvent.Broken.SPAWN);
     }
     String command = line.find("cmd");
     switch (command) {

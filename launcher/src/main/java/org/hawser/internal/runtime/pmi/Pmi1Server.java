@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
 import org.hawser.internal.pmi.Pmi1Line;
+import org.hawser.internal.recording.Events;
 import org.hawser.internal.transport.tcp.Sockets;
 
 /**
@@ -77,10 +78,7 @@ public final class Pmi1Server implements PmiService {
     int index = Arrays.binarySearch(ranks, rank);
     environment.put("PMI_PORT", "127.0.0.1:" + server.socket().getLocalPort());
     environment.put("PMI_ID", ids.get(index));
-    environment.put("PMI_RANK", Integer.toString(rank));
-    environment.put("PMI_SIZE", Integer.toString(layout.ranks()));
-    environment.put("MPI_LOCALRANKID", Integer.toString(index));
-    environment.put("MPI_LOCALNRANKS", Integer.toString(ranks.length));
+    
     if (layout.ranks() > 1) {
       environment.put(
           SINGLETON_GUARD, "file:hawser: this program uses Open MPI, so it needs --pmi pmix");

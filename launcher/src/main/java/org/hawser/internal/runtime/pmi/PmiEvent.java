@@ -14,7 +14,10 @@ public sealed interface PmiEvent {
   record Aborted(int code) implements PmiEvent {}
 
   /** {@code problem} continues a sentence that starts with the rank's name. */
-  record Broken(String problem) implements PmiEvent {}
+  record Broken(String problem) implements PmiEvent {
+    static final String SPAWN =
+        "called MPI_Comm_spawn, which Hawser does not serve over PMI; run it with --mpi hawser";
+  }
 
   /**
    * All of one host's participants have come to a fence, with this data. When all hosts have, each

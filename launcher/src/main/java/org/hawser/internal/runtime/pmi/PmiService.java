@@ -38,7 +38,8 @@ public interface PmiService extends Closeable {
             && !name.equals("PMIX_INSTALL_PREFIX"))
         || name.startsWith("PALS_")
         || name.startsWith("OMPI_COMM_WORLD_")
-        || name.startsWith("MPI_LOCAL")
+        || name.equals("OMPI_UNIVERSE_SIZE")
+ || name.startsWith("MPI_LOCAL")
         || name.equals("OMPI_MCA_ess")
         || name.equals(Pmi1Server.SINGLETON_GUARD)
         || name.equals(Pals.PID_VARIABLE);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.hawser.internal.recording.Events;
 import org.hawser.internal.runtime.pmi.PmiEvent.Fence;
 import org.hawser.internal.runtime.pmi.PmixMessage.JobRefused;
 import org.hawser.internal.runtime.pmi.PmixMessage.JobRegistered;
@@ -103,7 +104,7 @@ public final class PmixJob implements PmiService {
         }
         events.post(ranks[0], fence);
       }
-      case PmiEvent.Aborted abort -> events.post(call.rank(), abort);
+      case PmiEvent.Aborted _, PmiEvent.Broken _ -> events.post(call.rank(), call.event());
       default -> {
         events.post(call.rank(), call.event());
         daemon.send(new UpcallAnswer(namespace, call.ticket(), new byte[0]));
@@ -135,10 +136,7 @@ public final class PmixJob implements PmiService {
     // Open MPI 4 takes itself for a job of one unless it knows its launcher, or is told not to ask.
     environment.put("OMPI_MCA_schizo", "ompi");
     environment.put("OMPI_MCA_ess", "pmi");
-    environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
-    environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(layout.ranks()));
-    environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(index));
-    environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(ranks.length));
+    
     for (String part : SHARERS) {
       environment.putIfAbsent(
           "OMPI_MCA_" + part + "_backing_directory", memoryDirectory.toString());

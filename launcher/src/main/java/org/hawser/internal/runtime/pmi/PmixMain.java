@@ -52,7 +52,7 @@ public final class PmixMain {
   private static final int MODULE_SLOTS = 64;
 
   private static final Map<String, Integer> SLOT_BY_UPCALL =
-      Map.of("onConnected", 0, "onFinalized", 1, "onAbort", 2, "onFence", 3, "onJobControl", 19);
+      Map.of("onConnected", 0, "onFinalized", 1, "onAbort", 2, "onFence", 3, "onSpawn", 8, "onJobControl", 19);
 
   private final OutputStream out;
   private final Libpmix pmix = new Libpmix(System.getenv());
@@ -233,6 +233,12 @@ public final class PmixMain {
       // The wildcard is a negative number.
       int[] list = ranks.first() < 0 ? new int[0] : ranks.stream().mapToInt(rank -> rank).toArray();
       return forward(new Fence(list, Libpmix.bytes(data, size)), processes, function, argument);
+    }
+
+    /** It gets no answer, since the job ends. */
+    int onSpawn(
+        long process, long infos, long infoCount, long programs, long count, long function, long argument) {
+      return forward(new PmiEvent.Broken(PmiEvent.Broken.SPAWN + ", once hawser cc has built it"), process, 0, 0);
     }
 
     /** libpmix removes the files that a rank registers for that only if this exists. */

@@ -14,7 +14,11 @@ import java.util.zip.ZipFile;
 record CBuild(Path folder) {
   /** Not {@code CC}, which a build often sets to {@code mpicc} itself. */
   static List<String> compiler() {
-    return List.of(System.getenv().getOrDefault("HAWSER_CC", "cc").strip().split(" +", -1));
+    return command("HAWSER_CC", "cc");
+  }
+
+  static List<String> command(String variable, String usual) {
+    return List.of(System.getenv().getOrDefault(variable, usual).strip().split(" +", -1));
   }
 
   static Process start(ProcessBuilder compiler) throws IOException {
@@ -22,9 +26,9 @@ record CBuild(Path folder) {
       return compiler.start();
     } catch (IOException e) {
       throw new IOException(
-          "Hawser needs a C compiler for this, but there is no "
+          "Hawser needs a compiler for this, but there is no "
               + compiler.command().getFirst()
-              + "; install one, or name it in HAWSER_CC",
+              + "; install one, or name it in HAWSER_CC (for C++, in HAWSER_CXX)",
           e);
     }
   }

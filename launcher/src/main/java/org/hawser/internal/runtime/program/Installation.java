@@ -101,11 +101,16 @@ public record Installation(Path library, Path cache, Path jdk) {
     return library.resolve("rank.aot");
   }
 
-  /** The command of a small JVM that runs one of the launcher's own classes. */
+  /**
+   * The command of a small JVM that runs one of the launcher's own classes. It ignores the signals
+   * that are sent to a whole job.
+   */
   public List<String> helperCommand(Class<?> main) {
-    List<String> command = new ArrayList<>(List.of(java().toString()));
+    String shield = "trap '' INT TERM USR1; exec \"$0\" \"$@\"";
+    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", shield, java().toString()));
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
-    command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
+    command.addAll(List.of("-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m"));
+ command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
     command.addAll(
         List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath(), main.getName()));
     return command;

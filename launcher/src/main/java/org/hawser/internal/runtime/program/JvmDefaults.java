@@ -1,14 +1,20 @@
 package org.hawser.internal.runtime.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.hawser.internal.runtime.cache.JarBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** The options that a rank's JVM gets before the user's own, which therefore win. */
 final class JvmDefaults {
+  /** Among a rank's options unless the user has chosen a size of the heap. */
+  static final String FIRST_HEAP = "-Xms32m";
+
   private static final List<String> COLLECTORS =
       List.of(
           "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC");
@@ -43,18 +49,14 @@ final class JvmDefaults {
    * @param cache an ahead-of-time cache that suits the JVM, if there is one
    */
   static List<String> beside(List<String> options, ProgramRequest request, @Nullable Path cache) {
-    StringBuilder all = new StringBuilder(String.join(" ", options));
-    for (String name : UserEnvironment.JVM_OPTIONS) {
-      all.append(' ').append(request.variable(name, ""));
-    }
-    String chosen = all.toString();
+    String chosen = chosen(options, request.environment());
     List<String> defaults = new ArrayList<>();
     if (!mentionsAny(chosen, COLLECTORS)) {
       // Ranks already fill the cores, so a collector's own threads would only get in their way.
       defaults.add("-XX:+UseSerialGC");
     }
     if (!mentionsAny(chosen, HEAP_SIZES)) {
-      defaults.add("-Xms32m");
+      defaults.add(FIRST_HEAP);
     }
     if (!chosen.contains("UsePerfData")) {
       // A killed JVM would leave its counters' file behind.
@@ -81,7 +83,16 @@ final class JvmDefaults {
     return defaults;
   }
 
-  private static boolean mentionsAny(String options, List<String> names) {
+  /** All options of a JVM that gets these {@code variables} on top of the user's, in one text. */
+  static String chosen(List<String> options, Map<String, String> variables) {
+    StringBuilder all = new StringBuilder(String.join(" ", options));
+    for (String name : UserEnvironment.JVM_OPTIONS) {
+      all.append(' ').append(variables.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), "")));
+    }
+    return all.toString();
+  }
+
+  static boolean mentionsAny(String options, List<String> names) {
     return names.stream().anyMatch(options::contains);
   }
 }

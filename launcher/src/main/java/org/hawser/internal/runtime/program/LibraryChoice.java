@@ -81,8 +81,16 @@ public record LibraryChoice(
   }
 
   private boolean isCertain(Program program, Linkage linkage) {
-    return asked != null
-        || linkage.mpi() != Mpi.NONE
+    return asked != null || callsMpi(program, linkage);
+  }
+
+  /** Whether it may only lead to the program that calls MPI, as a script or a container does. */
+  public static boolean mayBeWrapper(Program program) {
+    return !program.isJvm() && !callsMpi(program, Linkage.of(program));
+  }
+
+  private static boolean callsMpi(Program program, Linkage linkage) {
+    return linkage.mpi() != Mpi.NONE
         || isBuiltForHawser(linkage)
         || String.valueOf(Path.of(program.command().getFirst()).getFileName()).startsWith("python");
   }

@@ -15,11 +15,19 @@ public final class UserEnvironment {
   private static final String LOCALE = "LC_ALL";
   private static final String SAVED = "HAWSER_SAVED_";
 
+  /** What a job asked Slurm for. A step must not see them, but the ranks in it should. */
+  public static final String SLURM_REQUESTS =
+      "SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK SLURM_TRES_PER_TASK SLURM_CPUS_PER_GPU SLURM_GPUS"
+          + " SLURM_GPUS_PER_NODE SLURM_GPUS_PER_SOCKET SLURM_GPUS_PER_TASK SLURM_NTASKS_PER_CORE"
+          + " SLURM_NTASKS_PER_GPU SLURM_NTASKS_PER_TRES SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU"
+          + " SLURM_MEM_PER_NODE";
+
   /** These describe a host or a login, so another host's processes get its own. */
   private static final String OF_HOST =
       "HOME|USER|LOGNAME|SHELL|MAIL|HOST|HOSTNAME|PWD|OLDPWD|SHLVL|_|TMPDIR|DISPLAY|JAVA_HOME"
           + "|KRB5CCNAME|GPU_DEVICE_ORDINAL|.*_VISIBLE_DEVICES"
-          + "|(SSH_|XDG_|DBUS_|SLURM|PMI_|PMIX_(?!MCA_)|PALS_|OMPI_COMM_WORLD_|HAWSER_).*";
+          + "|PBS_(V?NODENUM|TASKNUM|MOMPORT)|LSF_PM_TASKID|SGE_(BINDING|HGR_.*)"
+          + "|(SSH_|XDG_|DBUS_|SLINGSHOT_|FI_CXI_COLL_|SLURM|PMI_|PMIX_(?!MCA_)|PALS_|OMPI_COMM_WORLD_|HAWSER_).*";
 
   /** Nothing is hidden from a program that has a runtime of its own. */
   private static final boolean IS_HIDDEN = Installation.isDescribed();
@@ -27,7 +35,7 @@ public final class UserEnvironment {
   private UserEnvironment() {}
 
   public static boolean belongsToHost(String name) {
-    return name.matches(OF_HOST);
+    return name.matches(OF_HOST) && !(" " + SLURM_REQUESTS + " ").contains(" " + name + " ");
   }
 
   /** The part of the user's environment that holds on any host. */
@@ -52,6 +60,7 @@ public final class UserEnvironment {
   public static void restore(Map<String, String> environment) {
     if (IS_HIDDEN) {
       restore(LOCALE, environment);
+ restore(JvmMemory.ARENAS, environment);
       for (String name : JVM_OPTIONS) {
         restore(name, environment);
       }

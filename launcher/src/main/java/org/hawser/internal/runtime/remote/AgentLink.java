@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * own.
  */
 final class AgentLink {
-  /** Tells a running agent its task, and returns what it says when it is ready. */
+  /** Tells a running agent its task, and returns when it is ready. */
   interface TaskGiver {
-    String give(MessageConnection pipes, Runnable onProgress) throws IOException;
+    void give(MessageConnection pipes, Runnable onProgress) throws IOException;
   }
 
   /** What an agent gets beyond its own time-out, to end its processes before twins take over. */
@@ -43,7 +43,7 @@ final class AgentLink {
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
   private final CountDownLatch dismissed = new CountDownLatch(1);
   private final Thread watcher = Thread.ofPlatform().daemon().name("watch").unstarted(this::watch);
-  private volatile @Nullable String answer;
+  private volatile boolean isReady;
   private volatile boolean isLeaving;
   private volatile boolean hasRefused;
 
@@ -82,9 +82,9 @@ final class AgentLink {
     try {
       try {
         MessageConnection pipes = agent.open(onProgress);
-        String said = giver.give(pipes, onProgress);
+        giver.give(pipes, onProgress);
         session.attachFirst(pipes);
-        answer = said;
+        isReady = true;
       } catch (ProtocolException e) {
         hasRefused = true;
         fail(String.valueOf(e.getMessage()));
@@ -115,7 +115,7 @@ final class AgentLink {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastNanos);
         lastNanos += TimeUnit.MILLISECONDS.toNanos(millis);
         millis = Math.min(millis, MAX_TICK_MILLIS);
-        if (answer != null) {
+        if (isReady) {
           session.countSilence(millis, silenceMillis + FENCE_MILLIS);
           if (session.isClosed()) {
             fail("was silent for " + Seconds.of(timeout) + lastWords());
@@ -126,7 +126,7 @@ final class AgentLink {
           fail("no answer within " + Seconds.of(Duration.ofMillis(startMillis)) + lastWords());
         }
       }
-      boolean isWell = session.isAnswering() && answer != null;
+      boolean isWell = session.isAnswering() && isReady;
       session.close();
       onEnd.run();
       agent.end(isWell);
@@ -139,9 +139,8 @@ final class AgentLink {
     return agent.lastWords().isEmpty() ? "" : " (" + agent.lastWords() + ")";
   }
 
-  /** Null until the agent is ready. */
-  @Nullable String answer() {
-    return answer;
+  boolean isReady() {
+ return isReady;
   }
 
   /** Why the agent did not get ready or, continuing "the host ...", why it was given up. */

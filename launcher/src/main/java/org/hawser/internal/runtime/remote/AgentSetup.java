@@ -24,8 +24,7 @@ public record AgentSetup(
     ClassSender sender,
     Map<String, String> variables,
     Duration failureTimeout) {
-  /** Returns the path of the host's shared memory. */
-  String give(
+  Ready give(
       HostSetup host,
       MessageConnection pipes,
       int[] processes,
@@ -38,7 +37,7 @@ public record AgentSetup(
             ? sender.shipped()
             : sender.shipped().startingIn(Path.of(host.directory()));
     pipes.send(new Setup(settings, shape, processes, shipped, variables, timeoutMillis, callBack));
-    for (int item : pipes.expect(Wanted.class).items()) {
+    for (int item : pipes.expect(Wanted.class, onProgress).items()) {
       if (item < 0 || item >= sender.shipped().items().size()) {
         throw new ProtocolException("the host asked for class path item " + item);
       }
@@ -49,8 +48,8 @@ public record AgentSetup(
             onProgress.run();
           });
     }
-    send(pipes, new Ready(""));
-    return pipes.expect(Ready.class).sharedMemory();
+    send(pipes, new AgentMessage.Sent());
+    return pipes.expect(Ready.class, onProgress);
   }
 
   /** An agent that stops reading, as on a full disk, has said why. */

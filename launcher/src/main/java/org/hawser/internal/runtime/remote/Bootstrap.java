@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.hawser.internal.runtime.Resources;
+import org.hawser.internal.runtime.ShellText;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.shipping.Contents;
 import org.hawser.internal.runtime.wire.MessageConnection;
@@ -55,8 +56,8 @@ public final class Bootstrap {
         .getBytes(UTF_8);
   }
 
-  static String quoted(Object word) {
-    return " '" + word.toString().replace("'", "'\\''") + "'";
+  private static String quoted(Object word) {
+    return " " + ShellText.quoted(word);
   }
 
   /** Returns once the agent runs. */

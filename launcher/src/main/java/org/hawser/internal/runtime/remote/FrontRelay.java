@@ -142,12 +142,12 @@ final class FrontRelay {
     OpenRelay order = new OpenRelay(key, firstPort, lastPort, leaseMillis);
     link.start((pipes, _) -> open(order, pipes), () -> {});
     try {
-      while (link.failure() == null && (link.answer() == null || !session.isBroken())) {
+      while (link.failure() == null && (!link.isReady() || !session.isBroken())) {
         if (dismissed.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
           return;
         }
       }
-      if (link.answer() == null) {
+      if (!link.isReady()) {
         throw new IOException(link.failure());
       }
     } finally {
@@ -155,7 +155,7 @@ final class FrontRelay {
     }
   }
 
-  private String open(OpenRelay order, MessageConnection pipes) throws IOException {
+  private void open(OpenRelay order, MessageConnection pipes) throws IOException {
     List<InetAddress> addresses = pass == null ? lookUp() : new ArrayList<>();
     pipes.send(order);
     Endpoint own = pipes.expect(RelayOpen.class).endpoint();
@@ -166,7 +166,6 @@ final class FrontRelay {
       pass = passFor(order.key(), own.port(), addresses);
       wake.run();
     }
-    return "";
   }
 
   /** A host behind a NAT of its own is reached at an address that it does not know. */

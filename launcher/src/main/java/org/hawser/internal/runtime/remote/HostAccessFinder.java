@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.Allocation;
+import org.hawser.internal.runtime.placement.Allocation.SlurmNode;
 import org.hawser.internal.runtime.placement.HostEntry;
+import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.hawser.internal.runtime.program.UserEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class HostAccessFinder {
   /** What the launcher's surroundings say. */
   record LauncherSurroundings(
-      @Nullable String launchAgent, Set<String> allocatedNodes, Predicate<String> isThisMachine) {}
+      @Nullable String launchAgent, Allocation allocation, Predicate<String> isThisMachine) {}
 
   private final LauncherSurroundings here;
   private final Map<String, Set<String>> clustersByName = new HashMap<>();
@@ -30,8 +34,14 @@ final class HostAccessFinder {
   private final Map<String, Front> fronts = new LinkedHashMap<>();
   private final ClusterPosition launcher;
 
+  /** The hosts that the allocation's own command can start. */
+  private final Set<String> started = new HashSet<>();
+
   HostAccessFinder(List<HostEntry> machines, LauncherSurroundings here) throws UsageException {
     this.here = here;
+    if (!here.allocation().starter().isEmpty()) {
+      here.allocation().hosts().machines().forEach(host -> started.add(host.identity()));
+    }
     if (machines.stream().anyMatch(host -> host.front() != null)) {
       for (HostEntry host : machines) {
         clustersByName.computeIfAbsent(host.identity(), _ -> new TreeSet<>()).add(host.cluster());
@@ -152,17 +162,24 @@ final class HostAccessFinder {
   /** {@code gate} is the front node between this machine and the host, if there is one. */
   private HostAccess wayTo(HostEntry host, @Nullable Front gate, HostSetup setup) {
     String name = host.name();
-    boolean isAllocated = here.allocatedNodes().contains(name) && (gate == null || isUnique(host));
+    SlurmNode node = gate == null || isUnique(host) ? here.allocation().slurmNodes().get(name) : null;
+    boolean isAllocated = node != null;
     String launch = host.details().get(HostEntry.LAUNCH);
     if (launch == null && gate == null && isOwnLogin(host) && here.isThisMachine().test(name)) {
       return setup.isAny() ? HostAccess.local(name) : HostAccess.agentHere(name);
     } else if (launch == null
         ? isAllocated && here.launchAgent() == null
         : launch.equals(HostEntry.SRUN)) {
-      HostAccess step = HostAccess.inAllocation(name);
+      HostAccess step = HostAccess.inAllocation(name, requireNonNullElse(node, SlurmNode.PLAIN));
       return gate == null || isAllocated ? step : step.from(gate.host());
     } else if (gate == null) {
-      return login(host);
+      Allocation allocation = here.allocation();
+      if (launch != null || here.launchAgent() != null || !started.contains(host.identity())) {
+        return login(host);
+      }
+      return allocation.hasPipes()
+          ? HostAccess.through(allocation.starter(), name, host.login())
+          : HostAccess.summonedBy(allocation.starter(), name);
     }
     return HostAccess.through(
             requireNonNullElse(here.launchAgent(), HostAccess.SSH_FROM_FRONT), name, host.login())
@@ -171,7 +188,7 @@ final class HostAccessFinder {
 
   private HostAccess login(HostEntry host) {
     return HostAccess.through(
-        requireNonNullElse(here.launchAgent(), HostAccess.SSH), host.name(), host.login());
+        requireNonNullElse(here.launchAgent(), RuntimeHosts.SSH), host.name(), host.login());
   }
 
   private static boolean isOwnLogin(HostEntry host) {

@@ -6,10 +6,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.Allocation;
+import org.hawser.internal.runtime.placement.Allocation.SlurmNode;
 import org.hawser.internal.runtime.placement.Placement;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +41,7 @@ public record ProcessLayout(
         new HostAccessFinder(
             placement.machines(),
             new HostAccessFinder.LauncherSurroundings(
-                launchAgent, runtime.allocatedNodes(), runtime::isThisMachine));
+                launchAgent, runtime.allocation(), runtime::isThisMachine));
     JobShape shape = placement.shape();
     int[] hostByProcess = new int[shape.processLimit()];
     Map<Integer, Integer> numberByMachine = new HashMap<>();
@@ -51,6 +54,22 @@ public record ProcessLayout(
     }
     return new ProcessLayout(
         shape, hosts, hostByProcess, placement.programByRank(), ways.launcher());
+  }
+
+  /** The same with one Slurm step for all hosts, if they are several nodes of the allocation. */
+  public ProcessLayout inOneStep(Allocation allocation) {
+    Map<String, SlurmNode> nodes = new LinkedHashMap<>();
+    for (HostAccess host : hosts) {
+      SlurmNode node = allocation.slurmNodes().get(host.name());
+      if (hosts.size() == 1 || node == null || host.position().isPrivate()) {
+        return this;
+      }
+      nodes.put(host.name(), node);
+    }
+    HostAccess step = HostAccess.inStep(nodes);
+    List<HostAccess> inStep =
+        hosts.stream().map(host -> step.with(host.name(), host.setup(), host.position())).toList();
+    return new ProcessLayout(shape, inStep, hostByProcess, programByRank, launcher);
   }
 
   /** Two programs may name the same host. */

@@ -7,12 +7,15 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
+import org.hawser.internal.runtime.host.LocalHost;
 import org.hawser.internal.runtime.pmi.PmiEvent;
 import org.hawser.internal.runtime.stdio.Pipes;
 import org.hawser.internal.runtime.wire.AgentMessage;
@@ -22,12 +25,14 @@ import org.hawser.internal.runtime.wire.AgentMessage.Control;
 import org.hawser.internal.runtime.wire.AgentMessage.Disconnected;
 import org.hawser.internal.runtime.wire.AgentMessage.Exited;
 import org.hawser.internal.runtime.wire.AgentMessage.Fault;
+import org.hawser.internal.runtime.wire.AgentMessage.JobSignal;
 import org.hawser.internal.runtime.wire.AgentMessage.Journal;
 import org.hawser.internal.runtime.wire.AgentMessage.Kill;
 import org.hawser.internal.runtime.wire.AgentMessage.OfFlow;
 import org.hawser.internal.runtime.wire.AgentMessage.OfProcess;
 import org.hawser.internal.runtime.wire.AgentMessage.Paused;
 import org.hawser.internal.runtime.wire.AgentMessage.Pmi;
+import org.hawser.internal.runtime.wire.AgentMessage.Ready;
 import org.hawser.internal.runtime.wire.AgentMessage.Signal;
 import org.hawser.internal.runtime.wire.AgentMessage.Start;
 import org.hawser.internal.runtime.wire.AgentMessage.Stop;
@@ -58,9 +63,11 @@ public final class RemoteHost implements JobHost {
   private final AgentLink link;
   private final BlockingQueue<OfProcess> received = new LinkedBlockingQueue<>(MAX_RECEIVED);
 
+  private final Queue<String> signals = new LinkedBlockingQueue<>(MAX_RECEIVED);
   private final BitSet running = new BitSet();
   private final BitSet paused = new BitSet();
   private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile @Nullable Ready ready;
   private volatile boolean isStopping;
   private boolean isLost;
 
@@ -92,7 +99,7 @@ public final class RemoteHost implements JobHost {
       throws IOException {
     CallBack callBack = listener.invite(number, session, method);
     link.start(
-        (pipes, onProgress) -> setup.give(host.setup(), pipes, processes, callBack, onProgress),
+        (pipes, onProgress) -> ready = setup.give(host.setup(), pipes, processes, callBack, onProgress),
         wake);
   }
 
@@ -101,7 +108,7 @@ public final class RemoteHost implements JobHost {
   }
 
   public boolean isReady() {
-    return link.answer() != null;
+    return link.isReady();
   }
 
   /** Why the host will never be ready, in a sentence for the user. */
@@ -117,6 +124,10 @@ public final class RemoteHost implements JobHost {
       case OfFlow traffic -> flows.accept(traffic);
       case Stopped _ -> stopped.countDown();
       case Bye _ -> link.dismiss();
+      case JobSignal(String name) -> {
+        var _ = signals.offer(name);
+        wake.run();
+      }
       case OfProcess item when Arrays.binarySearch(processes, item.process()) >= 0 -> {
         if (!isStopping) {
           received.put(item);
@@ -179,7 +190,24 @@ public final class RemoteHost implements JobHost {
 
   @Override
   public String sharedMemory(int process) {
-    return requireNonNull(link.answer());
+    return requireNonNull(ready).sharedMemory();
+  }
+
+  /** As {@link LocalHost#binding}, once the host is ready. */
+  public String binding(int process) {
+    List<String> bindings = requireNonNull(ready).bindings();
+    int index = Arrays.binarySearch(processes, process);
+    return index < bindings.size() ? bindings.get(index) : "";
+  }
+
+  /** As {@link LocalHost#signalAll}. */
+  public void signalAll(String signal) {
+    session.send(new JobSignal(signal));
+  }
+
+  /** The next signal for the job that the agent has been sent, if there is one. */
+  public @Nullable String pollSignal() {
+    return signals.poll();
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * itself, so all that is decided here is whether a new job had better log in again. Thread-safe.
  */
 final class SharedLogin {
-  private final Login login;
+  private final AgentPipes login;
   private final Duration timeout;
   private final Set<User> users = new HashSet<>();
   private @Nullable Channels channels;
@@ -25,7 +25,7 @@ final class SharedLogin {
   private boolean isRetired;
 
   /** An agent without a job leaves after {@code timeout} without word from the launcher. */
-  SharedLogin(Login login, Duration timeout) {
+  SharedLogin(AgentPipes login, Duration timeout) {
     this.login = login;
     this.timeout = timeout;
   }
@@ -49,6 +49,8 @@ final class SharedLogin {
         failure = e;
         notifyAll();
       }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

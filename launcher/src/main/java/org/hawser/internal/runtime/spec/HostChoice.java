@@ -1,24 +1,67 @@
 package org.hawser.internal.runtime.spec;
 
-import java.util.List;
-import org.hawser.internal.runtime.placement.HostEntry;
+import static java.util.Objects.requireNonNullElse;
+
+import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.cpus.CpuRule;
+import org.hawser.internal.runtime.cpus.UnitCount;
 import org.hawser.internal.runtime.placement.HostPool;
 import org.hawser.internal.runtime.placement.MapBy;
+import org.hawser.internal.runtime.placement.Rankfile;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What options say of the hosts of a job, or of one program.
- *
- * @param named empty for those of the runtime
- * @param ranksPerHost 0 to leave each host its slots
+ * What options say of the hosts of a job, or of one program. Its fields start with the defaults, and
+ * nobody changes them once a {@link JobSpecBuilder} has it.
  */
-public record HostChoice(List<HostEntry> named, MapBy order, int ranksPerHost) {
-  public static HostChoice any(MapBy order) {
-    return new HostChoice(List.of(), order, 0);
+public final class HostChoice {
+  /** Null for those of the runtime. */
+  public @Nullable HostPool named;
+
+  /** Null for the order that goes with the way in which the hosts were named. */
+  public @Nullable MapBy order;
+
+  public @Nullable MapBy numbering;
+
+  /** 0 to leave each host its slots. */
+  public int ranksPerHost;
+
+  /** The slots of this machine if no host is named; 0 for one for each CPU. */
+  public int ownSlots;
+
+  public @Nullable Rankfile rankfile;
+  public boolean ignoresAllocation;
+  public boolean avoidsLauncher;
+  public boolean staysInSlots;
+
+  /** Null for that of each host's line, or none. */
+  public @Nullable CpuRule binding;
+
+  /** What {@code ranksPerHost} rests on. */
+  public @Nullable UnitCount assumed;
+
+  /** Whether these hosts say how many ranks there are. */
+  boolean givesCount(RuntimeHosts runtime) {
+    return named != null || rankfile != null || ranksPerHost > 0 || among(runtime).areNamed();
   }
 
-  HostPool pool(RuntimeHosts runtime) {
-    HostPool pool = new HostPool(named.isEmpty() ? runtime.machines() : named, order);
-    return ranksPerHost > 0 ? pool.withRanksPerHost(ranksPerHost) : pool;
+  private RuntimeHosts among(RuntimeHosts runtime) {
+    return ignoresAllocation ? runtime.withoutAllocation() : runtime;
+  }
+
+  HostPool pool(RuntimeHosts all) throws UsageException {
+    RuntimeHosts runtime = among(all);
+    HostPool pool = requireNonNullElse(named, runtime.pool());
+    boolean areNamed = named != null || runtime.areNamed();
+    if (avoidsLauncher) {
+      pool = pool.without(host -> runtime.isThisMachine(host.name()));
+    }
+    if (rankfile != null) {
+      return rankfile.pool(areNamed ? pool : null);
+    }
+    pool = pool.in(requireNonNullElse(order, pool.order()), numbering);
+    int slots = ranksPerHost > 0 || areNamed ? ranksPerHost : ownSlots;
+    return slots > 0 ? pool.withRanksPerHost(slots) : pool;
   }
 }

@@ -24,9 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param checksTwins whether twins also compare payloads
  * @param failureTimeout the silence after which a host or a replica is given up
  * @param timeout the time after which the job is ended
+ * @param grace how long processes have to end after SIGTERM; null for the usual time
  * @param launchAgent the command that is used in place of ssh or srun
- * @param cpus those that the processes may use; empty for all
- * @param isPinned whether each process keeps to its slot's share of them
  * @param library the MPI for native programs; null to choose by what the job needs
  * @param pmi null to choose by the programs' libraries
  * @param controlPorts from which a Cray job gets one
@@ -41,9 +40,9 @@ public record JobSpec(
     boolean checksTwins,
     Duration failureTimeout,
     @Nullable Duration timeout,
+ @Nullable Duration grace,
     @Nullable String launchAgent,
-    List<Integer> cpus,
-    boolean isPinned,
+    CpuSpec cpus,
     NetworkSpec network,
     @Nullable MpiLibrary library,
     @Nullable PmiProtocol pmi,
@@ -53,11 +52,11 @@ public record JobSpec(
     List<String> passedOver) {
 
   /** A program, the number of consecutive ranks that run it, and the hosts that they may use. */
-  public record ProgramSpec(ProgramRequest request, int ranks, HostPool hosts) {}
+  public record ProgramSpec(ProgramRequest request, int ranks, HostPool hosts, HostChoice choice) {}
 
   public JobSpec {
     programs = List.copyOf(programs);
-    cpus = List.copyOf(cpus);
+    
     passedOver = List.copyOf(passedOver);
   }
 

@@ -14,7 +14,6 @@ import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.HostPool;
-import org.hawser.internal.runtime.placement.MapBy;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.program.MpiLibrary;
@@ -48,6 +47,7 @@ public final class JobSpecBuilder implements Cloneable {
   public boolean isPlain;
   public int restarts;
   public @Nullable Duration timeout;
+  public @Nullable Duration grace;
 
   /** For each replicated rank; 0 if not given. */
   public int replicas;
@@ -66,10 +66,14 @@ public final class JobSpecBuilder implements Cloneable {
   /** Names those of the runtime's hosts that stand in for all of them; empty for all. */
   public List<String> onlyHosts = List.of();
 
-  public HostChoice hosts = HostChoice.any(MapBy.SLOT);
+  public HostChoice hosts = new HostChoice();
   public @Nullable String launchAgent;
-  public List<Integer> cpus = List.of();
+  /** An option that goes with no other host than this machine. */
+  public @Nullable String localOnlyOption;
+
+  public BitSet cpus = new BitSet();
   public boolean isPinned;
+  public boolean reportsBindings;
 
   public boolean tcpOnly;
   public @Nullable String interfaces;
@@ -129,9 +133,9 @@ public final class JobSpecBuilder implements Cloneable {
         checksTwins,
         failureTimeout,
         timeout,
+        grace,
         launchAgent,
-        cpus,
-        isPinned,
+        new CpuSpec(cpus, isPinned, reportsBindings),
         network(variables),
         library,
         pmi,
@@ -182,20 +186,49 @@ public final class JobSpecBuilder implements Cloneable {
                 program -> program.request().environment().containsKey(REPRESENTATION_VARIABLE));
     List<ProgramSpec> counted = new ArrayList<>();
     for (ProgramChoice program : programs) {
-      HostPool pool = requireNonNullElse(program.hosts(), hosts).pool(available);
+      HostChoice choice = requireNonNullElse(program.hosts(), hosts);
+      if (choice.rankfile != null && hasOwnHosts) {
+        throw new UsageException("a rankfile places all ranks, so no later program can name hosts");
+      }
+      HostPool pool = choice.pool(available);
+      if (pool.slots() == 0) {
+        throw new UsageException(
+            "none of the hosts has a slot" + (choice.avoidsLauncher ? " but the launcher's own" : ""));
+      }
       // Hosts that several programs share say nothing of the ranks of one.
       boolean fillsSlots =
           programs.size() == 1
-              ? available.areNamed() || !hosts.named().isEmpty() || hosts.ranksPerHost() > 0
+              ? hosts.givesCount(available)
               : program.hosts() != null
-                  || (hasOwnHosts && counted.isEmpty() && !hosts.named().isEmpty());
+                  || (hasOwnHosts && counted.isEmpty() && hosts.named != null);
+      if (localOnlyOption != null
+          && !pool.machines().stream().allMatch(host -> runtime.isThisMachine(host.name()))) {
+        throw new UsageException(localOnlyOption + " cannot start ranks on other hosts; leave it out");
+      }
       ProgramRequest request = program.request();
       if (areUnlike && !request.environment().containsKey(REPRESENTATION_VARIABLE)) {
         request = request.withVariable(REPRESENTATION_VARIABLE, ""); // Not all ranks are alike.
       }
-      counted.add(new ProgramSpec(request, ranksOf(program, pool, fillsSlots), pool));
+      counted.add(new ProgramSpec(request, ranksOf(program, pool, fillsSlots), pool, choice));
+      checkSlots(counted);
     }
     return counted;
+  }
+
+  /** The last of the {@code programs} may share its hosts with earlier ones. */
+  private static void checkSlots(List<ProgramSpec> programs) throws UsageException {
+    ProgramSpec last = programs.getLast();
+    if (last.choice().staysInSlots) {
+      long ranks =
+          programs.stream()
+              .filter(program -> program.hosts().equals(last.hosts()))
+              .mapToLong(ProgramSpec::ranks)
+              .sum();
+      if (ranks > last.hosts().slots()) {
+        throw new UsageException(
+            "%s ranks would oversubscribe the %s slots".formatted(ranks, last.hosts().slots()));
+      }
+    }
   }
 
   private int ranksOf(ProgramChoice program, HostPool pool, boolean fillsSlots)
@@ -210,7 +243,7 @@ public final class JobSpecBuilder implements Cloneable {
     } else if (countsProcesses) {
       throw new UsageException("--redundant needs -np, the number of processes");
     } else {
-      count = Runtime.getRuntime().availableProcessors();
+      count = pool.slots();
     }
     if (countsProcesses && count % 2 != 0) {
       throw new UsageException(

@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
@@ -155,7 +156,8 @@ public final class JobStreams implements Closeable {
 
   private LineSink open(Path file, OpenOption mode) throws IOException {
     try {
-      files.add(FileChannel.open(file, CREATE, WRITE, mode));
+      var _ = file.toAbsolutePath().resolveSibling("").toFile().mkdirs();
+ files.add(FileChannel.open(file, CREATE, WRITE, mode));
     } catch (IOException e) {
       throw new IOException("cannot write to " + file + ": " + e, e);
     }

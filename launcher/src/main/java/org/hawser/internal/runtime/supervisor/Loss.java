@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.supervisor;
 import java.time.Duration;
 import java.util.Map;
 import org.hawser.internal.runtime.Seconds;
+import org.hawser.internal.runtime.host.SignalWitness;
 
 /**
  * Why a process did not finish.
@@ -26,9 +27,19 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
 
   /** The signals that have the same number on Linux and macOS. */
   private static final Map<Integer, String> SIGNAL_NAMES =
-      Map.of(
-          1, "SIGHUP", 2, "SIGINT", 3, "SIGQUIT", 4, "SIGILL", 6, "SIGABRT", 8, "SIGFPE", 9,
-          "SIGKILL", 11, "SIGSEGV", 13, "SIGPIPE", 15, "SIGTERM");
+      Map.ofEntries(
+          Map.entry(1, "SIGHUP"),
+          Map.entry(2, "SIGINT"),
+          Map.entry(3, "SIGQUIT"),
+          Map.entry(4, "SIGILL"),
+          Map.entry(6, "SIGABRT"),
+          Map.entry(8, "SIGFPE"),
+          Map.entry(9, "SIGKILL"),
+          Map.entry(11, "SIGSEGV"),
+          Map.entry(13, "SIGPIPE"),
+          Map.entry(15, "SIGTERM"),
+          Map.entry(24, "SIGXCPU, at its limit of processor time (ulimit -t)"),
+          Map.entry(25, "SIGXFSZ, at the limit of a file's size (ulimit -f)"));
 
   static Loss exit(int process, int exitCode) {
     int signal = exitCode - SIGNALLED;
@@ -36,7 +47,8 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
       return new Loss(process, Kind.FAULT, exitCode, "exited with code " + exitCode, "");
     }
     Kind kind = isInterrupt(exitCode) ? Kind.INTERRUPT : Kind.KILL;
-    String name = SIGNAL_NAMES.getOrDefault(signal, "signal " + signal);
+    String passedOn = SignalWitness.signalOf(exitCode);
+    String name = SIGNAL_NAMES.getOrDefault(signal, passedOn == null ? "signal " + signal : "SIG" + passedOn);
     return new Loss(process, kind, exitCode, "was killed by " + name, "");
   }
 

@@ -31,6 +31,7 @@ final class Losses {
   private final Consumer<Outcome> end;
   private final List<Loss> losses = new ArrayList<>();
   private final List<DelayedLoss> pending = new ArrayList<>();
+  private boolean isQuiet;
 
   Losses(ProcessTable processes, JobHost host, SupervisorOutput output, Consumer<Outcome> end) {
     this.processes = processes;
@@ -70,14 +71,21 @@ final class Losses {
     announceDue(processes.nowMillis);
   }
 
+  void keepQuiet() {
+    isQuiet = true;
+  }
+
   void announceDue(long nowMillis) {
+    if (isQuiet) {
+      pending.clear();
+    }
     for (Iterator<DelayedLoss> all = pending.iterator(); all.hasNext(); ) {
       DelayedLoss next = all.next();
       if (next.dueMillis() <= nowMillis) {
         all.remove();
         Loss loss = next.loss();
         output.notice(
-            "lost a replica: "
+            Outcome.LOST_REPLICA
                 + layout.describe(loss.process())
                 + " "
                 + loss.headline()

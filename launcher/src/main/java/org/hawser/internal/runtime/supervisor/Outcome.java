@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.List;
+import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.runtime.Seconds;
 import org.hawser.internal.runtime.UsageException;
 
@@ -24,8 +25,12 @@ public record Outcome(Kind kind, int exitCode, String report) {
   /** In place of the exit code of a process that has none. */
   public static final int NO_CODE = -1;
 
+  /** Starts the notice of a loss that the job survives. */
+  public static final String LOST_REPLICA = "lost a replica: ";
+
   private static final int REFUSED = 2;
   private static final int TIMED_OUT = 124;
+  private static final int TERMINATED = 143;
 
   public static final Outcome SUCCESS = new Outcome(Kind.FINISHED, 0, "");
   public static final Outcome INTERRUPTED = new Outcome(Kind.CANCELLED, 130, "");
@@ -34,11 +39,15 @@ public record Outcome(Kind kind, int exitCode, String report) {
   public static final Outcome READER_GONE = new Outcome(Kind.FAILED, 141, "");
 
   boolean isInterruption() {
-    return kind == Kind.CANCELLED && exitCode == INTERRUPTED.exitCode;
+    return kind == Kind.CANCELLED && !isTimeOut();
+  }
+
+  public static Outcome terminated(String host) {
+    return new Outcome(Kind.CANCELLED, TERMINATED, "the job was sent SIGTERM on host " + host);
   }
 
   public static Outcome failure(String report) {
-    return new Outcome(Kind.FAILED, 1, report);
+    return new Outcome(Kind.FAILED, 1, ProcessLimits.explain(report));
   }
 
   public static Outcome of(Throwable cause) {

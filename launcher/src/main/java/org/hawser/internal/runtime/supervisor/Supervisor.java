@@ -20,11 +20,13 @@ import org.hawser.internal.runtime.spec.NetworkSpec;
 import org.hawser.internal.runtime.stdio.OutputEnd;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Abort;
+import org.hawser.internal.wire.ControlMessage.Caught;
 import org.hawser.internal.wire.ControlMessage.Clock;
 import org.hawser.internal.wire.ControlMessage.Crash;
 import org.hawser.internal.wire.ControlMessage.Diverged;
 import org.hawser.internal.wire.ControlMessage.Exiting;
 import org.hawser.internal.wire.ControlMessage.Finished;
+import org.hawser.internal.wire.ControlMessage.Holding;
 import org.hawser.internal.wire.ControlMessage.Inspected;
 import org.hawser.internal.wire.ControlMessage.Position;
 import org.hawser.internal.wire.ControlMessage.Recorded;
@@ -61,8 +63,10 @@ public final class Supervisor implements RemoteHost.Listener {
   private final HostTraffic hostTraffic;
   private final PmiHub pmi;
   private final JournalHub journals;
+  private final SignalAgreement signals;
   private int unended;
   private boolean isOutOfTime;
+  private boolean wasEndedByExit;
   private @Nullable Outcome outcome;
 
   public Supervisor(
@@ -107,6 +111,7 @@ public final class Supervisor implements RemoteHost.Listener {
     hostTraffic = new HostTraffic(layout);
     pmi = new PmiHub(layout, pmiLayout, host, end);
     journals = new JournalHub(processes, host, lags);
+ signals = new SignalAgreement(processes, host);
     unended = processes.all.size();
   }
 
@@ -135,6 +140,15 @@ public final class Supervisor implements RemoteHost.Listener {
         losses.announceDue(Long.MAX_VALUE);
       }
     }
+  }
+
+  public boolean wasEndedByExit() {
+    return wasEndedByExit;
+  }
+
+  /** The processes have been told to end, so it is no news when they do. */
+  public void onGrace() {
+    losses.keepQuiet();
   }
 
   /** Ends the job once its ranks have said what they are doing. */
@@ -255,6 +269,8 @@ public final class Supervisor implements RemoteHost.Listener {
         member.positions.move(ReplicaPositions.AFTER_FINALIZE, processes.nowMillis);
         frames.add(process, report);
       }
+      case Caught caught -> signals.onCaught(member, caught);
+      case Holding holding -> signals.onHolding(member, holding.call());
       case Traffic traffic -> hostTraffic.add(process, traffic);
       case Inspected answer when answer.round() < 0 -> inspection.onAnswer(process, answer);
       case Recorded _, Clock _ -> onRecord(process, message);
@@ -293,6 +309,7 @@ public final class Supervisor implements RemoteHost.Listener {
   @Override
   public void onDisconnect(int process) {
     processes.get(process).connected = false;
+    signals.onGone(processes.get(process));
   }
 
   @Override
@@ -302,11 +319,11 @@ public final class Supervisor implements RemoteHost.Listener {
     if (exitCode == 0) {
       pmi.onCleanExit(process);
     }
+    onDisconnect(process);
     if (outcome != null) {
       return;
     }
     assert !member.hasEnded() : "ended twice: " + process;
-    member.connected = false;
     member.endMillis = processes.nowMillis;
     judge(member, exitCode);
     assert member.hasEnded();
@@ -320,6 +337,7 @@ public final class Supervisor implements RemoteHost.Listener {
       journals.onEnd(member);
       coordinator.remove(process);
     }
+    wasEndedByExit = outcome != null;
     if (--unended == 0) {
       end(Outcome.SUCCESS);
     }

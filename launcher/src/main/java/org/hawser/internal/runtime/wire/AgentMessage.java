@@ -1,8 +1,10 @@
 package org.hawser.internal.runtime.wire;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.runtime.host.JobSettings;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.pmi.PmiEvent;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A message between a launcher and an agent. An orderly life is:
  *
  * <pre>
- * launcher   Setup          Piece... Ready         | Start...           Stop           Bye
+ * launcher   Setup          Piece... Sent          | Start...           Stop           Bye
  * agent             Wanted                  Ready  |          Exited...       Stopped       Bye
  * </pre>
  *
@@ -81,15 +83,25 @@ public sealed interface AgentMessage {
 
   record Piece(int item, String name, byte[] bytes) implements AgentMessage {}
 
-  /** The launcher has sent all pieces, or the agent can start processes that share that memory. */
-  record Ready(String sharedMemory) implements AgentMessage {}
+  /** The launcher has sent all pieces. */
+  record Sent() implements AgentMessage {}
+
+  /** The agent is still at work before its next message, as when it builds a library. */
+  record Preparing() implements AgentMessage {}
+
+  /**
+   * The agent can start processes that share that memory.
+   *
+   * @param bindings for each of its processes, what {@code --report-bindings} says
+   */
+  record Ready(String sharedMemory, List<String> bindings) implements AgentMessage {}
 
   /** The agent cannot take part. */
   record Refusal(String reason) implements AgentMessage {
     /** The message of a subclass is often no more than a file's name. */
     public static Refusal of(IOException cause) {
       return new Refusal(
-          cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause);
+          ProcessLimits.explain(cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause));
     }
   }
 
@@ -117,9 +129,20 @@ public sealed interface AgentMessage {
   /** {@code name} is as in {@code INT}. */
   record Signal(int process, String name) implements OfProcess {
     public Signal {
-      if (!name.matches("[A-Z0-9]{1,8}")) {
-        throw new IllegalArgumentException("there is no signal " + name);
-      }
+      checkSignal(name);
+    }
+  }
+
+  /** The agent has been sent a signal that is meant for the job, or is to pass one on to all. */
+  record JobSignal(String name) implements AgentMessage {
+    public JobSignal {
+      checkSignal(name);
+    }
+  }
+
+  private static void checkSignal(String name) {
+    if (!name.matches("[A-Z0-9]{1,8}")) {
+      throw new IllegalArgumentException("there is no signal " + name);
     }
   }
 

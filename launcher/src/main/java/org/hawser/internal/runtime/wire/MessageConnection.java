@@ -70,7 +70,15 @@ public final class MessageConnection {
 
   /** Receives a message that must be of that type. A refusal comes as an exception. */
   public <T extends AgentMessage> T expect(Class<T> type) throws IOException {
+    return expect(type, () -> {});
+  }
+
+  /** The same, from an agent that may first say any number of times that it is at work. */
+  public <T extends AgentMessage> T expect(Class<T> type, Runnable onProgress) throws IOException {
     AgentMessage message = receive();
+    for (; message instanceof AgentMessage.Preparing; message = receive()) {
+      onProgress.run();
+    }
     if (type.isInstance(message)) {
       return type.cast(message);
     } else if (message instanceof AgentMessage.Refusal refusal) {

@@ -2,7 +2,7 @@
 # Cleans up after a launcher's jobs, even when the launcher was killed: the end of standard input is the sign.
 # Arguments: the start of the mark in their processes' environment, then the starts of their files' names.
 
-trap '' HUP INT QUIT TERM TSTP
+trap '' HUP INT QUIT TERM TSTP USR1 USR2
 mark=$1
 shift
 

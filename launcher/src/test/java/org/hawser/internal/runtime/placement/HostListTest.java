@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.hawser.internal.runtime.TextFile;
 import org.hawser.internal.runtime.UsageException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -140,7 +141,7 @@ class HostListTest {
 
   @Test
   void boundsSizeAndWork() {
-    assertThatThrownBy(() -> read("a\n".repeat(HostList.MAX_FILE_BYTES)))
+    assertThatThrownBy(() -> read("a\n".repeat(TextFile.MAX_BYTES)))
         .hasMessage("the hostfile hosts is larger than 4 MiB");
     assertThatThrownBy(() -> read("n[1-65536],".repeat(100_000)))
         .hasMessageEndingWith("hosts are named more than 1048576 times");
@@ -171,7 +172,7 @@ class HostListTest {
     try {
       for (HostEntry machine : new HostList().addFile("hosts", content).machines()) {
         assertThat(machine.login()).matches("[\\w:][\\w.:%@-]*");
-        assertThat(machine.slots()).isBetween(1, machine.maxSlots());
+        assertThat(machine.slots()).isBetween(0, machine.maxSlots());
       }
     } catch (UsageException e) {
       assertThat(e.getMessage()).matches("hosts line \\d+: [ -~]{1,1200}|.* names no host");

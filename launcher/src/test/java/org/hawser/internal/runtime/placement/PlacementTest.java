@@ -106,12 +106,7 @@ class PlacementTest {
         .isEqualTo("0 0 a\n1 0 a\n2 0 b\n1 1 b\n");
   }
 
-  @Test
-  void readsTheValuesOfMapBy() {
-    assertThat(MapBy.named("NODE:OVERSUBSCRIBE")).contains(MapBy.NODE);
-    assertThat(MapBy.named(":oversubscribe")).contains(MapBy.SLOT);
-    assertThat(MapBy.named("socket")).isEmpty();
-  }
+  
 
   @Test
   void twinsAreOnAsManyHostsAndClustersAsThereCanBe() throws Exception {

@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.placement;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.hawser.internal.runtime.UsageException;
@@ -11,12 +12,16 @@ import org.junit.jupiter.api.Test;
 class SlurmAllocationTest {
   private static String read(String nodes, String tasks, String cpus) throws UsageException {
     return HostListTest.summary(
-        SlurmAllocation.machines(
+        machines(
             Map.of(
                 "SLURM_JOB_ID", "7",
                 "SLURM_JOB_NODELIST", nodes,
                 "SLURM_TASKS_PER_NODE", tasks,
                 "SLURM_JOB_CPUS_PER_NODE", cpus)));
+  }
+
+  private static List<HostEntry> machines(Map<String, String> environment) throws UsageException {
+    return SlurmAllocation.find(environment).hosts().machines();
   }
 
   @Test
@@ -31,8 +36,8 @@ class SlurmAllocationTest {
 
   @Test
   void isEmptyOutsideAnAllocation() throws Exception {
-    assertThat(SlurmAllocation.machines(Map.of())).isEmpty();
-    assertThat(SlurmAllocation.machines(Map.of("SLURM_JOB_NODELIST", "n1"))).isEmpty();
+    assertThat(machines(Map.of())).isEmpty();
+    assertThat(machines(Map.of("SLURM_JOB_NODELIST", "n1"))).isEmpty();
   }
 
   @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.placement.Allocation;
 import org.hawser.internal.runtime.placement.HostEntry;
 import org.hawser.internal.runtime.placement.HostList;
 import org.hawser.internal.runtime.placement.HostPool;
@@ -32,7 +34,7 @@ class HostAccessFinderTest {
       throws UsageException {
     return new HostAccessFinder(
         machines(text),
-        new HostAccessFinder.LauncherSurroundings("rsh", Set.of(allocated), thisMachine::equals));
+        new HostAccessFinder.LauncherSurroundings("rsh", new Allocation(Allocation.NONE.hosts(), "", true, Stream.of(allocated).collect(Collectors.toMap(name -> name, _ -> Allocation.SlurmNode.PLAIN)), null), thisMachine::equals));
   }
 
   /** The logins on the way to a host, and srun if that starts it. */
@@ -100,7 +102,7 @@ class HostAccessFinderTest {
 
   @Test
   void publicHostsCanComeLast() throws UsageException {
-    MapBy order = MapBy.named("public-last").orElseThrow();
+    MapBy order = MapBy.PUBLIC_LAST;
     HostPool pool = new HostPool(machines("pub\nfa\na1:2 front=fa\nb1 front=fb"), order);
     SlotRequest request = new SlotRequest(JobShape.uniform(5, 1), List.of(pool), new int[5]);
 

@@ -9,12 +9,16 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.runtime.host.Affinity;
+import org.hawser.internal.runtime.cpus.Affinity;
+import org.hawser.internal.runtime.cpus.CpuRule;
+import org.hawser.internal.runtime.cpus.CpuUnit;
+import org.hawser.internal.runtime.cpus.UnitCount;
 import org.hawser.internal.runtime.host.JobSettings;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.pmi.PmiEvent;
@@ -53,7 +57,9 @@ class AgentCodecTest {
             path.resolve("jdk"),
             path.getParent());
     byte[] bytes = {1, 2, 3};
-    return List.of(
+ BitSet cpus = BitSet.valueOf(bytes);
+ CpuRule.Stretch pair = new CpuRule.Stretch(CpuUnit.NUMA, 2);
+ return List.of(
         new AgentMessage.Setup(
             new JobSettings(
                 new PmiJobLayout(
@@ -66,7 +72,18 @@ class AgentCodecTest {
                     new int[] {0, 1},
                     9,
                     new int[] {8}),
-                new Affinity(new int[] {3}, new int[] {0, 1}, new int[] {2, 2})),
+                new Affinity(
+                    List.of(
+                        CpuRule.UNBOUND,
+                        new CpuRule.Confined(cpus, CpuUnit.CORE, new CpuRule.Dealt(pair, 1, pair, true)),
+                        new CpuRule.Named(List.of(-1), List.of(cpus), CpuUnit.HWTHREAD),
+                        new CpuRule.Listed(List.of(cpus)),
+                        new CpuRule.Divided(cpus, 2)),
+                    new int[] {0, 1},
+                    new int[] {2, 2},
+                    Map.of(new UnitCount(CpuUnit.SOCKET, 2, 3), cpus),
+                    true),
+                new int[] {4}),
             JobShape.uniform(2, 2),
             new int[] {1, 2},
             shipped,
@@ -77,7 +94,10 @@ class AgentCodecTest {
         new AgentMessage.RelayOpen(endpoint),
         new AgentMessage.Wanted(new int[] {0, 5}),
         new AgentMessage.Piece(1, "a/B.class", bytes),
-        new AgentMessage.Ready("memory"),
+        new AgentMessage.Sent(),
+        new AgentMessage.Preparing(),
+        new AgentMessage.Ready("memory", List.of("is not bound")),
+        new AgentMessage.JobSignal("USR2"),
         new AgentMessage.Refusal("why"),
         new AgentMessage.Resume(7),
         new AgentMessage.Beat(1, 2, 3),

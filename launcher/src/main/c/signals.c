@@ -1,0 +1,113 @@
+/* Holds back the program's handlers for the signals with which schedulers warn, so that twins can
+   run them in the same MPI call. HeldSignals.java is the other half. */
+#include "callers.h"
+#include "java.h"
+
+#include <jni.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+
+#define METHOD(name) JNICALL Java_org_hawser_internal_process_TwinCalls_##name
+#define UNUSED __attribute__((unused))
+
+static struct sigaction wanted[SIGTERM + 1];
+static _Atomic int caught[SIGTERM + 1];
+
+/* The process that is between Init and Finalize. Its children have their own signals. */
+static _Atomic pid_t holder;
+
+static bool is_warning(int number) {
+  return number == SIGUSR1 || number == SIGUSR2 || number == SIGTERM;
+}
+
+static int next_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+  static void *_Atomic known;
+  __typeof__(sigaction) *next = hidden_function(&known, "sigaction", NULL);
+  return next(number, action, old);
+}
+
+static void run(int number, siginfo_t *info, void *context) {
+  struct sigaction action = wanted[number];
+  if (action.sa_flags & SA_RESETHAND) {
+    next_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  }
+  if (action.sa_flags & SA_SIGINFO) {
+    action.sa_sigaction(number, info, context);
+  } else {
+    action.sa_handler(number);
+  }
+}
+
+static void hold(int number, siginfo_t *info, void *context) {
+  if (holder == KERNEL(SYS_getpid)) {
+    caught[number]++;
+  } else {
+    run(number, info, context);
+  }
+}
+
+static int install(int number, const struct sigaction *action, struct sigaction *old,
+                   const void *caller) {
+  struct sigaction before;
+  if (!is_twin || !is_warning(number) || is_vfork_child() ||
+      next_sigaction(number, NULL, &before) != 0) {
+    return next_sigaction(number, action, old);
+  }
+  bool was_held = before.sa_sigaction == hold;
+  before = was_held ? wanted[number] : before;
+  if (action != NULL) {
+    struct sigaction given = *action;
+    /* A JVM installs handlers of its own as it starts, and later those of the program. */
+    bool is_jvms = code_at(caller) == JVM_CODE && !(is_java_live && (is_programs() || was_held));
+    if (given.sa_handler != SIG_DFL && given.sa_handler != SIG_IGN && !is_jvms) {
+      wanted[number] = given;
+      given.sa_sigaction = hold;
+      given.sa_flags = (int)((given.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
+    }
+    if (next_sigaction(number, &given, NULL) != 0) {
+      return -1;
+    }
+  }
+  if (old != NULL) {
+    *old = before;
+  }
+  return 0;
+}
+
+EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+  return install(number, action, old, CALLER);
+}
+
+static sighandler_t set_handler(int number, sighandler_t handler, int flags, const void *caller) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, old;
+  return install(number, &action, &old, caller) == 0 ? old.sa_handler : SIG_ERR;
+}
+
+EXPORT sighandler_t signal(int number, sighandler_t handler) {
+  return set_handler(number, handler, SA_RESTART, CALLER);
+}
+
+/* What signal stands for in a program that is compiled as strict ISO C. */
+EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler) {
+  return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER), CALLER);
+}
+
+EXPORT void METHOD(holdSignals)(UNUSED JNIEnv *env, UNUSED jclass type, jboolean holds) {
+  holder = holds ? KERNEL(SYS_getpid) : 0;
+}
+
+EXPORT jint METHOD(countCaught)(UNUSED JNIEnv *env, UNUSED jclass type, jint number) {
+  return caught[number];
+}
+
+/* A program that has dropped its handler meanwhile gets what it has asked for instead. */
+EXPORT void METHOD(runHandler)(UNUSED JNIEnv *env, UNUSED jclass type, jint number) {
+  struct sigaction now;
+  if (next_sigaction(number, NULL, &now) == 0 && now.sa_sigaction == hold) {
+    ucontext_t context = {0};
+    run(number, &(siginfo_t){.si_signo = number, .si_code = SI_USER}, &context);
+  } else {
+    raise(number);
+  }
+}

@@ -1,0 +1,62 @@
+package org.hawser.internal.runtime.host;
+
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Passes a job's signals on to its processes on this machine. One thread drives it. */
+final class HostSignals {
+  private static final String CAUGHT = "SigCgt:";
+  private static final Map<String, Integer> NUMBERS = Map.of("USR1", 10, "USR2", 12);
+
+  private final SignalWitness witness;
+  private final Janitor janitor;
+  private final Orphans orphans;
+  private final Map<String, Long> lastSightings = new HashMap<>();
+  private final Set<String> passedOn = new HashSet<>();
+
+  HostSignals(SignalWitness witness, Janitor janitor, Orphans orphans) {
+    this.witness = witness;
+    this.janitor = janitor;
+    this.orphans = orphans;
+  }
+
+  /**
+   * SIGTERM goes to all of a process's descendants too. Another signal goes only to those that have
+   * a handler, if any has, so that it does not kill a wrapper script.
+   */
+  void passOn(String name, Map<Integer, Process> byProcess) {
+    passedOn.add(name);
+    Long sighting = witness.sighting(name);
+    if (sighting != null && !sighting.equals(lastSightings.put(name, sighting))) {
+      return;
+    }
+    Map<Integer, Set<Long>> families = orphans.byProcess();
+    byProcess.forEach((process, child) -> families.computeIfAbsent(process, _ -> new HashSet<>()).add(child.pid()));
+    Integer number = NUMBERS.get(name);
+    families.forEach((process, family) -> {
+      List<Long> targets = family.stream().filter(pid -> number == null || catches(pid, number)).toList();
+      Process child = byProcess.get(process);
+      for (long pid : targets.isEmpty() && child != null ? List.of(child.pid()) : targets) {
+        janitor.signal(pid, name);
+      }
+    });
+  }
+
+  /** Whether the job's processes have all been sent that signal, by anybody. */
+  boolean hasReachedAll(String name) {
+    return passedOn.contains(name) || witness.sighting(name) != null;
+  }
+
+  private static boolean catches(long pid, int number) {
+    for (String line : Orphans.read(pid + "/status").lines().toList()) {
+      if (line.startsWith(CAUGHT)) {
+        return new BigInteger(line.substring(CAUGHT.length()).strip(), 16).testBit(number - 1);
+      }
+    }
+    return false;
+  }
+}
