@@ -104,7 +104,8 @@ static bool is_jobs_memory(const char *path) {
 
 static bool belongs_to_process(const char *path) {
   const char *in_memory = under(path, "/dev/shm");
-  return has_any(path, process_parts) || is_jobs_memory(path) || (in_memory != NULL && strstr(in_memory, "/sem.")) ||
+  return has_any(path, process_parts) || is_jobs_memory(path) ||
+         (in_memory != NULL && strstr(in_memory, "/sem.")) ||
          (in_memory == NULL && is_under_any(path, process_folders) && !names_shared_file(path));
 }
 

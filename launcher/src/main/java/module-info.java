@@ -7,7 +7,6 @@ module org.hawser.launcher {
   requires org.hawser.engine;
   requires jdk.compiler;
   requires jdk.net;
-  requires jdk.unsupported;
   requires static org.jspecify;
 
   exports org.hawser.internal.cli to

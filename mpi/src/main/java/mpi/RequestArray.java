@@ -17,7 +17,7 @@ final class RequestArray {
   RequestArray(@Nullable Request[] requests) {
     this.length = present(requests, "array of requests").length;
     this.requests = requests;
- RequestState[] pending = new RequestState[length];
+    RequestState[] pending = new RequestState[length];
     for (int i = 0; i < length; i++) {
       Request request = requests[i];
       pending[i] = (request == null ? MPI.REQUEST_NULL : request).pending;
@@ -51,7 +51,8 @@ final class RequestArray {
     Status status =
         index == MPI.UNDEFINED
             ? new Status()
-            : requireNonNullElse(requests[index], MPI.REQUEST_NULL).statusOf(completions.receipt(index));
+            : requireNonNullElse(requests[index], MPI.REQUEST_NULL)
+                .statusOf(completions.receipt(index));
     status.index = index;
     return status;
   }

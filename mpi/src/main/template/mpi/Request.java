@@ -1,9 +1,9 @@
 package mpi;
 
-import org.hawser.internal.core.comm.RequestState;
-import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.core.comm.MessageStatus;
+import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.datatype.TypeMap;
+import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.session.Session;
 
 /**

@@ -46,8 +46,8 @@ public final class HawserRuntime implements AutoCloseable {
   }
 
   /**
-   * Opens a runtime on the nodes of the Slurm allocation that this program is in, or else on this
-   * machine with a slot for each core.
+   * Opens a runtime on the hosts of the scheduler's allocation that this program is in, or else on
+   * this machine with a slot for each core.
    *
    * @throws IOException as {@link Builder#open} does
    */
@@ -164,7 +164,7 @@ public final class HawserRuntime implements AutoCloseable {
 
     /**
      * Reaches other hosts with a command that is used like {@code ssh}, which is the default
-     * outside a Slurm allocation.
+     * outside an allocation.
      *
      * @param command a line for the shell, to which a host and a shell command are added
      */
@@ -186,8 +186,8 @@ public final class HawserRuntime implements AutoCloseable {
     /**
      * Opens the runtime. No other host is contacted yet.
      *
-     * @throws IOException if a hostfile cannot be read, if a host or the Slurm allocation is
-     *     malformed, or if Hawser's own jars cannot be found
+     * @throws IOException if a hostfile cannot be read, if a host or the allocation is malformed,
+     *     or if Hawser's own jars cannot be found
      */
     public HawserRuntime open() throws IOException {
       try {

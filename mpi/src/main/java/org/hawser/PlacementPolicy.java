@@ -78,10 +78,10 @@ public final class PlacementPolicy {
 
   void applyTo(JobSpecBuilder job) {
     job.hosts = new HostChoice();
- job.hosts.order = policy.order();
+    job.hosts.order = policy.order();
     job.onlyHosts = policy.hosts();
     job.cpus = new BitSet();
- policy.cpus().forEach(job.cpus::set);
+    policy.cpus().forEach(job.cpus::set);
     job.isPinned = policy.isPinned();
   }
 

@@ -189,6 +189,20 @@ class AcrossHostsTest {
   }
 
   @Test
+  void aHostThatIsStillBuildingALibraryIsNotSilent(@TempDir Path folder) throws Exception {
+    Path compiler = folder.resolve("cc");
+    Files.writeString(
+        compiler, "#!/bin/sh\n" + Delay.millisInShell(11_000) + "; echo too slow; exit 1\n");
+    assertThat(compiler.toFile().setExecutable(true)).isTrue();
+    String agent =
+        "sh -c '%s $0 \"export XDG_CACHE_HOME=%s HAWSER_CC=%s; $1\"'"
+            .formatted(hosts.launchAgent(), folder, compiler);
+    Result result =
+        runFrom("head", agent, ThreeHosts.TIMEOUT + "--mpi hawser --host h1 true").finish();
+    assertThat(result.exited(1).err()).contains("host h1", "could not build", "too slow");
+  }
+
+  @Test
   void aSilentHostIsNamedAtTheDeadline() throws Exception {
     hosts.cutOff("h2");
     try {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.hawser.system.cluster.TestHosts;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,68 @@ class AliasesTest {
   @Test
   void aSourceFileWithBothImportsRunsAsItIs() throws Exception {
     assertThat(shell("mpiexec -n 2 Old.java x").clean().lines()).containsExactly("2 1 x");
+  }
+
+  @Test
+  void mpjrunPassesOnEachOfHawsersOptionsWithItsValue() throws Exception {
+    shell("mpijavac Old.java && mpjrun.sh --trace t.json --events e.jsonl -np 2 Old").clean();
+    assertThat(folder.resolve("t.json")).isNotEmptyFile();
+    assertThat(folder.resolve("e.jsonl")).content().contains("job-end");
+    String script = Files.readString(Launch.CHECKOUT.resolve("aliases/mpjrun.sh"));
+    assertThat(shell("mpirun --help").clean().lines())
+        .filteredOn(line -> line.matches("  --[a-z-]+ [^ ].*") && !line.startsWith("  --app "))
+        .isNotEmpty()
+        .allSatisfy(
+            line -> assertThat(script).containsPattern(line.strip().split(" ", 2)[0] + "[ )]"));
+  }
+
+  @Test
+  void cmakeFindsOneMpiForAllThreeLanguages() throws Exception {
+    TestHosts.assumeInstalled("cmake", "make", "c++", "mpifort.mpich");
+    Files.writeString(
+        folder.resolve("CMakeLists.txt"),
+        """
+        cmake_minimum_required(VERSION 3.16)
+        project(three C CXX Fortran)
+        find_package(MPI REQUIRED)
+        add_executable(in_c which.c)
+        target_link_libraries(in_c MPI::MPI_C)
+        add_executable(in_cpp which.cpp)
+        target_link_libraries(in_cpp MPI::MPI_CXX)
+        add_executable(in_f90 which.f90)
+        target_link_libraries(in_f90 MPI::MPI_Fortran)
+        """);
+    String inC =
+        """
+        #include <mpi.h>
+        #include <stdio.h>
+        int main(void) {
+          char text[MPI_MAX_LIBRARY_VERSION_STRING];
+          int length;
+          MPI_Init(NULL, NULL);
+          MPI_Get_library_version(text, &length);
+          printf("%.6s\\n", text);
+          return MPI_Finalize();
+        }
+        """;
+    Files.writeString(folder.resolve("which.c"), inC);
+    Files.writeString(folder.resolve("which.cpp"), inC);
+    Files.writeString(
+        folder.resolve("which.f90"),
+        """
+        use mpi_f08
+        character(MPI_MAX_LIBRARY_VERSION_STRING) :: text
+        call MPI_Init()
+        call MPI_Get_library_version(text, length)
+        print '(a)', text(1:6)
+        call MPI_Finalize()
+        end
+        """);
+    shell("cmake -B build && make -C build").exited(0);
+    String runs = "mpirun build/in_c : build/in_cpp && mpirun -n 1 build/in_f90 && build/in_f90";
+    assertThat(shell(runs).clean().lines()).containsExactly("Hawser", "Hawser", "Hawser", "Hawser");
+    assertThat(shell("HAWSER_MPIFORT=/bin/true mpifort which.f90").complaint(1))
+        .contains("Fortran needs MPICH's modules");
   }
 
   @Test

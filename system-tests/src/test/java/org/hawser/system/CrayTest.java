@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.hawser.system.cluster.SlurmCluster;
 import org.hawser.system.cluster.TestHosts;
@@ -23,8 +24,10 @@ class CrayTest {
     String script =
         """
         #!/bin/sh
-        cmp $PALS_SPOOL_DIR/apinfo $PALS_APINFO &&
-          echo $PALS_NODEID $(hostname) $(od -v -An -tx1 $PALS_APINFO) >$JOB.$PALS_RANKID
+        cmp $PALS_SPOOL_DIR/apinfo $PALS_APINFO && cp $PALS_APINFO $JOB.$PALS_RANKID.apinfo &&
+          echo $PALS_NODEID $(hostname) $SLURM_STEP_NUM_NODES >$JOB.$PALS_RANKID &&
+          echo $PMI_RANK $PMI_SIZE $PALS_LOCAL_RANKID $PMI_LOCAL_SIZE >$JOB.$PALS_RANKID.numbers &&
+          echo $PMI_SHARED_SECRET >$JOB.$PALS_RANKID.secret
         """;
     String show = Files.writeString(folder.resolve("show"), script).toString();
     Path.of(show).toFile().setExecutable(true);
@@ -58,7 +61,21 @@ class CrayTest {
     for (String rank : "two.0 two.1 two.2 two.3 two.4 one.0 one.1 one.2".split(" ", -1)) {
       assertThat(folder.resolve("own." + rank))
           .hasSameTextualContentAs(folder.resolve("srun." + rank));
+      // This Slurm writes version 1, whose header is shorter, and whose tables are the same.
+      byte[] own = Files.readAllBytes(folder.resolve("own." + rank + ".apinfo"));
+      byte[] slurms = Files.readAllBytes(folder.resolve("srun." + rank + ".apinfo"));
+      assertThat(own)
+          .startsWith(5, 0, 0, 0)
+          .hasSize(slurms.length + 24)
+          .endsWith(Arrays.copyOfRange(slurms, 136, slurms.length));
+      assertThat(folder.resolve("own." + rank + ".secret"))
+          .hasSameTextualContentAs(folder.resolve("own." + rank.replaceAll("\\d", "0") + ".secret"))
+          .content()
+          .matches("[1-9]\\d*\n");
     }
+    assertThat(folder.resolve("own.two.4.numbers")).hasContent("4 5 1 2");
+    assertThat(Files.readString(folder.resolve("own.two.0.secret")))
+        .isNotEqualTo(Files.readString(folder.resolve("own.one.0.secret")));
   }
 
   private Launch cray(int ranks, String script) {

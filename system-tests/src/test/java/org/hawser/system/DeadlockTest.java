@@ -107,7 +107,10 @@ class DeadlockTest {
             Kind.VIRTUAL_THREAD,
             Kind.SCHEDULED_TASK,
             Kind.DELAYED_FUTURE,
-            Kind.TIMER)) {
+            Kind.TIMER,
+            Kind.CHILD_PROCESS,
+            Kind.CHANNEL,
+            Kind.SIGNAL)) {
       start("-np 2", kind);
     }
     for (RunningJob job : jobs) {

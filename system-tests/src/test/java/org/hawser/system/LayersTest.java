@@ -85,7 +85,7 @@ class LayersTest {
   private static boolean isAllowed(Dependency use) {
     String used = packageOf(use.getTargetClass());
     String layer = layerOf(packageOf(use.getOriginClass()));
-    return used.matches("|(java|javax|jdk|com\\.sun\\.source|org\\.jspecify)\\..*|sun\\.misc")
+    return used.matches("|(java|javax|jdk|com\\.sun\\.source|org\\.jspecify)\\..*")
         || layerOf(used).equals(layer)
         || ALLOWED.get(layer).stream().anyMatch(name -> isWithin(used, name));
   }

@@ -118,6 +118,38 @@ class ManyJobsTest {
   }
 
   @Test
+  void anInterruptedBatchTellsWhichLinesNeverRanAndWhichLostAReplica(@TempDir Path folder)
+      throws Exception {
+    Path stale = Files.createDirectories(folder.resolve("out/3"));
+    Files.writeString(stale.resolve("rank.0.out"), "of an earlier batch");
+    Files.writeString(stale.resolve("report"), "of an earlier batch");
+    Files.writeString(
+        Files.createDirectories(folder.resolve("out/4")).resolve("notes"), "the user's");
+    String jobs =
+        """
+        -np 1 --replicas 2 sh -c '[ $HAWSER_REPLICA = 0 ] || kill -9 $$'
+        -np 2 sh -c 'touch running; exec sleep 999'
+        -np 1 true
+        -np 1 true
+        -np 1 true
+        """;
+    try (RunningJob job = batch(folder, jobs, "--slots", 2, "--output-dir", "out").start()) {
+      job.await("the second line", () -> Files.exists(folder.resolve("running")));
+      Processes.signal("TERM", job.pid());
+      assertThat(
+              job.finish().exited(143).out().replaceAll("\\d+\\.\\d\\d ", "").replaceAll(" +", " "))
+          .contains(
+              " 1 succeeded 0",
+              "^ lost a replica: rank 0 replica 1 was killed by SIGKILL",
+              " 2 stopped 130",
+              " 3 not run - - -np 1 true",
+              "5 jobs: 1 succeeded, 1 stopped, 3 not run");
+    }
+    assertThat(folder.resolve("out").toFile().list()).containsExactlyInAnyOrder("1", "2", "4");
+    assertThat(folder.resolve("out/4").toFile().list()).containsExactly("notes");
+  }
+
+  @Test
   void aBadLineStopsABatchBeforeAnythingStarts(@TempDir Path folder) throws Exception {
     Result result = batch(folder, "-np 1 touch ran\n-np x true\n").finish();
     assertThat(result.complaint(2)).contains("jobs line 2: -np needs a number");

@@ -126,7 +126,7 @@ class NativeMpiTest {
           echo cmd=put key=k          | sent a malformed PMI line: "cmd=put key=k"
           printf %9000s               | sent a malformed PMI line
           echo cmd=init pmi_version=2 | asked for another version of PMI
-          echo mcmd=spawn             | called MPI_Comm_spawn
+          echo mcmd=spawn             | called MPI_Comm_spawn, which Hawser does not serve over PMI; run it with --mpi hawser
           yes cmd=get_maxes           | does not read PMI's answers
           """)
   void aBadPmiLineFailsThatJob(String command, String cause) throws Exception {

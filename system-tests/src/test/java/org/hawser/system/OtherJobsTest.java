@@ -2,10 +2,17 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.hawser.system.programs.Announcer;
 import org.hawser.system.programs.OtherJobs;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Spawn, connect and accept, and programs that start their own job. */
 class OtherJobsTest {
@@ -71,6 +78,22 @@ class OtherJobsTest {
     assertThat(plainJava(List.of("-Dhawser.np=2"), "a b", "").finish().clean().lines())
         .containsExactlyInAnyOrder("[a b, ] is 0, sum 1", "[a b, ] is 1, sum 1");
     assertThat(plainJava(List.of("-Dhawser.np=many"), "a").finish().complaint(2)).contains("many");
+  }
+
+  @Test
+  void theRanksOfThatJobKeepAnAgentUnlessItIsAnIdes(@TempDir Path folder) throws Exception {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", Announcer.class.getName());
+    List<String> options = new ArrayList<>(List.of("-Dhawser.np=2"));
+    for (String name : List.of("profiler", "idea_rt")) {
+      Path jar = folder.resolve(name + ".jar");
+      new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+      options.add("-javaagent:" + jar + "=" + name);
+    }
+    assertThat(plainJava(options, "a").finish().clean().lines())
+        .filteredOn(line -> line.contains(" in rank "))
+        .containsExactlyInAnyOrder("profiler in rank 0", "profiler in rank 1");
   }
 
   private static Launch run(String options, Object... arguments) {

@@ -70,7 +70,8 @@ class ResourcesTest {
     try (RunningJob job = waiting.start()) {
       job.awaitLines(1);
       String socket = Processes.variable(job.awaitProcess(0, 0), "HAWSER_CONTROL");
-      Path memory = descriptorOf(job.pid(), "memory (deleted)");
+      // The file keeps its name until the script's program has opened it.
+      Path memory = Files.readSymbolicLink(descriptorOf(job.pid(), ".memory"));
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(memory)))
           .isEqualTo("rw-------");
       assertThat(asNobody("cat", memory).finish().exited(1).err()).contains("Permission denied");

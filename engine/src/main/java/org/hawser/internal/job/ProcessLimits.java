@@ -26,7 +26,9 @@ public final class ProcessLimits {
       String text = new String(in.readAllBytes(), ISO_8859_1);
       int start = text.indexOf(name) + name.length();
       String value = text.substring(start).stripLeading();
-      return Character.isDigit(value.charAt(0)) ? Long.parseLong(value.substring(0, value.indexOf(' '))) : NONE;
+      return Character.isDigit(value.charAt(0))
+          ? Long.parseLong(value.substring(0, value.indexOf(' ')))
+          : NONE;
     } catch (IOException | NumberFormatException e) {
       return NONE;
     }

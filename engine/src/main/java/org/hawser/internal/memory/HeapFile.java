@@ -52,7 +52,8 @@ public record HeapFile(long pid, int descriptor, long token, long mappedBytes) {
     try {
       Path overcommit = Path.of("/proc/sys/vm/overcommit_memory");
       return ProcessLimits.fileBytes() == ProcessLimits.NONE
-          && ProcessLimits.addressSpaceBytes() == ProcessLimits.NONE && !Files.readAllLines(overcommit).contains("2");
+          && ProcessLimits.addressSpaceBytes() == ProcessLimits.NONE
+          && !Files.readAllLines(overcommit).contains("2");
     } catch (IOException e) {
       return false;
     }

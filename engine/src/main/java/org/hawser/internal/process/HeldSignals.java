@@ -10,13 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.hawser.internal.core.match.ProgramPosition;
+import org.hawser.internal.job.JavaSignals;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Deliver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * In a rank with twins, the preloaded library holds back the program's handlers for the signals with
- * which schedulers warn. This runs them in the MPI call that the launcher names.
+ * In a rank with twins, the preloaded library holds back the program's handlers for the signals
+ * with which schedulers warn. This runs them in the MPI call that the launcher names.
  */
 final class HeldSignals {
   private static final Map<Integer, String> NAMES = Map.of(10, "USR1", 12, "USR2", 15, "TERM");
@@ -84,7 +85,8 @@ final class HeldSignals {
   /** It gets a thread as it would from the JVM, since it may wait for the one that is in MPI. */
   private static void runUntilItWaits(Runnable handler) {
     Thread thread = Thread.ofPlatform().daemon().name("signal handler").start(handler);
-    while (thread.getState() == Thread.State.RUNNABLE || thread.getState() == Thread.State.BLOCKED) {
+    while (thread.getState() == Thread.State.RUNNABLE
+        || thread.getState() == Thread.State.BLOCKED) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
   }

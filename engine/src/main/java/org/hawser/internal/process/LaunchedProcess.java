@@ -56,7 +56,12 @@ final class LaunchedProcess extends AbstractRankProcess {
     byte[] secret = secretInHex == null ? null : HexFormat.of().parseHex(secretInHex);
     ProcessEngine.Plan plan =
         new ProcessEngine.Plan(
-            job.shape(), self, job.wiring(), reachable(job.sharedMemory()), secret, job.checkTwins());
+            job.shape(),
+            self,
+            job.wiring(),
+            reachable(job.sharedMemory()),
+            secret,
+            job.checkTwins());
     this.parts = new ProcessEngine(plan, registry, this);
     this.lifecycle = new Lifecycle(parts.engine.control(), this::tell);
     this.redundant = job.redundant() ? new RedundantMode(job.shape(), self, lifecycle) : null;
@@ -87,7 +92,8 @@ final class LaunchedProcess extends AbstractRankProcess {
       throw new ProtocolException("the launcher sent no welcome");
     }
     try {
-      LaunchedProcess process = new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
+      LaunchedProcess process =
+          new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
       launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
       process.startThreads();
       return process;

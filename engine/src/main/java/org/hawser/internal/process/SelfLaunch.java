@@ -27,7 +27,8 @@ final class SelfLaunch {
     List<String> words = new ArrayList<>(List.of("-np", ranks, "java"));
     for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
       if (!option.startsWith("-D" + RANKS_PROPERTY + "=")
-          && !option.matches(IDE_OPTION) && !isInheritedAgent(option)) {
+          && !option.matches(IDE_OPTION)
+          && !isInheritedAgent(option)) {
         words.add(option);
       }
     }
@@ -41,7 +42,8 @@ final class SelfLaunch {
   /** The ranks get it from the environment too, and would run it twice. */
   private static boolean isInheritedAgent(String option) {
     return option.matches("-(javaagent|agentlib|agentpath):.*")
-        && OPTION_VARIABLES.stream().anyMatch(name -> System.getenv().getOrDefault(name, "").contains(option));
+        && OPTION_VARIABLES.stream()
+            .anyMatch(name -> System.getenv().getOrDefault(name, "").contains(option));
   }
 
   /** The class path, the main class, jar or source file, and the arguments. */

@@ -91,7 +91,9 @@ public sealed interface ControlMessage {
   record Exiting(long place, long digest, boolean isOutrun, CallExcerpt lastCalls)
       implements ControlMessage {}
 
-  /** The sender, which has twins, has held back the program's handler for that many such signals. */
+  /**
+   * The sender, which has twins, has held back the program's handler for that many such signals.
+   */
   record Caught(int signal, int count) implements ControlMessage {}
 
   /** Answer with {@link Holding}, and get no further than that until {@link Deliver}. */

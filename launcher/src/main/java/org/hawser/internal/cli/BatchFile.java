@@ -19,7 +19,6 @@ final class BatchFile {
   record Line(int number, String text, Path folder, JobSpec job) {}
 
   static final int MAX_BYTES = 16 << 20;
-  
 
   private final RuntimeHosts hosts;
   private final Path directory;
@@ -48,14 +47,14 @@ final class BatchFile {
   List<Line> parse(String name, String content) throws UsageException {
     List<Line> lines = new ArrayList<>();
     CommandLines.forEach(
-        name, content, (number, text, words) -> lines.add(line(number, text, withoutCommand(words))));
+        name,
+        content,
+        (number, text, words) -> lines.add(line(number, text, withoutCommand(words))));
     if (lines.isEmpty()) {
       throw new UsageException(name + " holds no job");
     }
     return lines;
   }
-
-  
 
   /** People paste whole command lines. */
   private static List<String> withoutCommand(List<String> words) {

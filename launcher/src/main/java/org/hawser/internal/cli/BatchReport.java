@@ -75,7 +75,7 @@ final class BatchReport {
       } while (!group.await(REFRESH.toNanos()));
     }
     filings.forEach(CompletableFuture::join);
- isOver = true;
+    isOver = true;
     if (showsProgress) {
       System.err.print(ERASE);
     }
@@ -88,12 +88,14 @@ final class BatchReport {
       }
       RunningGroup group = groups.get(i);
       String seconds = String.format(Locale.ROOT, "%.2f", group.elapsed().toMillis() / 1e3);
-      table.append(row(line.number(), stateOf(i), group.outcome().exitCode(), seconds, line.text()));
+      table.append(
+          row(line.number(), stateOf(i), group.outcome().exitCode(), seconds, line.text()));
       group
           .streams
           .report()
           .lines()
-          .filter(notice -> group.state() == GroupState.FAILED || notice.startsWith(Outcome.LOST_REPLICA))
+          .filter(notice ->
+              group.state() == GroupState.FAILED || notice.startsWith(Outcome.LOST_REPLICA))
           .limit(2)
           .forEach(notice -> table.append(row("", "", "", "", "^ " + notice)));
     }
@@ -125,7 +127,9 @@ final class BatchReport {
   private String summary() {
     List<String> states = IntStream.range(0, lines.size()).mapToObj(this::stateOf).toList();
     List<String> counts = new ArrayList<>();
-    for (String state : Stream.concat(Stream.of(GroupState.values()).map(GroupState::words), Stream.of(NOT_RUN)).toList()) {
+    for (String state :
+        Stream.concat(Stream.of(GroupState.values()).map(GroupState::words), Stream.of(NOT_RUN))
+            .toList()) {
       int count = Collections.frequency(states, state);
       if (count > 0) {
         counts.add(count + " " + state);

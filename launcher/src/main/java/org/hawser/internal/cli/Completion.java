@@ -153,8 +153,6 @@ final class Completion {
     return entries.stream().map(Entry::name).collect(joining(" "));
   }
 
-  
-
   private void line(String text) {
     script.append(text).append('\n');
   }

@@ -155,7 +155,10 @@ final class MapOptions {
       }
       default ->
           throw new UsageException(
-              use + ": Hawser has no qualifier '" + qualifier + "'; it has PE=N, PE-LIST=A-B,"
+              use
+                  + ": Hawser has no qualifier '"
+                  + qualifier
+                  + "'; it has PE=N, PE-LIST=A-B,"
                   + " hwtcpus, nolocal and nooversubscribe");
     }
   }
@@ -213,7 +216,10 @@ final class MapOptions {
         return null;
       }
       // A rank of several cores cannot stay within one.
-      boolean outgrows = target != null && target.count() > spread.count() && spread.unit().compareTo(CpuUnit.CORE) <= 0;
+      boolean outgrows =
+          target != null
+              && target.count() > spread.count()
+              && spread.unit().compareTo(CpuUnit.CORE) <= 0;
       rule =
           new CpuRule.Dealt(
               outgrows ? Stretch.WHOLE : spread,

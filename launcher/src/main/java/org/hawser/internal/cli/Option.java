@@ -46,7 +46,8 @@ enum Option {
   LAUNCHER(1, "-launcher", "-bootstrap"),
 
   /** Each stands for another option with a value: see {@link Synonyms}. */
-  SHORTHAND(0, "--pernode", "--bynode", "--byslot", "--bycore", "--bind-to-core", "--bind-to-socket"),
+  SHORTHAND(
+      0, "--pernode", "--bynode", "--byslot", "--bycore", "--bind-to-core", "--bind-to-socket"),
   SHORTHAND_WITH_VALUE(1, "--npersocket", "--ppr"),
 
   LAUNCH_AGENT(1, "--launch-agent", "-launcher-exec"),
@@ -61,14 +62,7 @@ enum Option {
   PROGRAM_VARIABLE(2, "-env"),
 
   /** These ask for what Hawser does anyway. */
-  IMPLIED(
-      0,
-      "--oversubscribe",
-      "--allow-run-as-root",
-      "-genvall",
-      "-envall",
-      "--quiet",
-      "-q"),
+  IMPLIED(0, "--oversubscribe", "--allow-run-as-root", "-genvall", "-envall", "--quiet", "-q"),
 
   /** These tune what Hawser does not have, and a job is right without them. */
   MEANINGLESS(
@@ -80,17 +74,16 @@ enum Option {
       "-print-all-exitcodes",
       "--verbose",
       "-v"),
-  MEANINGLESS_WITH_VALUE(
-      1,
-      "--prefix", "-membind",
-      "-genvlist",
-      "-envlist"),
+  MEANINGLESS_WITH_VALUE(1, "--prefix", "-membind", "-genvlist", "-envlist"),
 
   /** Ignoring one of these would give the user something else than was asked for. */
   UNSUPPORTED(
       0,
       "--stdin",
-      "--tune", "-order-nodes", "-gpus-per-proc", "-genvnone",
+      "--tune",
+      "-order-nodes",
+      "-gpus-per-proc",
+      "-genvnone",
       "-envnone",
       "--merge-stderr-to-stdout",
       "--timestamp-output",

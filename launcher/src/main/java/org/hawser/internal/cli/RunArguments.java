@@ -72,7 +72,8 @@ public record RunArguments(List<Section> sections) {
     Use file = sections.getFirst().last(Option.PROGRAM_FILE);
     if (sections.stream().skip(1).anyMatch(section -> section.last(Option.PROGRAM_FILE) != null)
         || (file != null && (sections.size() > 1 || !sections.getFirst().words().isEmpty()))) {
-      throw new UsageException("--app and -configfile name all programs, so none can stand beside them");
+      throw new UsageException(
+          "--app and -configfile name all programs, so none can stand beside them");
     }
     return file == null ? new RunArguments(sections) : withProgramsOf(file, sections.getFirst());
   }

@@ -44,7 +44,8 @@ final class RunOptions {
   }
 
   /** Programs that {@code job} has already are a group's templates. */
-  static void read(RunArguments arguments, JobSpecBuilder job, MapOptions.LocalMachine machine) throws UsageException {
+  static void read(RunArguments arguments, JobSpecBuilder job, MapOptions.LocalMachine machine)
+      throws UsageException {
     boolean hasTemplates = !job.programs.isEmpty();
     if (hasTemplates && ProgramOptions.areIn(arguments)) {
       throw new UsageException(
@@ -60,7 +61,7 @@ final class RunOptions {
       HostChoice ownHosts = null;
       // Once a later program names hosts, those that name none share the first program's.
       if (i > 0 && section.uses().stream().anyMatch(HostOptions::namesHosts)) {
-        
+
         List<Use> own = new ArrayList<>(shared);
         own.removeIf(HostOptions::namesHosts);
         own.addAll(section.uses());
@@ -72,15 +73,14 @@ final class RunOptions {
         ProgramRequest request = ProgramOptions.read(arguments, i);
         Use count = section.last(Option.RANKS);
         job.programs.add(
-            new ProgramChoice(
-                request, count == null ? 0 : Values.count(count), ownHosts));
+            new ProgramChoice(request, count == null ? 0 : Values.count(count), ownHosts));
       }
       for (Use use : section.uses()) {
         options.apply(use);
       }
     }
     job.hosts = HostOptions.read(shared, order, machine);
- job.countsProcesses = job.isRedundant && !hasTemplates;
+    job.countsProcesses = job.isRedundant && !hasTemplates;
   }
 
   private void apply(Use use) throws UsageException {
@@ -120,7 +120,14 @@ final class RunOptions {
       case HOSTS, HOSTFILE, DEFAULT_HOSTFILE, NO_LOCAL, NO_OVERSUBSCRIBE, RESOURCE_MANAGER -> {
         // HostOptions reads these.
       }
-      case MAP_BY, RANK_BY, BIND_TO, RANKFILE, RANKS_PER_HOST, CPUS_PER_RANK, CPU_SET, COUNT_HWTHREADS -> {
+      case MAP_BY,
+          RANK_BY,
+          BIND_TO,
+          RANKFILE,
+          RANKS_PER_HOST,
+          CPUS_PER_RANK,
+          CPU_SET,
+          COUNT_HWTHREADS -> {
         // MapOptions reads these.
       }
       case PROGRAM_FILE, SHORTHAND, SHORTHAND_WITH_VALUE -> {

@@ -4,14 +4,14 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.job.JavaSignals;
 import org.hawser.internal.runtime.group.JobRuntime;
-import org.hawser.internal.runtime.host.OwnSignals;
 import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 
 /**
- * A command's runtime, and what signals do to it. SIGINT, SIGTERM and SIGHUP end its jobs after their
- * grace period, and a second one at once. SIGUSR1 and SIGUSR2 are passed on to them.
+ * A command's runtime, and what signals do to it. SIGINT, SIGTERM and SIGHUP end its jobs after
+ * their grace period, and a second one at once. SIGUSR1 and SIGUSR2 are passed on to them.
  */
 final class SignalGuard implements AutoCloseable {
   /** After a second signal and this, the launcher leaves the rest of its jobs to the janitor. */
@@ -25,11 +25,11 @@ final class SignalGuard implements AutoCloseable {
 
   SignalGuard(RuntimeHosts hosts) throws IOException {
     runtime = new JobRuntime(hosts);
-    OwnSignals.handle("HUP", () -> end(1));
-    OwnSignals.handle("INT", () -> end(2));
-    OwnSignals.handle("TERM", () -> end(15));
-    OwnSignals.handle("USR1", () -> runtime.passOn("USR1"));
-    OwnSignals.handle("USR2", () -> runtime.passOn("USR2"));
+    JavaSignals.handle("HUP", () -> end(1));
+    JavaSignals.handle("INT", () -> end(2));
+    JavaSignals.handle("TERM", () -> end(15));
+    JavaSignals.handle("USR1", () -> runtime.passOn("USR1"));
+    JavaSignals.handle("USR2", () -> runtime.passOn("USR2"));
     runtime.watchSignals();
   }
 
@@ -40,7 +40,8 @@ final class SignalGuard implements AutoCloseable {
       if (isFirst) {
         exitCode = SIGNALLED + signal;
         signalledNanos = System.nanoTime();
-      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - signalledNanos) < SignalWitness.DELAY_MILLIS) {
+      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - signalledNanos)
+          < SignalWitness.DELAY_MILLIS) {
         return; // One signal, to this process and to its group.
       }
     }

@@ -57,7 +57,8 @@ final class Synonyms {
           case "ppr" -> "ppr:" + use.value();
           default -> name.replaceFirst("^(by|bind-to-)", "");
         };
-    return new Use(name.startsWith("bind") ? Option.BIND_TO : Option.MAP_BY, use.flag(), List.of(value));
+    return new Use(
+        name.startsWith("bind") ? Option.BIND_TO : Option.MAP_BY, use.flag(), List.of(value));
   }
 
   private static Use parameter(Use use) throws UsageException {

@@ -21,12 +21,21 @@ class HelpTest {
       EnumSet.of(
           Option.HELP,
           Option.VERSION,
-          Option.DEFAULT_HOSTFILE, Option.RANK_BY, Option.CPUS_PER_RANK, Option.CPU_SET, Option.COUNT_HWTHREADS, Option.NO_OVERSUBSCRIBE, Option.NO_LOCAL, Option.RESOURCE_MANAGER, Option.LAUNCHER, Option.SHORTHAND, Option.SHORTHAND_WITH_VALUE,
+          Option.DEFAULT_HOSTFILE,
+          Option.RANK_BY,
+          Option.CPUS_PER_RANK,
+          Option.CPU_SET,
+          Option.COUNT_HWTHREADS,
+          Option.NO_OVERSUBSCRIBE,
+          Option.NO_LOCAL,
+          Option.RESOURCE_MANAGER,
+          Option.LAUNCHER,
+          Option.SHORTHAND,
+          Option.SHORTHAND_WITH_VALUE,
           Option.MCA,
           Option.GLOBAL_VARIABLE,
           Option.PROGRAM_VARIABLE,
           Option.IMPLIED,
-          
           Option.MEANINGLESS,
           Option.MEANINGLESS_WITH_VALUE,
           Option.UNSUPPORTED);

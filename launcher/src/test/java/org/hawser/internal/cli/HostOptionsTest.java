@@ -55,10 +55,12 @@ class HostOptionsTest {
             "SLURM_TASKS_PER_NODE", "1(x2)",
             "SLURMD_NODENAME", "n1"));
     assertThat(layOut("app").hosts())
-        .containsExactly(HostAccess.local("n1"), HostAccess.inAllocation("n2", Allocation.SlurmNode.PLAIN));
+        .containsExactly(
+            HostAccess.local("n1"), HostAccess.inAllocation("n2", Allocation.SlurmNode.PLAIN));
     assertThat(layOut("-H n2,ann@n3 app").hosts())
         .containsExactly(
-            HostAccess.inAllocation("n2", Allocation.SlurmNode.PLAIN), HostAccess.through(RuntimeHosts.SSH, "n3", "ann@n3"));
+            HostAccess.inAllocation("n2", Allocation.SlurmNode.PLAIN),
+            HostAccess.through(RuntimeHosts.SSH, "n3", "ann@n3"));
     assertThat(layOut("--mca plm_rsh_agent rsh app").hosts())
         .containsExactly(HostAccess.local("n1"), HostAccess.through("rsh", "n2", "n2"));
 

@@ -106,6 +106,22 @@ class RunOptionsTest {
           --interfaces 10.0.0.0/33 app         | more prefix bits than its address
           --tagoutput app                      | did you mean --tag-output?
           --oversub app                        | did you mean --oversubscribe?
+          --map-by dist app                    | --map-by needs slot, node
+          --map-by socket:span app             | Hawser has no qualifier 'span'
+          --map-by ppr:2 app                   | needs a count and a unit
+          --map-by slot:PE=0 app               | --map-by PE needs a number
+          --map-by rankfile app                | as in rankfile:file=FILE
+          --map-by core --rank-by socket app   | --rank-by needs slot, node, core
+          --bind-to gpu app                    | --bind-to needs none, hwthread
+          -bind-to user:0+x app                | needs CPUs such as user:0+1
+          --cpu-set 3-1 app                    | needs cores such as 0,4-7
+          --mca rmaps_dist_device mlx5_0 app   | would move ranks in a way that Hawser lacks
+          -H a:0 app                           | none of the hosts has a slot
+          --nolocal app                        | but the launcher's own
+          -launcher fork -hosts a,b app        | cannot start ranks on other hosts
+          --app /no/such                       | cannot read the file of programs /no/such
+          --app programs app                   | none can stand beside them
+          --grace soon app                     | --grace needs a positive number
           -np4 app                             | did you mean -np?
           """)
   void refusesWithTheCause(String line, String cause) {
@@ -171,6 +187,41 @@ class RunOptionsTest {
     assertThat(spec("--bind-to none --map-by node --oversubscribe app").passedOver()).isEmpty();
     assertThat(spec("--map-by socket --prefix /opt -mca pml ob1 app").passedOver())
         .containsExactly("--prefix /opt", "-mca pml ob1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          --rankfile      | rank 0=a slot=0;rank 2=a slot=1 | has no line for rank 1
+          --rankfile      | rank 0=a slot=0;rank 0=b slot=1 | line 2: rank 0 has an earlier line
+          --rankfile      | rank 0=a slot=x                 | line 1: 'x' is not a list of cores
+          --rankfile      | a slots=2                       | is not rank N=HOST
+          -H b --rankfile | rank 0=a                        | on 'a', which is not among the job's hosts
+          --app           | -np 1 a;-np 2 b >log            | line 2: no shell reads this line
+          --app           | ;                               | names no program
+          -H c -f         | a;b                             | c is not in the hostfile
+          """)
+  void namesWhatIsWrongInAFile(String option, String lines, String cause, @TempDir Path folder)
+      throws Exception {
+    Path file = Files.writeString(folder.resolve("file"), lines.replace(';', '\n'));
+    assertThatThrownBy(() -> spec(option + " " + file + (option.equals("--app") ? "" : " app")))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void openMpisVariablesHoldUnlessAnOptionSaysOtherwise() throws UsageException {
+    Map<String, String> variables = Map.of("OMPI_MCA_rmaps_base_mapping_policy", "ppr:3:node");
+    for (Map.Entry<String, Integer> line : Map.of("app", 3, "-N 5 app", 5).entrySet()) {
+      JobSpecBuilder job = new JobSpecBuilder(RuntimeHosts.of(List.of(), null, true, Map.of()));
+      RunArguments.parse(List.of(line.getKey().split(" ")))
+          .withDefaultsFrom(variables)
+          .applyTo(job);
+      assertThat(job.build().shape().ranks()).isEqualTo(line.getValue());
+    }
   }
 
   @Test

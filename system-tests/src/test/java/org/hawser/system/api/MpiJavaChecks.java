@@ -42,6 +42,14 @@ public final class MpiJavaChecks {
     assertThat(received).containsExactly(0, 0, 0, 2, 5);
     assertThat(new int[] {status.source, status.tag, status.Get_count(MPI.INT)})
         .containsExactly(PREVIOUS, 6, 2);
+    assertThat(status.count).isEqualTo(2);
+
+    Request receive = WORLD.Irecv(new int[8], 0, 2, spread, PREVIOUS, 7);
+    Status exchanged =
+        WORLD.Sendrecv(new int[3], 0, 3, MPI.INT, NEXT, 8, new int[5], 0, 5, MPI.INT, PREVIOUS, 8);
+    WORLD.Send(new int[2], 0, 2, MPI.INT, NEXT, 7);
+    Status late = Request.Waitall(new Request[] {receive})[0];
+    assertThat(new int[] {exchanged.count, late.count, late.numEls}).containsExactly(3, 1, 2);
     Datatype padded =
         Datatype.Struct(
             new int[] {1, 2, 1}, new int[] {-1, 1, 5}, new Datatype[] {MPI.LB, MPI.DOUBLE, MPI.UB});

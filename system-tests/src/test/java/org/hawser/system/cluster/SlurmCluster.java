@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A private Slurm with munge on test hosts. It ends with them. */
+/**
+ * A private Slurm with munge on test hosts, whose nodes have two devices as GPUs. It ends with
+ * them.
+ */
 public final class SlurmCluster {
   public static final int CPUS_PER_NODE = 4;
 
@@ -53,14 +56,17 @@ public final class SlurmCluster {
         MailProg=/bin/true
         ProctrackType=proctrack/linuxproc
         SelectType=select/cons_tres
-        SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
+        SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,bf_interval=1
         SlurmdParameters=config_overrides
         ReturnToService=2
-        KillWait=2
-        NodeName=%3$s CPUs=%4$s
+        KillWait=20
+        GresTypes=gpu
+        NodeName=%3$s CPUs=%4$s Gres=gpu:2
         PartitionName=all Nodes=ALL Default=YES OverSubscribe=FORCE MaxTime=10
         """
             .formatted(folder, controller, String.join(",", nodes), CPUS_PER_NODE));
+    Files.writeString(
+        folder.resolve("gres.conf"), "Name=gpu File=/dev/null\nName=gpu File=/dev/zero\n");
     // Version 2 would ask systemd for a scope; version 1 is content to find nothing mounted.
     Files.writeString(folder.resolve("cgroup.conf"), "CgroupPlugin=cgroup/v1\n");
   }

@@ -1,5 +1,10 @@
 package org.hawser.system.programs;
 
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.AsynchronousServerSocketChannel;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.nio.channels.CompletionHandler;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -11,6 +16,7 @@ import java.util.stream.IntStream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Request;
+import org.hawser.internal.job.JavaSignals;
 import org.hawser.system.time.Delay;
 
 /** Programs that deadlock, and some that only look as if they did. */
@@ -29,6 +35,9 @@ public final class Stuck {
     SCHEDULED_TASK,
     DELAYED_FUTURE,
     TIMER,
+    CHILD_PROCESS,
+    CHANNEL,
+    SIGNAL,
     /** Rank 0 says so, and reads its input to the end before it sends. */
     UNTIL_INPUT_ENDS
   }
@@ -89,6 +98,12 @@ public final class Stuck {
     thread.join();
   }
 
+  /** Runs the command late, in a process that is no child of this one. */
+  private static void fromOutside(String command) throws Exception {
+    String line = "(" + Delay.millisInShell(DELAY_SECONDS * 1000) + "; " + command + ") &";
+    var _ = new ProcessBuilder("bash", "-c", line).start().waitFor();
+  }
+
   private static void sendLate(Kind kind, Runnable send) throws Exception {
     Runnable late =
         () -> {
@@ -119,6 +134,36 @@ public final class Stuck {
                     }
                   },
                   TimeUnit.SECONDS.toMillis(DELAY_SECONDS));
+      case CHILD_PROCESS -> {
+        var _ =
+            new ProcessBuilder("sh", "-c", Delay.millisInShell(DELAY_SECONDS * 1000))
+                .start()
+                .onExit()
+                .thenRun(send);
+      }
+      case CHANNEL -> {
+        AsynchronousServerSocketChannel server = AsynchronousServerSocketChannel.open();
+        server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        server.accept(
+            send,
+            new CompletionHandler<>() {
+              @Override
+              public void completed(AsynchronousSocketChannel caller, Runnable action) {
+                action.run();
+              }
+
+              @Override
+              public void failed(Throwable cause, Runnable action) {
+                throw new AssertionError(cause);
+              }
+            });
+        fromOutside(
+            ": <>/dev/tcp/127.0.0.1/" + ((InetSocketAddress) server.getLocalAddress()).getPort());
+      }
+      case SIGNAL -> {
+        JavaSignals.handle("USR2", send);
+        fromOutside("kill -USR2 " + ProcessHandle.current().pid());
+      }
       case UNTIL_INPUT_ENDS -> {
         System.out.println("reading");
         System.in.readAllBytes();

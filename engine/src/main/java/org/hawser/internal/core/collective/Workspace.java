@@ -56,7 +56,9 @@ public final class Workspace {
       return kind.newArray(bytes);
     } catch (OutOfMemoryError e) {
       throw new MpiError(
-          ErrorClass.NO_MEM, "the heap has no room for a temporary of " + bytes + " bytes; give it more with -Xmx", e);
+          ErrorClass.NO_MEM,
+          "the heap has no room for a temporary of " + bytes + " bytes; give it more with -Xmx",
+          e);
     }
   }
 

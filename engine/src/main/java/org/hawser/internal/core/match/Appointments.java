@@ -16,7 +16,9 @@ final class Appointments {
 
   private final EngineLock lock;
 
-  /** In the order of their calls. The launcher makes the next only after another round of answers. */
+  /**
+   * In the order of their calls. The launcher makes the next only after another round of answers.
+   */
   private final Queue<Appointment> due = new ArrayDeque<>();
 
   private volatile boolean isHeld;

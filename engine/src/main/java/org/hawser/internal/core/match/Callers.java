@@ -27,7 +27,7 @@ final class Callers {
     this.streams = streams;
     this.lock = lock;
     this.host = host;
- appointments = new Appointments(lock);
+    appointments = new Appointments(lock);
   }
 
   /** Takes the lock. */

@@ -73,10 +73,11 @@ public final class Engine {
     this.hasTwins = streams.hasTwins();
     this.callers = new Callers(streams, lock, host);
     this.progress =
-        new Progress(streams, matcher, new Departures(streams, host, rank, size), callers, lock, host);
+        new Progress(
+            streams, matcher, new Departures(streams, host, rank, size), callers, lock, host);
     this.arbiter = new Arbiter(streams, progress, lock);
     this.directReceive = new DirectReceive(streams, matcher, progress);
-    
+
     this.clock = new SharedClock(arbiter, host);
     this.control = new EngineControl(streams, network, progress, arbiter, callers, lock, host);
     if (hasTwins) {

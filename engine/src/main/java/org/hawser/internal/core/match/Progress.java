@@ -44,8 +44,13 @@ final class Progress {
   private long waitsBegun;
 
   Progress(
-      Streams streams, Matcher matcher, Departures departures, Callers callers, EngineLock lock, EngineHost host) {
- this.callers = callers;
+      Streams streams,
+      Matcher matcher,
+      Departures departures,
+      Callers callers,
+      EngineLock lock,
+      EngineHost host) {
+    this.callers = callers;
     this.departures = departures;
     this.streams = streams;
     this.matcher = matcher;

@@ -98,7 +98,9 @@ final class Agent implements JobHost.Listener, AutoCloseable {
   /** Returns when no process runs any more. */
   void serve(MessageConnection pipes) throws IOException, InterruptedException {
     pipes.send(
-        new Ready(host.sharedMemory(0), Arrays.stream(setup.processes()).mapToObj(host::binding).toList()));
+        new Ready(
+            host.sharedMemory(0),
+            Arrays.stream(setup.processes()).mapToObj(host::binding).toList()));
     session.attach(pipes);
     LauncherDialer caller = LauncherDialer.start(setup, session, pipes);
     LauncherPatience patience = new LauncherPatience(session, setup.timeoutMillis());
@@ -122,18 +124,20 @@ final class Agent implements JobHost.Listener, AutoCloseable {
   }
 
   /**
-   * This process has been sent a signal. A host that shuts down sends SIGTERM too, and that must not
-   * end a job that can do without it. Any thread may call it.
+   * This process has been sent a signal. A host that shuts down sends SIGTERM too, and that must
+   * not end a job that can do without it. Any thread may call it.
    */
   void onSignal(String name) {
-    boolean isExpendable = shape.isReplicated() || setup.settings().pmi().protocol() == PmiProtocol.NONE;
+    boolean isExpendable =
+        shape.isReplicated() || setup.settings().pmi().protocol() == PmiProtocol.NONE;
     if (name.equals("TERM") && isExpendable) {
-      var _ = CompletableFuture.runAsync(
-          () -> {
-            var _ = orders.offer(new JobSignal(name));
-            host.wake();
-          },
-          CompletableFuture.delayedExecutor(SignalWitness.DELAY_MILLIS, TimeUnit.MILLISECONDS));
+      var _ =
+          CompletableFuture.runAsync(
+              () -> {
+                var _ = orders.offer(new JobSignal(name));
+                host.wake();
+              },
+              CompletableFuture.delayedExecutor(SignalWitness.DELAY_MILLIS, TimeUnit.MILLISECONDS));
     } else {
       session.send(new JobSignal(name));
     }

@@ -7,9 +7,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hawser.internal.job.JavaSignals;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.host.LocalHost;
-import org.hawser.internal.runtime.host.OwnSignals;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.shipping.ClassStore;
@@ -54,7 +54,7 @@ final class StandingAgent {
     pipes.whenBroken(this::wake);
     long silentMillis = 0;
     for (String name : List.of("USR1", "USR2", "TERM")) {
-      OwnSignals.handle(name, () -> onSignal(name));
+      JavaSignals.handle(name, () -> onSignal(name));
     }
     services.witness().start();
     while (pipes.isBroken() || isTerminated
@@ -128,21 +128,22 @@ final class StandingAgent {
         agent.serve(own);
       } finally {
         onJobEnd(agent);
- }
+      }
       agent.takeLeave();
     }
   }
 
   /** Without its login, the launcher takes the last job's word that nothing is left here. */
   private synchronized void onJobEnd(Agent agent) throws IOException {
- running.remove(agent);
- if (running.isEmpty() && threads == 1 && pipes.isBroken()) {
+    running.remove(agent);
+    if (running.isEmpty() && threads == 1 && pipes.isBroken()) {
       services.close();
     }
   }
 
   /** Fetches what this host lacks, and returns each process's program. */
-  private Map<Integer, Program> unpack(Setup setup, MessageConnection own, PreparationBeat beat) throws IOException {
+  private Map<Integer, Program> unpack(Setup setup, MessageConnection own, PreparationBeat beat)
+      throws IOException {
     Installation here = services.installation();
     ShippedPrograms shipped = setup.shipped();
     Map<Path, Path> moves;

@@ -59,7 +59,8 @@ public record Affinity(
     List<Binding> bindings = new ArrayList<>();
     for (int process : processes) {
       int seat = seatByProcess.length == 0 ? bindings.size() : seatByProcess[process];
-      CpuRule rule = ruleByProcess.length == 0 ? CpuRule.UNBOUND : rules.get(ruleByProcess[process]);
+      CpuRule rule =
+          ruleByProcess.length == 0 ? CpuRule.UNBOUND : rules.get(ruleByProcess[process]);
       BitSet cpus = rule.cpusOf(host, seat, Math.max(seat + 1, processes.length));
       bindings.add(
           cpus.isEmpty()

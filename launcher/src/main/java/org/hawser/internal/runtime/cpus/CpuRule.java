@@ -53,7 +53,9 @@ public sealed interface CpuRule {
         stretch = seat / run % stretches;
         turn = seat % run + seat / run / stretches * run;
       } else {
-        for (; stretch < stretches - 1 && turn >= Math.ceilDiv(seats - stretch, stretches); stretch++) {
+        for (;
+            stretch < stretches - 1 && turn >= Math.ceilDiv(seats - stretch, stretches);
+            stretch++) {
           turn -= Math.ceilDiv(seats - stretch, stretches);
         }
       }
@@ -134,7 +136,10 @@ public sealed interface CpuRule {
     for (int cpu : cpus.stream().toArray()) {
       if (!host.allowed().get(cpu)) {
         throw new IOException(
-            "CPU " + cpu + " is not among those that the job may use, " + NumberLists.format(host.allowed()));
+            "CPU "
+                + cpu
+                + " is not among those that the job may use, "
+                + NumberLists.format(host.allowed()));
       }
     }
     return cpus;

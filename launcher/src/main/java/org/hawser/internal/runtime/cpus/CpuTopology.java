@@ -36,8 +36,10 @@ public final class CpuTopology {
 
   public static CpuTopology ofThisMachine() throws IOException {
     Path status = Path.of("/proc/self/status");
-    for (String line : Files.exists(status) ? Files.readAllLines(status, ISO_8859_1) : List.of("")) {
-      BitSet cpus = line.startsWith(ALLOWED) ? NumberLists.parse(line.substring(ALLOWED.length())) : null;
+    for (String line :
+        Files.exists(status) ? Files.readAllLines(status, ISO_8859_1) : List.of("")) {
+      BitSet cpus =
+          line.startsWith(ALLOWED) ? NumberLists.parse(line.substring(ALLOWED.length())) : null;
       if (cpus != null) {
         return new CpuTopology(Path.of("/sys/devices/system"), cpus);
       }
@@ -180,7 +182,8 @@ public final class CpuTopology {
     }
     // These files claim the size of a page, which misleads Files.readString.
     try (InputStream in = new FileInputStream(file.toFile())) {
-      return requireNonNullElse(NumberLists.parse(new String(in.readAllBytes(), ISO_8859_1)), otherwise);
+      return requireNonNullElse(
+          NumberLists.parse(new String(in.readAllBytes(), ISO_8859_1)), otherwise);
     }
   }
 }

@@ -17,6 +17,7 @@ import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.remote.HostAccess;
 import org.hawser.internal.runtime.remote.ProcessLayout;
+import org.hawser.internal.runtime.spec.JobAffinity;
 import org.hawser.internal.runtime.spec.JobSpec;
 import org.hawser.internal.runtime.supervisor.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -140,9 +141,14 @@ final class GroupJob {
       boolean countsSlots = !group.runtime.hosts.oversubscribes();
       int[] neighbours = new int[hosts.size()];
       for (int process : countsSlots ? layout.shape().processes() : new int[0]) {
-        neighbours[layout.hostByProcess()[process]] = granted.placement().machineOf(process).slots();
+        neighbours[layout.hostByProcess()[process]] =
+            granted.placement().machineOf(process).slots();
       }
-      JobSettings settings = new JobSettings(pmi, granted.affinity(spec, firstRank, countsSlots), neighbours);
+      // With slots as seats, jobs that run side by side share no CPU.
+      int[] seats = countsSlots || spec.isPlain() ? granted.slotByProcess() : new int[0];
+      JobSettings settings =
+          new JobSettings(
+              pmi, JobAffinity.of(spec, granted.placement(), firstRank, seats), neighbours);
       return run(new PreparedJob(spec, layout, programsByRank, settings), granted);
     }
   }

@@ -176,7 +176,7 @@ public final class HostServices implements Closeable {
   public synchronized void close() throws IOException {
     workers.shutdown();
     renewer.interrupt();
- witness.close();
+    witness.close();
     closePmix();
     for (Path spare = spareDirectories.poll(); spare != null; spare = spareDirectories.poll()) {
       var _ = spare.toFile().delete();

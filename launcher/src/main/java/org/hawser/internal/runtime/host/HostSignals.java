@@ -25,20 +25,23 @@ final class HostSignals {
   }
 
   /**
-   * SIGTERM goes to all of a process's descendants too. Another signal goes only to those that have
-   * a handler, if any has, so that it does not kill a wrapper script.
+   * SIGTERM goes out once, and to all of a process's descendants too. Another signal goes only to
+   * those that have a handler, if any has, so that it does not kill a wrapper script.
    */
   void passOn(String name, Map<Integer, Process> byProcess) {
-    passedOn.add(name);
+    boolean isRepeated = !passedOn.add(name);
     Long sighting = witness.sighting(name);
-    if (sighting != null && !sighting.equals(lastSightings.put(name, sighting))) {
+    if ((isRepeated && name.equals("TERM"))
+        || (sighting != null && !sighting.equals(lastSightings.put(name, sighting)))) {
       return;
     }
     Map<Integer, Set<Long>> families = orphans.byProcess();
-    byProcess.forEach((process, child) -> families.computeIfAbsent(process, _ -> new HashSet<>()).add(child.pid()));
+    byProcess.forEach((process, child) ->
+        families.computeIfAbsent(process, _ -> new HashSet<>()).add(child.pid()));
     Integer number = NUMBERS.get(name);
     families.forEach((process, family) -> {
-      List<Long> targets = family.stream().filter(pid -> number == null || catches(pid, number)).toList();
+      List<Long> targets =
+          family.stream().filter(pid -> number == null || catches(pid, number)).toList();
       Process child = byProcess.get(process);
       for (long pid : targets.isEmpty() && child != null ? List.of(child.pid()) : targets) {
         janitor.signal(pid, name);

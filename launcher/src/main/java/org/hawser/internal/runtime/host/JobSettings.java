@@ -11,4 +11,3 @@ import org.hawser.internal.runtime.pmi.PmiJobLayout;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record JobSettings(PmiJobLayout pmi, Affinity affinity, int[] neighboursByHost) {}
-

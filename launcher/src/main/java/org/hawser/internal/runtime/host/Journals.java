@@ -36,7 +36,8 @@ final class Journals implements Closeable {
 
   /** What is made for the first journal. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
-  private record Store(List<Path> paths, FileChannel channel, Arena arena, Path library, byte[] secret) {}
+  private record Store(
+      List<Path> paths, FileChannel channel, Arena arena, Path library, byte[] secret) {}
 
   private final HostServices services;
   private final JobFiles files;
@@ -51,8 +52,13 @@ final class Journals implements Closeable {
   private long leaseEndNanos;
 
   /** {@code jobSecret} is in hexadecimal. Only a job on one host may lack it. */
-  Journals(HostServices services, JobFiles files, JobShape shape, Collection<Program> programs, @Nullable String jobSecret) {
- this.programs = programs;
+  Journals(
+      HostServices services,
+      JobFiles files,
+      JobShape shape,
+      Collection<Program> programs,
+      @Nullable String jobSecret) {
+    this.programs = programs;
     this.services = services;
     this.files = files;
     this.shape = shape;
@@ -81,7 +87,12 @@ final class Journals implements Closeable {
       boolean keepsName = programs.stream().distinct().anyMatch(LibraryChoice::mayBeWrapper);
       List<Path> paths = files.createMemory("journals", keepsName);
       store =
-          new Store(paths, FileChannel.open(paths.getLast(), READ, WRITE), Arena.ofShared(), library, secret());
+          new Store(
+              paths,
+              FileChannel.open(paths.getLast(), READ, WRITE),
+              Arena.ofShared(),
+              library,
+              secret());
     }
     long offset = storeBytes;
     storeBytes += JournalMemory.BYTES;
@@ -135,7 +146,9 @@ final class Journals implements Closeable {
     Place place = places.get(process);
     if (place != null && store != null) {
       place.carrier().memory.setInstalled(installedFolders(program));
-      environment.put(JournalMemory.VARIABLE, place.offset() + ":" + store.paths().getLast() + ":" + store.paths().getFirst());
+      environment.put(
+          JournalMemory.VARIABLE,
+          place.offset() + ":" + store.paths().getLast() + ":" + store.paths().getFirst());
       environment.put(JournalMemory.LIBRARY_VARIABLE, store.library().toString());
       environment.merge("LD_PRELOAD", store.library().toString(), (old, own) -> own + ":" + old);
     } else if (failure != null) {

@@ -118,21 +118,29 @@ public final class LocalHost implements JobHost, Closeable {
     children = new Process[shape.processLimit()];
     String name = services.newName();
     files = new JobFiles(services, name);
-    journals = new Journals(services, files, shape, programs.values(), variables.get(ControlMessage.SECRET_VARIABLE));
+    journals =
+        new Journals(
+            services,
+            files,
+            shape,
+            programs.values(),
+            variables.get(ControlMessage.SECRET_VARIABLE));
     janitor = services.janitor();
     orphans = new Orphans(name);
- signals = new HostSignals(services.witness(), janitor, orphans);
+    signals = new HostSignals(services.witness(), janitor, orphans);
     try {
       files.createDirectory();
       if (servesHawser()) {
         List<Path> paths =
-            files.createMemory("memory", programs.values().stream().anyMatch(each -> !each.isJvm()));
+            files.createMemory(
+                "memory", programs.values().stream().anyMatch(each -> !each.isJvm()));
         memoryName = paths.size() > 1 ? paths.getFirst() : null;
         sharedMemory = String.join("\n", paths.stream().map(Path::toString).toList());
         boolean isWorthTuning =
             settings.pmi().protocol() == PmiProtocol.HAWSER && processes.length > 1;
         CopyStyle copying = services.copyStyles().find(isWorthTuning);
-        new HostSettings(Runtime.getRuntime().availableProcessors(), copying).write(paths.getLast().toString());
+        new HostSettings(Runtime.getRuntime().availableProcessors(), copying)
+            .write(paths.getLast().toString());
       }
       control = new ControlServer(files.socket(), shape);
     } catch (IOException e) {
@@ -212,7 +220,7 @@ public final class LocalHost implements JobHost, Closeable {
     PmiService.scrub(environment);
     environment.putAll(program.environment());
     JvmMemory.addVariables(program, environment);
- environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
+    environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
     environment.remove(ControlMessage.SOCKET_VARIABLE);
     environment.putAll(variables);
     environment.put(GROUP_VARIABLE, settings.pmi().name());
@@ -227,7 +235,7 @@ public final class LocalHost implements JobHost, Closeable {
     pmi.addVariables(rank, environment);
     journals.equip(process, program, environment);
     Preloads.allowFor(environment);
- environment.put(Orphans.VARIABLE, orphans.markOf(process));
+    environment.put(Orphans.VARIABLE, orphans.markOf(process));
     return builder.directory(program.directory().toFile()).redirectInput(input).start();
   }
 
@@ -293,10 +301,12 @@ public final class LocalHost implements JobHost, Closeable {
     }
     boolean isConnected = control.isConnected(exit.process());
     if (signals.hasReachedAll(signal)) {
-      return isConnected || (signal.equals("TERM") && orphans.byProcess().containsKey(exit.process()));
+      return isConnected
+          || (signal.equals("TERM") && orphans.byProcess().containsKey(exit.process()));
     }
     // The witness may be about to tell.
-    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - exit.nanos()) < SignalWitness.DELAY_MILLIS
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - exit.nanos())
+            < SignalWitness.DELAY_MILLIS
         && (isConnected || orphans.byProcess().containsKey(exit.process()));
   }
 

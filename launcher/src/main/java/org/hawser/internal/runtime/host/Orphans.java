@@ -66,9 +66,12 @@ final class Orphans {
     Map<Integer, Set<Long>> families = new HashMap<>();
     Pattern mark = Pattern.compile(VARIABLE + "=" + job + "/(\\d{1,9})/");
     for (String entry : requireNonNullElse(new File("/proc").list(), new String[0])) {
-      Matcher found = mark.matcher(Character.isDigit(entry.charAt(0)) ? read(entry + "/environ") : "");
+      Matcher found =
+          mark.matcher(Character.isDigit(entry.charAt(0)) ? read(entry + "/environ") : "");
       if (found.find()) {
-        families.computeIfAbsent(Integer.valueOf(found.group(1)), _ -> new HashSet<>()).add(Long.valueOf(entry));
+        families
+            .computeIfAbsent(Integer.valueOf(found.group(1)), _ -> new HashSet<>())
+            .add(Long.valueOf(entry));
       }
     }
     return families;

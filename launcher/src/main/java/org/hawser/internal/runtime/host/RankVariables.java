@@ -10,7 +10,12 @@ final class RankVariables {
   static void put(Map<String, String> environment, int rank, int ranks, int seat, int seats) {
     put(environment, rank, "OMPI_COMM_WORLD_RANK", "PMI_RANK");
     put(environment, ranks, "OMPI_COMM_WORLD_SIZE", "OMPI_UNIVERSE_SIZE", "PMI_SIZE");
-    put(environment, seat, "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_NODE_RANK", "MPI_LOCALRANKID");
+    put(
+        environment,
+        seat,
+        "OMPI_COMM_WORLD_LOCAL_RANK",
+        "OMPI_COMM_WORLD_NODE_RANK",
+        "MPI_LOCALRANKID");
     put(environment, seats, "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
   }
 

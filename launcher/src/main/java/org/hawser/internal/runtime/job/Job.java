@@ -37,14 +37,12 @@ public final class Job {
   /** For {@link #signal}. */
   public static final int EVERY_RANK = -1;
 
-  
-
   private final PreparedJob job;
   private final HostServices services;
   private final SharedLogins logins;
   private final GroupStreams groupStreams;
   private final long startNanos;
-  
+
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
   private final JobSignals signals;
   private volatile Runnable wake = () -> {};
@@ -63,7 +61,7 @@ public final class Job {
     this.logins = logins;
     this.groupStreams = streams;
     this.startNanos = startNanos;
- signals = new JobSignals(job.shape(), job.spec().grace());
+    signals = new JobSignals(job.shape(), job.spec().grace());
   }
 
   /** Makes {@link #run} end the job. Any thread may call it, and again to end it another way. */
@@ -251,13 +249,17 @@ public final class Job {
       JobHosts host, JobStreams streams, Supervisor supervisor, JobOutput output, Outcome first)
       throws IOException, InterruptedException {
     long dueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERRUPT_RACE_MILLIS);
-    while (first.mayBeInterruption() && signals.interruption() == null && dueNanos - System.nanoTime() > 0) {
+    while (first.mayBeInterruption()
+        && signals.interruption() == null
+        && dueNanos - System.nanoTime() > 0) {
       poll(host, supervisor);
     }
     Outcome outcome = requireNonNullElse(signals.interruption(), first);
     // A rank that has exited leaves the others their time, but one that has aborted wants none.
     if (outcome.kind() == Outcome.Kind.CANCELLED
-        && (first.kind() != Outcome.Kind.FAILED || supervisor.wasEndedByExit() || !escalation().isGrace())) {
+        && (first.kind() != Outcome.Kind.FAILED
+            || supervisor.wasEndedByExit()
+            || !escalation().isGrace())) {
       while (supervisor.processes().isAnyRunning() && signals.escalate(escalation())) {
         poll(host, supervisor);
       }

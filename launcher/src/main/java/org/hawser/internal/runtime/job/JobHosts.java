@@ -72,7 +72,9 @@ final class JobHosts implements JobHost, Closeable {
     for (int process : layout.processesAt(layout.localHost())) {
       programs.put(process, job.programOf(process));
     }
-    local = new LocalHost(services, job.shape(), variables, job.settings(), layout.localHost(), programs);
+    local =
+        new LocalHost(
+            services, job.shape(), variables, job.settings(), layout.localHost(), programs);
   }
 
   /** Starts the relays that the job needs, and then an agent on each other host. */
@@ -275,7 +277,9 @@ final class JobHosts implements JobHost, Closeable {
 
   /** As {@link LocalHost#binding}, once all hosts are ready. */
   String binding(int process) {
-    return hostOf(process) instanceof RemoteHost remote ? remote.binding(process) : local.binding(process);
+    return hostOf(process) instanceof RemoteHost remote
+        ? remote.binding(process)
+        : local.binding(process);
   }
 
   void signalAll(String signal) {

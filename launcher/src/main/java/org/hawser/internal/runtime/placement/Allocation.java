@@ -42,7 +42,11 @@ public record Allocation(
     scheduled = scheduled.isEmpty() ? OtherSchedulers.find(environment) : scheduled;
     if (!found.isEmpty() && !scheduled.isEmpty()) {
       return new Allocation(
-          found.hosts, scheduled.starter, scheduled.hasPipes, scheduled.slurmNodes, scheduled.ownNode);
+          found.hosts,
+          scheduled.starter,
+          scheduled.hasPipes,
+          scheduled.slurmNodes,
+          scheduled.ownNode);
     }
     found = found.isEmpty() ? scheduled : found;
     return found.isEmpty() ? DefaultHostfiles.ofOpenMpi(environment) : found;

@@ -7,7 +7,9 @@ import java.util.Objects;
 import org.hawser.internal.runtime.TextFile;
 import org.hawser.internal.runtime.UsageException;
 
-/** The hostfiles that variables name, as Kubernetes' MPI operator sets them for each kind of MPI. */
+/**
+ * The hostfiles that variables name, as Kubernetes' MPI operator sets them for each kind of MPI.
+ */
 final class DefaultHostfiles {
   private DefaultHostfiles() {}
 
@@ -43,7 +45,8 @@ final class DefaultHostfiles {
       String file = environment.getOrDefault(variable, "");
       if (!file.isEmpty() && !file.equals("none")) {
         HostList hosts =
-            new HostList().addLines(file, TextFile.read(Path.of(file), "hostfile in " + variable + ","));
+            new HostList()
+                .addLines(file, TextFile.read(Path.of(file), "hostfile in " + variable + ","));
         // Open MPI takes a list of agents to choose from, as in "ssh : rsh".
         String agent = first(environment, agents).split(":", -1)[0].strip();
         String extra = first(environment, arguments);

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Collects hosts in the order of their first mention. Each further mention adds its slots. */
 public final class HostList {
   public static final int MAX_HOSTS = JobShape.MAX_PROCESSES;
-  
 
   /** Bounds the time that a file of nothing but large ranges can take. */
   static final int MAX_MENTIONS = 1 << 20;
@@ -105,10 +104,11 @@ public final class HostList {
           int slots = counted.get(mention.host()) ? mention.slots() : host.slots();
           picked.add(merge(host.withSlots(0), wanted.withSlots(slots)), true);
         }
-        
       }
       Set<String> fronts = new HashSet<>();
-      picked.machines.stream().filter(HostEntry::isPrivate).forEach(host -> fronts.add(host.cluster()));
+      picked.machines.stream()
+          .filter(HostEntry::isPrivate)
+          .forEach(host -> fronts.add(host.cluster()));
       for (HostEntry host : hostfile.machines) {
         if (!host.isPrivate() && fronts.contains(host.identity())) {
           picked.add(host.withSlots(0), true); // Its line says how to reach it.
@@ -119,8 +119,6 @@ public final class HostList {
     }
     return picked;
   }
-
-  
 
   private HostList requireMoreThan(int mentionsBefore, String origin) throws UsageException {
     if (mentions.size() == mentionsBefore) {

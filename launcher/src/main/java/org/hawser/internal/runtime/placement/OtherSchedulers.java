@@ -18,7 +18,9 @@ final class OtherSchedulers {
     } else if (hasAll(environment, "LSB_JOBID", "LSB_MCPU_HOSTS")) {
       return ofLsf(environment);
     }
-    return hasAll(environment, "JOB_ID", "PE_HOSTFILE") ? ofGridEngine(environment) : Allocation.NONE;
+    return hasAll(environment, "JOB_ID", "PE_HOSTFILE")
+        ? ofGridEngine(environment)
+        : Allocation.NONE;
   }
 
   private static boolean hasAll(Map<String, String> environment, String... names) {
@@ -42,7 +44,8 @@ final class OtherSchedulers {
       add(hosts, Arrays.copyOfRange(words, i, Math.min(i + 2, words.length)), "LSB_MCPU_HOSTS");
     }
     String folder = environment.getOrDefault("LSF_BINDIR", "");
-    return Allocation.startedBy(command(environment, folder, "blaunch", ""), hosts.pool(MapBy.MENTION));
+    return Allocation.startedBy(
+        command(environment, folder, "blaunch", ""), hosts.pool(MapBy.MENTION));
   }
 
   /** Each line has a host, its slots, a queue and its cores. */

@@ -101,7 +101,8 @@ public final class Placer {
     } else if (share.ranks.size() > room) {
       throw new UsageException(demand + " ranks, but the hosts' max_slots allow " + room);
     } else if (share.pool.order() == MapBy.SEQUENCE && share.ranks.size() > share.turns.size()) {
-      throw new UsageException(demand + " ranks, but a host is listed for only " + share.turns.size());
+      throw new UsageException(
+          demand + " ranks, but a host is listed for only " + share.turns.size());
     }
   }
 

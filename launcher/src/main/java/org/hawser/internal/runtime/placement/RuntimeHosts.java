@@ -24,7 +24,6 @@ public record RuntimeHosts(
   /** Without a terminal or a prompt: hosts start together, and nobody could answer for all. */
   public static final String SSH = "ssh -T -x -o BatchMode=yes";
 
-
   /** In a launcher that a program has started, the process id of that program. */
   public static final String PARENT_PROPERTY = "hawser.parent";
 
@@ -82,7 +81,8 @@ public record RuntimeHosts(
     }
     return names.isEmpty()
         ? this
-        : new RuntimeHosts(new HostPool(chosen, MapBy.SLOT), true, launchAgent, oversubscribes, allocation);
+        : new RuntimeHosts(
+            new HostPool(chosen, MapBy.SLOT), true, launchAgent, oversubscribes, allocation);
   }
 
   static UsageException notAmongThem(String name) {

@@ -72,7 +72,8 @@ public final class Pals implements PmiService {
     environment.put("PMI_LOCAL_RANK", seat);
     environment.put("PMI_LOCAL_SIZE", Integer.toString(ranks.length));
     environment.put("PMI_UNIVERSE_SIZE", Integer.toString(layout.ranks()));
-    environment.put("PMI_JOBID", System.getenv().getOrDefault("SLURM_JOB_ID", "" + layout.controlPort()));
+    environment.put(
+        "PMI_JOBID", System.getenv().getOrDefault("SLURM_JOB_ID", "" + layout.controlPort()));
     environment.put("PALS_NODEID", Integer.toString(ownHost));
     environment.put("PMI_CONTROL_PORT", Integer.toString(layout.controlPort()));
     environment.put(PID_VARIABLE, Integer.toString(layout.firstPidByHost()[ownHost]));
@@ -84,7 +85,9 @@ public final class Pals implements PmiService {
     ByteBuffer file = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     List<ByteBuffer> entries = new ArrayList<>();
     int at = 2 * Long.BYTES + table * 3 * Long.BYTES;
-    if (bytes.length >= HEADER_BYTES && file.getInt(0) == VERSION && file.getLong(at) == ENTRY_BYTES[table]) {
+    if (bytes.length >= HEADER_BYTES
+        && file.getInt(0) == VERSION
+        && file.getLong(at) == ENTRY_BYTES[table]) {
       for (int i = 0; i < file.getInt(at + 2 * Long.BYTES); i++) {
         int offset = (int) file.getLong(at + Long.BYTES) + i * ENTRY_BYTES[table];
         entries.add(file.slice(offset, ENTRY_BYTES[table]).order(ByteOrder.nativeOrder()));
@@ -125,8 +128,8 @@ public final class Pals implements PmiService {
       offset += (long) entries[table] * ENTRY_BYTES[table];
     }
     file.position(HEADER_BYTES);
- profiles.forEach(file::put);
- for (int first = 0, end = 0; first < layout.ranks(); first = end) {
+    profiles.forEach(file::put);
+    for (int first = 0, end = 0; first < layout.ranks(); first = end) {
       int[] onHost = new int[hosts];
       int most = 0;
       for (;
@@ -153,6 +156,6 @@ public final class Pals implements PmiService {
       file.put(field);
     }
     adapters.forEach(file::put);
- return file.array();
+    return file.array();
   }
 }

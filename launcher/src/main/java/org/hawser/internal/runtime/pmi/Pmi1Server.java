@@ -78,7 +78,7 @@ public final class Pmi1Server implements PmiService {
     int index = Arrays.binarySearch(ranks, rank);
     environment.put("PMI_PORT", "127.0.0.1:" + server.socket().getLocalPort());
     environment.put("PMI_ID", ids.get(index));
-    
+
     if (layout.ranks() > 1) {
       environment.put(
           SINGLETON_GUARD, "file:hawser: this program uses Open MPI, so it needs --pmi pmix");

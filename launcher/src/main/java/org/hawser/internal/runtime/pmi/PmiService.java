@@ -39,7 +39,7 @@ public interface PmiService extends Closeable {
         || name.startsWith("PALS_")
         || name.startsWith("OMPI_COMM_WORLD_")
         || name.equals("OMPI_UNIVERSE_SIZE")
- || name.startsWith("MPI_LOCAL")
+        || name.startsWith("MPI_LOCAL")
         || name.equals("OMPI_MCA_ess")
         || name.equals(Pmi1Server.SINGLETON_GUARD)
         || name.equals(Pals.PID_VARIABLE);

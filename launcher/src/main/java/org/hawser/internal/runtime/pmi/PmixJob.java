@@ -136,7 +136,7 @@ public final class PmixJob implements PmiService {
     // Open MPI 4 takes itself for a job of one unless it knows its launcher, or is told not to ask.
     environment.put("OMPI_MCA_schizo", "ompi");
     environment.put("OMPI_MCA_ess", "pmi");
-    
+
     for (String part : SHARERS) {
       environment.putIfAbsent(
           "OMPI_MCA_" + part + "_backing_directory", memoryDirectory.toString());

@@ -52,7 +52,19 @@ public final class PmixMain {
   private static final int MODULE_SLOTS = 64;
 
   private static final Map<String, Integer> SLOT_BY_UPCALL =
-      Map.of("onConnected", 0, "onFinalized", 1, "onAbort", 2, "onFence", 3, "onSpawn", 8, "onJobControl", 19);
+      Map.of(
+          "onConnected",
+          0,
+          "onFinalized",
+          1,
+          "onAbort",
+          2,
+          "onFence",
+          3,
+          "onSpawn",
+          8,
+          "onJobControl",
+          19);
 
   private final OutputStream out;
   private final Libpmix pmix = new Libpmix(System.getenv());
@@ -237,8 +249,18 @@ public final class PmixMain {
 
     /** It gets no answer, since the job ends. */
     int onSpawn(
-        long process, long infos, long infoCount, long programs, long count, long function, long argument) {
-      return forward(new PmiEvent.Broken(PmiEvent.Broken.SPAWN + ", once hawser cc has built it"), process, 0, 0);
+        long process,
+        long infos,
+        long infoCount,
+        long programs,
+        long count,
+        long function,
+        long argument) {
+      return forward(
+          new PmiEvent.Broken(PmiEvent.Broken.SPAWN + ", once hawser cc has built it"),
+          process,
+          0,
+          0);
     }
 
     /** libpmix removes the files that a rank registers for that only if this exists. */

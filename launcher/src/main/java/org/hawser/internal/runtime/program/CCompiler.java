@@ -41,7 +41,8 @@ public final class CCompiler {
         // The program itself names none of Hawser's functions.
         libraries.add("-Wl,--no-as-needed");
       }
-      default -> throw new UsageException("--language is c, c++ or fortran, not '" + language + "'");
+      default ->
+          throw new UsageException("--language is c, c++ or fortran, not '" + language + "'");
     }
     CLibrary library = CLibrary.of(installation);
     leaveJvmSettings(library, installation);

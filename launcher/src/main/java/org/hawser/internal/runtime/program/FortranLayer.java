@@ -24,13 +24,17 @@ record FortranLayer(List<String> compiler, List<String> libraries) {
   static FortranLayer find() throws IOException {
     String given = System.getenv(VARIABLE);
     List<String> candidates = new ArrayList<>(given == null ? List.of() : List.of(given));
-    for (String folder : given == null ? System.getenv().getOrDefault("PATH", "").split(":", -1) : new String[0]) {
+    for (String folder :
+        given == null ? System.getenv().getOrDefault("PATH", "").split(":", -1) : new String[0]) {
       if (!new File(folder, "mpjrun.sh").exists()) { // Those are Hawser's own aliases.
         candidates.addAll(List.of(folder + "/mpifort.mpich", folder + "/mpifort"));
       }
     }
     for (String candidate : candidates) {
-      List<String> words = new File(candidate).isFile() && new File(candidate).canExecute() ? shownBy(candidate) : List.<String>of();
+      List<String> words =
+          new File(candidate).isFile() && new File(candidate).canExecute()
+              ? shownBy(candidate)
+              : List.<String>of();
       if (!Collections.disjoint(words, OWN)) {
         List<String> libraries = new ArrayList<>();
         List<String> compiler = new ArrayList<>();

@@ -110,7 +110,7 @@ public record Installation(Path library, Path cache, Path jdk) {
     List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", shield, java().toString()));
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.addAll(List.of("-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m"));
- command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
+    command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
     command.addAll(
         List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath(), main.getName()));
     return command;

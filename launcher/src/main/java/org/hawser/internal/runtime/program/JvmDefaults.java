@@ -87,7 +87,8 @@ final class JvmDefaults {
   static String chosen(List<String> options, Map<String, String> variables) {
     StringBuilder all = new StringBuilder(String.join(" ", options));
     for (String name : UserEnvironment.JVM_OPTIONS) {
-      all.append(' ').append(variables.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), "")));
+      all.append(' ')
+          .append(variables.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), "")));
     }
     return all.toString();
   }

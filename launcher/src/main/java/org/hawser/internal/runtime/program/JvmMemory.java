@@ -19,17 +19,18 @@ public final class JvmMemory {
   /** For a host with that many {@code jvms}. The JVM finds the memory of the host or its cgroup. */
   public static List<String> options(Program program, int jvms) {
     String chosen =
-        JvmDefaults.chosen(program.command().subList(0, program.command().indexOf("-cp")), program.environment());
+        JvmDefaults.chosen(
+            program.command().subList(0, program.command().indexOf("-cp")), program.environment());
     List<String> options = new ArrayList<>();
     double percent = PERCENT_FOR_HEAPS / jvms;
-    if (percent < USUAL_PERCENT && !JvmDefaults.mentionsAny(chosen, List.of("-Xmx", "MaxHeapSize", "MaxRAM"))) {
+    if (percent < USUAL_PERCENT
+        && !JvmDefaults.mentionsAny(chosen, List.of("-Xmx", "MaxHeapSize", "MaxRAM"))) {
       options.add("-XX:MaxRAMPercentage=" + Math.max(0.01, Math.floor(percent * 100) / 100));
       if (!JvmDefaults.mentionsAny(chosen, List.of("CompressedOops", "UseZGC"))
           && chosen.contains(JvmDefaults.FIRST_HEAP)) {
         // As without a percentage, a heap then stays below the 32 GB that short pointers reach.
         options.add("-XX:+UseCompressedOops");
       }
-      
     }
     // It would reserve 1.3 GB for these.
     if (IS_CRAMPED && !chosen.contains("CompressedClassSpaceSize")) {

@@ -14,7 +14,10 @@ public final class Preloads {
   /** {@code environment} is the process's whole. The user's own options come later, and so win. */
   public static void allowFor(Map<String, String> environment) {
     if (environment.getOrDefault("LD_PRELOAD", "").contains("libhawser")) {
-      environment.merge(SANITIZER, PERMISSION, (own, _) -> own.contains(PERMISSION) ? own : PERMISSION + ":" + own);
+      environment.merge(
+          SANITIZER,
+          PERMISSION,
+          (own, _) -> own.contains(PERMISSION) ? own : PERMISSION + ":" + own);
     }
   }
 }

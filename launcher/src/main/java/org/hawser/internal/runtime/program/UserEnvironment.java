@@ -60,7 +60,7 @@ public final class UserEnvironment {
   public static void restore(Map<String, String> environment) {
     if (IS_HIDDEN) {
       restore(LOCALE, environment);
- restore(JvmMemory.ARENAS, environment);
+      restore(JvmMemory.ARENAS, environment);
       for (String name : JVM_OPTIONS) {
         restore(name, environment);
       }

@@ -140,7 +140,7 @@ final class AgentLink {
   }
 
   boolean isReady() {
- return isReady;
+    return isReady;
   }
 
   /** Why the agent did not get ready or, continuing "the host ...", why it was given up. */

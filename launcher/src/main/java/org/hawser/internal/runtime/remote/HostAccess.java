@@ -46,7 +46,9 @@ public record HostAccess(
     return of(name, List.of(), "exec " + launchAgent + " \"$@\"", login, AGENT);
   }
 
-  /** {@code starter} is a line for the shell, which takes a host and then the words of a command. */
+  /**
+   * {@code starter} is a line for the shell, which takes a host and then the words of a command.
+   */
   static HostAccess summonedBy(String starter, String name) {
     return of(name, List.of(name), "exec " + starter + " \"$@\"", name);
   }

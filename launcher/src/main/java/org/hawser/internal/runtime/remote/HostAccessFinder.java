@@ -162,7 +162,8 @@ final class HostAccessFinder {
   /** {@code gate} is the front node between this machine and the host, if there is one. */
   private HostAccess wayTo(HostEntry host, @Nullable Front gate, HostSetup setup) {
     String name = host.name();
-    SlurmNode node = gate == null || isUnique(host) ? here.allocation().slurmNodes().get(name) : null;
+    SlurmNode node =
+        gate == null || isUnique(host) ? here.allocation().slurmNodes().get(name) : null;
     boolean isAllocated = node != null;
     String launch = host.details().get(HostEntry.LAUNCH);
     if (launch == null && gate == null && isOwnLogin(host) && here.isThisMachine().test(name)) {

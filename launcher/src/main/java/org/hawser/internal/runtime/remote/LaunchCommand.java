@@ -12,7 +12,7 @@ import org.hawser.internal.runtime.program.UserEnvironment;
 import org.hawser.internal.transport.tcp.Sockets;
 
 /** The process, such as ssh, that leads to a host. What it says is shown only after a failure. */
-final class LaunchCommand  {
+final class LaunchCommand {
   private static final int KEPT_CHARS = 600;
   private static final int SHOWN_LINES = 3;
   private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -25,11 +25,9 @@ final class LaunchCommand  {
     ProcessBuilder builder = new ProcessBuilder(words);
     UserEnvironment.restore(builder.environment());
     builder.environment().putAll(variables);
- process = builder.start();
+    process = builder.start();
     listener = Thread.ofPlatform().daemon().name("login").start(this::collectErrors);
   }
-
-  
 
   private void collectErrors() {
     byte[] chunk = new byte[KEPT_CHARS];
@@ -63,8 +61,6 @@ final class LaunchCommand  {
         ? "the launch agent exited with code " + process.exitValue()
         : "the launch agent closed its output";
   }
-
-  
 
   /** Also ends the process, if closing its input is not enough. */
   void end(boolean mayLeaveByItself) throws InterruptedException {

@@ -99,7 +99,8 @@ public final class RemoteHost implements JobHost {
       throws IOException {
     CallBack callBack = listener.invite(number, session, method);
     link.start(
-        (pipes, onProgress) -> ready = setup.give(host.setup(), pipes, processes, callBack, onProgress),
+        (pipes, onProgress) ->
+            ready = setup.give(host.setup(), pipes, processes, callBack, onProgress),
         wake);
   }
 

@@ -33,7 +33,8 @@ public final class SharedLogins {
   }
 
   synchronized AgentPipes pipesTo(HostAccess host, Duration failureTimeout) throws IOException {
-    LoginKey key = new LoginKey(host.shell(), host.summoned().isEmpty() ? "" : host.name(), host.setup());
+    LoginKey key =
+        new LoginKey(host.shell(), host.summoned().isEmpty() ? "" : host.name(), host.setup());
     SharedLogin login = byKey.get(key);
     AgentPipes pipes = login == null ? null : login.admit();
     while (pipes == null) {

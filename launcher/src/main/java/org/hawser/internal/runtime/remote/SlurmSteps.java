@@ -37,8 +37,8 @@ final class SlurmSteps {
   /** Slurm gives Slingshot's network only to a step of several nodes, and describes it for PALS. */
   static String onAll(Map<String, SlurmNode> nodes) {
     Map<Integer, List<String>> byComponent = new TreeMap<>();
-    nodes.forEach(
-        (name, node) -> byComponent.computeIfAbsent(node.component(), _ -> new ArrayList<>()).add(name));
+    nodes.forEach((name, node) ->
+        byComponent.computeIfAbsent(node.component(), _ -> new ArrayList<>()).add(name));
     return line(byComponent, nodes, "cray_shasta");
   }
 
@@ -55,12 +55,17 @@ final class SlurmSteps {
       }
       step.append(" --nodes=%1$s --ntasks=%1$s".formatted(names.size()));
       step.append(" --nodelist=").append(ShellText.quoted(String.join(",", names)));
-      List<String> resources = names.stream().map(name -> requireNonNull(nodes.get(name)).resources()).distinct().toList();
+      List<String> resources =
+          names.stream()
+              .map(name -> requireNonNull(nodes.get(name)).resources())
+              .distinct()
+              .toList();
       // Nodes with unlike counts have no option in common, and inherit the job's request.
       if (resources.size() == 1 && !resources.getFirst().isEmpty()) {
         step.append(" --gres=").append(ShellText.quoted(resources.getFirst()));
       }
-      steps.add(step + OPTIONS + " --mpi=" + mpi + " /usr/bin/env -u SLURM_EXTERNAL_LAUNCHER \"$@\"");
+      steps.add(
+          step + OPTIONS + " --mpi=" + mpi + " /usr/bin/env -u SLURM_EXTERNAL_LAUNCHER \"$@\"");
     });
     // It answers SIGTERM by killing its step, so it stays out of the launcher's process group.
     return unset + "; export SLURM_EXTERNAL_LAUNCHER=1; exec setsid srun" + steps;

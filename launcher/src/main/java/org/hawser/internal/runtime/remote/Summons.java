@@ -51,7 +51,10 @@ final class Summons {
   private final LaunchCommand command;
   private int users;
 
-  /** A command for one host gets the passwords in a file in {@code shared}, and otherwise in a variable. */
+  /**
+   * A command for one host gets the passwords in a file in {@code shared}, and otherwise in a
+   * variable.
+   */
   Summons(HostAccess way, Path shared) throws IOException {
     unclaimed = new HashSet<>(way.summoned());
     unclaimed.forEach(host -> calls.put(host, new CompletableFuture<>()));
@@ -59,14 +62,19 @@ final class Summons {
     List<String> line = new ArrayList<>(way.shell());
     server = new ServerSocket(0, HostList.MAX_HOSTS);
     // Only its owner can read a temporary file.
-    passwords = calls.size() > 1 ? null : Files.createTempFile(Files.createDirectories(shared), "call", "");
+    passwords =
+        calls.size() > 1 ? null : Files.createTempFile(Files.createDirectories(shared), "call", "");
     try {
-      line.addAll(List.of("/bin/bash", "-c", Resources.text(Summons.class, "call.sh"), "hawser-agent"));
+      line.addAll(
+          List.of("/bin/bash", "-c", Resources.text(Summons.class, "call.sh"), "hawser-agent"));
       line.addAll(List.of(ThisMachine.hostName(), "" + server.getLocalPort()));
       if (passwords != null) {
-        line.addAll(List.of(way.summoned().getFirst(), Files.writeString(passwords, words + "\n").toString()));
+        line.addAll(
+            List.of(
+                way.summoned().getFirst(), Files.writeString(passwords, words + "\n").toString()));
       }
-      command = new LaunchCommand(line, passwords == null ? Map.of("HAWSER_CALL", words) : Map.of());
+      command =
+          new LaunchCommand(line, passwords == null ? Map.of("HAWSER_CALL", words) : Map.of());
     } catch (IOException e) {
       stopListening();
       throw e;

@@ -12,8 +12,8 @@ import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What options say of the hosts of a job, or of one program. Its fields start with the defaults, and
- * nobody changes them once a {@link JobSpecBuilder} has it.
+ * What options say of the hosts of a job, or of one program. Its fields start with the defaults,
+ * and nobody changes them once a {@link JobSpecBuilder} has it.
  */
 public final class HostChoice {
   /** Null for those of the runtime. */

@@ -40,7 +40,7 @@ public record JobSpec(
     boolean checksTwins,
     Duration failureTimeout,
     @Nullable Duration timeout,
- @Nullable Duration grace,
+    @Nullable Duration grace,
     @Nullable String launchAgent,
     CpuSpec cpus,
     NetworkSpec network,
@@ -56,7 +56,7 @@ public record JobSpec(
 
   public JobSpec {
     programs = List.copyOf(programs);
-    
+
     passedOver = List.copyOf(passedOver);
   }
 

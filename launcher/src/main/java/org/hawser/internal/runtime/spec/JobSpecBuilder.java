@@ -68,6 +68,7 @@ public final class JobSpecBuilder implements Cloneable {
 
   public HostChoice hosts = new HostChoice();
   public @Nullable String launchAgent;
+
   /** An option that goes with no other host than this machine. */
   public @Nullable String localOnlyOption;
 
@@ -193,7 +194,8 @@ public final class JobSpecBuilder implements Cloneable {
       HostPool pool = choice.pool(available);
       if (pool.slots() == 0) {
         throw new UsageException(
-            "none of the hosts has a slot" + (choice.avoidsLauncher ? " but the launcher's own" : ""));
+            "none of the hosts has a slot"
+                + (choice.avoidsLauncher ? " but the launcher's own" : ""));
       }
       // Hosts that several programs share say nothing of the ranks of one.
       boolean fillsSlots =
@@ -203,7 +205,8 @@ public final class JobSpecBuilder implements Cloneable {
                   || (hasOwnHosts && counted.isEmpty() && hosts.named != null);
       if (localOnlyOption != null
           && !pool.machines().stream().allMatch(host -> runtime.isThisMachine(host.name()))) {
-        throw new UsageException(localOnlyOption + " cannot start ranks on other hosts; leave it out");
+        throw new UsageException(
+            localOnlyOption + " cannot start ranks on other hosts; leave it out");
       }
       ProgramRequest request = program.request();
       if (areUnlike && !request.environment().containsKey(REPRESENTATION_VARIABLE)) {

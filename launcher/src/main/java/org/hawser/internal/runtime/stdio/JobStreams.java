@@ -10,7 +10,6 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
@@ -157,7 +156,7 @@ public final class JobStreams implements Closeable {
   private LineSink open(Path file, OpenOption mode) throws IOException {
     try {
       var _ = file.toAbsolutePath().resolveSibling("").toFile().mkdirs();
- files.add(FileChannel.open(file, CREATE, WRITE, mode));
+      files.add(FileChannel.open(file, CREATE, WRITE, mode));
     } catch (IOException e) {
       throw new IOException("cannot write to " + file + ": " + e, e);
     }

@@ -37,7 +37,9 @@ public final class OutputFiles {
     }
   }
 
-  /** Removes what ranks have written to {@code directory}, and then that, if nothing else is in it. */
+  /**
+   * Removes what ranks have written to {@code directory}, and then that, if nothing else is in it.
+   */
   public static void clear(Path directory) throws IOException {
     for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
       if (name.matches("rank\\.\\d+\\.(out|err)")) {

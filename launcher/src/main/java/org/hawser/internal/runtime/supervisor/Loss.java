@@ -48,7 +48,8 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
     }
     Kind kind = isInterrupt(exitCode) ? Kind.INTERRUPT : Kind.KILL;
     String passedOn = SignalWitness.signalOf(exitCode);
-    String name = SIGNAL_NAMES.getOrDefault(signal, passedOn == null ? "signal " + signal : "SIG" + passedOn);
+    String name =
+        SIGNAL_NAMES.getOrDefault(signal, passedOn == null ? "signal " + signal : "SIG" + passedOn);
     return new Loss(process, kind, exitCode, "was killed by " + name, "");
   }
 

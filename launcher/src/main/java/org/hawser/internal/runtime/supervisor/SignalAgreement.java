@@ -12,8 +12,8 @@ import org.hawser.internal.wire.ControlMessage.Caught;
 
 /**
  * Has the twins of a rank run a signal's handler in the same MPI call. Each says which call it will
- * not get beyond for now, and the latest of those is chosen. A signal that several twins have caught
- * counts once.
+ * not get beyond for now, and the latest of those is chosen. A signal that several twins have
+ * caught counts once.
  */
 final class SignalAgreement {
   private static final class Rank {

@@ -111,7 +111,7 @@ public final class Supervisor implements RemoteHost.Listener {
     hostTraffic = new HostTraffic(layout);
     pmi = new PmiHub(layout, pmiLayout, host, end);
     journals = new JournalHub(processes, host, lags);
- signals = new SignalAgreement(processes, host);
+    signals = new SignalAgreement(processes, host);
     unended = processes.all.size();
   }
 

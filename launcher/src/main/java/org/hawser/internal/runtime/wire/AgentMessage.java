@@ -101,7 +101,8 @@ public sealed interface AgentMessage {
     /** The message of a subclass is often no more than a file's name. */
     public static Refusal of(IOException cause) {
       return new Refusal(
-          ProcessLimits.explain(cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause));
+          ProcessLimits.explain(
+              cause.getClass() == IOException.class ? "" + cause.getMessage() : "" + cause));
     }
   }
 

@@ -90,12 +90,13 @@ class HostListTest {
       quoteCharacter = '"',
       textBlock =
           """
-          a slots=two             | slots must be a number from 1 to 65536, not 'two'
-          a:0                     | slots must be a number from 1 to 65536, not '0'
-          a:99999999999           | slots must be a number from 1 to 65536, not '99999999999'
+          a slots=two             | slots must be a number from 0 to 65536, not 'two'
+          a max_slots=0           | max_slots must be a number from 1 to 65536, not '0'
+          a binding=gpu           | binding needs none, hwthread, core, l1cache, l2cache, l3cache, numa, socket, rr or user:CPUS, not 'gpu'
+          a:99999999999           | slots must be a number from 0 to 65536, not '99999999999'
           a:2 slots=3             | slots is both '3' and '2'
           a slots=3 max_slots=2   | a has 3 slots, but max_slots=2
-          a slot=2                | unknown key 'slot'; the keys are slots, max_slots, user, jdk, dir, launch, front, relay_port and relay_key
+          a slot=2                | unknown key 'slot'; the keys are slots, max_slots, user, jdk, dir, launch, binding, front, relay_port and relay_key
           a jdk=jdk25             | jdk must start with / or ~/, not 'jdk25'
           a dir=~ann              | dir must start with / or ~/, not '~ann'
           a launch=rsh            | launch must be ssh or srun, not 'rsh'

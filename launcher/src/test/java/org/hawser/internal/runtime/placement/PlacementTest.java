@@ -106,8 +106,6 @@ class PlacementTest {
         .isEqualTo("0 0 a\n1 0 a\n2 0 b\n1 1 b\n");
   }
 
-  
-
   @Test
   void twinsAreOnAsManyHostsAndClustersAsThereCanBe() throws Exception {
     Random random = new Random(3);

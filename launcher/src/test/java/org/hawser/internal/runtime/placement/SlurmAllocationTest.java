@@ -35,6 +35,21 @@ class SlurmAllocationTest {
   }
 
   @Test
+  void eachNodesResourcesAreThoseOfItsOwnComponent() throws Exception {
+    String answer =
+        """
+        JobId=10 HetJobId=10 HetJobOffset=0 JobName=a
+           JOB_GRES=gpu:5
+             Nodes=n[1-2] CPU_IDs=0-2 Mem=300 GRES=gpu:a100:2(IDX:0,2),nic:1(IDX:0)
+             Nodes=n3 CPU_IDs=0 Mem=100 GRES=
+        JobId=11 HetJobId=10 HetJobOffset=1 JobName=a
+             Nodes=n[3-4] CPU_IDs=1 Mem=100 GRES=gpu:1(IDX:0)
+        """;
+    assertThat(SlurmResources.parse(answer, "10"))
+        .isEqualTo(Map.of("n1", "gpu:a100:2,nic:1", "n2", "gpu:a100:2,nic:1", "n3", "none"));
+  }
+
+  @Test
   void isEmptyOutsideAnAllocation() throws Exception {
     assertThat(machines(Map.of())).isEmpty();
     assertThat(machines(Map.of("SLURM_JOB_NODELIST", "n1"))).isEmpty();

@@ -34,7 +34,16 @@ class HostAccessFinderTest {
       throws UsageException {
     return new HostAccessFinder(
         machines(text),
-        new HostAccessFinder.LauncherSurroundings("rsh", new Allocation(Allocation.NONE.hosts(), "", true, Stream.of(allocated).collect(Collectors.toMap(name -> name, _ -> Allocation.SlurmNode.PLAIN)), null), thisMachine::equals));
+        new HostAccessFinder.LauncherSurroundings(
+            "rsh",
+            new Allocation(
+                Allocation.NONE.hosts(),
+                "",
+                true,
+                Stream.of(allocated)
+                    .collect(Collectors.toMap(name -> name, _ -> Allocation.SlurmNode.PLAIN)),
+                null),
+            thisMachine::equals));
   }
 
   /** The logins on the way to a host, and srun if that starts it. */

@@ -19,7 +19,8 @@ class SupervisorAcrossHostsTest {
 
   private void start(int[] replicasByRank, int... hostByProcess) {
     shape = new JobShape(replicasByRank);
-    List<HostAccess> hosts = Stream.of("a", "b", "c").map(name -> HostAccess.through("ssh", name, name)).toList();
+    List<HostAccess> hosts =
+        Stream.of("a", "b", "c").map(name -> HostAccess.through("ssh", name, name)).toList();
     supervisor = job.supervise(shape, hosts, hostByProcess);
     for (int process : shape.processes()) {
       supervisor.onStart(process);

@@ -57,9 +57,9 @@ class AgentCodecTest {
             path.resolve("jdk"),
             path.getParent());
     byte[] bytes = {1, 2, 3};
- BitSet cpus = BitSet.valueOf(bytes);
- CpuRule.Stretch pair = new CpuRule.Stretch(CpuUnit.NUMA, 2);
- return List.of(
+    BitSet cpus = BitSet.valueOf(bytes);
+    CpuRule.Stretch pair = new CpuRule.Stretch(CpuUnit.NUMA, 2);
+    return List.of(
         new AgentMessage.Setup(
             new JobSettings(
                 new PmiJobLayout(
@@ -75,7 +75,8 @@ class AgentCodecTest {
                 new Affinity(
                     List.of(
                         CpuRule.UNBOUND,
-                        new CpuRule.Confined(cpus, CpuUnit.CORE, new CpuRule.Dealt(pair, 1, pair, true)),
+                        new CpuRule.Confined(
+                            cpus, CpuUnit.CORE, new CpuRule.Dealt(pair, 1, pair, true)),
                         new CpuRule.Named(List.of(-1), List.of(cpus), CpuUnit.HWTHREAD),
                         new CpuRule.Listed(List.of(cpus)),
                         new CpuRule.Divided(cpus, 2)),
