@@ -40,16 +40,17 @@ public final class ProcessLimits {
     if (line.contains("(ulimit -")) {
       return text;
     } else if (line.contains("Too many open files") || line.contains("error: 24 (")) {
-      return "%s: too many open files; raise the limit of %s (ulimit -n)"
-          .formatted(subjectOf(line), read("Max open files"));
+      return "%s; raise the limit of %s (ulimit -n)"
+          .formatted(plain(line, "too many open files"), read("Max open files"));
     } else if (line.contains("File too large") && fileBytes() != NONE) {
-      return "%s: a file would be too large; raise the limit of %s KiB (ulimit -f)"
-          .formatted(subjectOf(line), fileBytes() >> 10);
+      return "%s; raise the limit of %s KiB (ulimit -f)"
+          .formatted(plain(line, "a file is too large"), fileBytes() >> 10);
     }
     return text;
   }
 
-  private static String subjectOf(String line) {
-    return line.startsWith("cannot ") ? line.split(": ", 2)[0] : "cannot run the job";
+  /** Puts the {@code cause} in place of the JDK's own words. */
+  private static String plain(String line, String cause) {
+    return line.replaceFirst("(^|(?<=: ))(java\\.|Cannot run program).*", cause);
   }
 }

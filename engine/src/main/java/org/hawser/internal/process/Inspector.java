@@ -10,6 +10,7 @@ import org.hawser.internal.core.match.WaiterQuery;
 import org.hawser.internal.inspect.Activity;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.inspect.Snapshot.Standstill;
+import org.hawser.internal.job.JavaSignals;
 import org.jspecify.annotations.Nullable;
 
 /** Takes snapshots of this process. Make it on the thread that called {@code Init}. */

@@ -76,7 +76,8 @@ final class Synonyms {
 
   private static @Nullable Use parameter(String name, String value, String flag) {
     Option switched = SWITCHES.get(name);
-    Option option = PARAMETERS.get(name);
+    // Its other values only limit which mappers may be chosen.
+    Option option = name.equals("rmaps") && !value.equals("seq") ? null : PARAMETERS.get(name);
     if (switched != null) {
       boolean isOff = value.matches("(?i)0|f|false|no|disabled");
       return new Use(isOff ? Option.IMPLIED : switched, flag, List.of());

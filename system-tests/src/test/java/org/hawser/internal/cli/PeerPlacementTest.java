@@ -46,10 +46,11 @@ class PeerPlacementTest {
     hosts = TestHosts.start("head", "n1", "n2", "n3");
     folder = Files.createDirectory(hosts.folder().resolve("work"));
     String login =
-        "#!/bin/sh\n[ \"$1\" != -x ] || shift\nhost=$1\nshift\nexec %s $host \"export %s; $*\"\n";
+        "#!/bin/sh\n[ \"$1\" != -x ] || shift\nhost=$1\nshift\nexec %s $host \"export %s; $*\"\n"
+            .formatted(hosts.launchAgent(), MACHINE);
     Map<String, String> files =
         Map.of(
-            "login", login.formatted(hosts.launchAgent(), MACHINE),
+            "login", login,
             "where", "#!/bin/sh\necho rank ${OMPI_COMM_WORLD_RANK:-$PMI_RANK} on $(hostname)\n",
             "two", "n1 slots=2\nn2 slots=2\n",
             "eight", "n1 slots=8\nn2 slots=8\n",

@@ -57,7 +57,7 @@ final class StandingAgent {
       JavaSignals.handle(name, () -> onSignal(name));
     }
     services.witness().start();
-    while (pipes.isBroken() || isTerminated
+    while ((pipes.isBroken() || isTerminated)
         ? threads > 0
         : !running.isEmpty() || silentMillis <= timeoutMillis) {
       wait(TICK_MILLIS);

@@ -60,6 +60,8 @@ public final class SignalWitness {
 
   private synchronized @Nullable Process renew() throws IOException {
     ProcessBuilder builder = new ProcessBuilder("/bin/cat");
+    // An enclosing job that signals all its processes must not seem to have reached this one's.
+    builder.environment().remove(Orphans.VARIABLE);
     builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
     child = isClosed ? null : builder.start();
     return child;

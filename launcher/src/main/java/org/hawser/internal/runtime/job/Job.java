@@ -255,10 +255,10 @@ public final class Job {
       poll(host, supervisor);
     }
     Outcome outcome = requireNonNullElse(signals.interruption(), first);
-    // A rank that has exited leaves the others their time, but one that has aborted wants none.
+    // No time is of use to ranks that are all in a deadlock.
     if (outcome.kind() == Outcome.Kind.CANCELLED
         && (first.kind() != Outcome.Kind.FAILED
-            || supervisor.wasEndedByExit()
+            || supervisor.wasEndedByOne()
             || !escalation().isGrace())) {
       while (supervisor.processes().isAnyRunning() && signals.escalate(escalation())) {
         poll(host, supervisor);

@@ -53,7 +53,7 @@ public final class Placer {
       }
       pool.turns().forEach(turn -> turns.add(new Turn(places[turn.host()], turn.slots())));
       if (pool.order() == MapBy.PUBLIC_LAST) {
-        turns.sort(Comparator.comparing(Turn::host));
+        turns.sort(Comparator.comparingInt(Turn::host));
       }
       indexes = new int[hosts.size()];
     }

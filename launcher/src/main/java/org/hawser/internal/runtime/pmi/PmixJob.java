@@ -26,7 +26,7 @@ public final class PmixJob implements PmiService {
   private static final List<String> SHARERS = List.of("btl_vader", "btl_sm", "osc_sm", "osc_rdma");
 
   private final PmixDaemon daemon;
-  private final PmiJobLayout layout;
+
   private final int[] ranks;
   private final Path memoryDirectory;
   private final Events events;
@@ -40,7 +40,7 @@ public final class PmixJob implements PmiService {
   private PmixJob(
       PmixDaemon daemon, PmiJobLayout layout, int host, Path memoryDirectory, Events events) {
     this.daemon = daemon;
-    this.layout = layout;
+
     this.ranks = layout.ranksAt(host);
     this.memoryDirectory = memoryDirectory;
     this.events = events;

@@ -66,7 +66,8 @@ public final class Supervisor implements RemoteHost.Listener {
   private final SignalAgreement signals;
   private int unended;
   private boolean isOutOfTime;
-  private boolean wasEndedByExit;
+  private boolean isInGrace;
+  private boolean wasEndedByOne;
   private @Nullable Outcome outcome;
 
   public Supervisor(
@@ -142,12 +143,14 @@ public final class Supervisor implements RemoteHost.Listener {
     }
   }
 
-  public boolean wasEndedByExit() {
-    return wasEndedByExit;
+  /** Whether the outcome is that of one process, so that the others may still be at work. */
+  public boolean wasEndedByOne() {
+    return wasEndedByOne;
   }
 
   /** The processes have been told to end, so it is no news when they do. */
   public void onGrace() {
+    isInGrace = true;
     losses.keepQuiet();
   }
 
@@ -290,6 +293,11 @@ public final class Supervisor implements RemoteHost.Listener {
     Outcome ending = Outcome.aborted(code, reason);
     processes.get(process).exitCode = ending.exitCode();
     output.end(process, OutputEnd.COMPLETE); // Its last words are the job's.
+    if (isInGrace) {
+      // It may only have missed a rank that has saved its work and left, as others are about to.
+      wasEndedByOne |= outcome == null;
+      host.kill(process);
+    }
     end(ending);
   }
 
@@ -337,7 +345,7 @@ public final class Supervisor implements RemoteHost.Listener {
       journals.onEnd(member);
       coordinator.remove(process);
     }
-    wasEndedByExit = outcome != null;
+    wasEndedByOne = outcome != null;
     if (--unended == 0) {
       end(Outcome.SUCCESS);
     }

@@ -34,7 +34,8 @@ class PalsTest {
   @Test
   void theProfilesAndAdaptersOfSlurmsStepAreKeptWithTheJobsNumbersForItsHosts() {
     byte[] plain = Pals.apinfo(on("a", "b", "c"), new byte[0]);
-    ByteBuffer step = view(Arrays.copyOf(plain, plain.length + 36 + 3 * 112));
+    byte[] slurms = Arrays.copyOf(plain, plain.length + 36 + 3 * 112);
+    ByteBuffer step = view(slurms);
     step.putLong(24, plain.length).putInt(32, 1).putInt(plain.length, 4711);
     step.putLong(120, plain.length + 36L).putInt(128, 3);
     for (int host = 0; host < 3; host++) {
@@ -42,7 +43,7 @@ class PalsTest {
       step.putInt(at, host).put(at + 8, (byte) ('a' + host));
     }
 
-    ByteBuffer file = view(Pals.apinfo(on("c", "a"), step.array()));
+    ByteBuffer file = view(Pals.apinfo(on("c", "a"), slurms));
     assertThat(file.getInt(0)).isEqualTo(5);
     assertThat(file.getLong(8))
         .isEqualTo(file.capacity())
