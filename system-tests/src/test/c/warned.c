@@ -16,7 +16,7 @@ static void note(int number) {
 
 static void save_and_exit(int number) {
   printf("rank %d saved after signal %d\n", rank, number);
-  exit(3);
+  exit(number == SIGTERM && rank == 0 ? 0 : 3);
 }
 
 int main(int argc, char **argv) {

@@ -119,8 +119,7 @@ class CInterfaceTest {
   @Test
   void withoutACompilerScriptsStillRunButNoMpichProgramDoes() throws Exception {
     Path partner = CPrograms.build("partner.mpich", "mpicc.mpich", "partner.c");
-    assertThat(withoutCompiler().with(partner).finish().complaint(1))
-        .contains("needs a C compiler");
+    assertThat(withoutCompiler().with(partner).finish().complaint(1)).contains("needs a compiler");
     assertThat(withoutCompiler().script("echo hello").finish().clean().lines())
         .containsExactly("hello");
     Result wrapped = withoutCompiler().script(partner.toString()).finish();

@@ -3,6 +3,8 @@ package org.hawser.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.hawser.system.programs.Ending;
 import org.hawser.system.programs.Ending.Way;
 import org.hawser.system.programs.Processes;
@@ -54,13 +56,28 @@ class CleanUpTest {
       job.awaitLines(1);
       ProcessHandle stopped = job.awaitProcess(1, 1);
       job.await("MPI.Init", () -> Processes.read(stopped, "maps").contains(".memory"));
-      assertThat(Processes.read(stopped, "maps")).containsPattern("/hawser-.*memory \\(deleted\\)");
+      List<Path> memories =
+          Pattern.compile("/\\S*/hawser-\\w+\\.(memory|journals)")
+              .matcher(Processes.read(stopped, "maps"))
+              .results()
+              .map(name -> Path.of(name.group()))
+              .toList();
       Path directory = Path.of(Processes.variable(stopped, "HAWSER_CONTROL")).getParent();
       Processes.signal("STOP", stopped.pid());
       Processes.signal("STOP", job.awaitProcess(2, 0).pid());
       Processes.signal("KILL", toGroup ? -job.pid() : job.pid());
       job.finishAfterCleanUp().exited(137);
       assertThat(directory).doesNotExist();
+      assertThat(memories).isNotEmpty().allSatisfy(memory -> assertThat(memory).doesNotExist());
+    }
+  }
+
+  @Test
+  void theMemoryOfJavaRanksHasNoNameToLeave() throws Exception {
+    try (RunningJob job = Launch.run("-np 2").program(Ending.class, Way.HANG).start()) {
+      ProcessHandle rank = job.awaitProcess(1, 0);
+      job.await("MPI.Init", () -> Processes.read(rank, "maps").contains(".memory"));
+      assertThat(Processes.read(rank, "maps")).containsPattern("/hawser-.*memory \\(deleted\\)");
     }
   }
 

@@ -40,7 +40,7 @@ class CommandLineTest {
       value = {
         "--replcas 2 true | did you mean --replicas?",
         "-np 3 --redundant true | must be even",
-        "--app file true | does not support --app",
+        "--app file true | none can stand beside them",
         "-np 2 Missing.java | no such file: Missing.java",
         "-np 2 no-such-program | cannot find no-such-program",
         "-np 2 java -cp . my.Missing | no class my.Missing",
@@ -64,7 +64,7 @@ class CommandLineTest {
             .environment("C", "c")
             .script("echo $HAWSER_RANK $HAWSER_REPLICA $A $B $C $(pwd -P)")
             .finish();
-    assertThat(result.complaint(0)).endsWith("--mca btl self, --bind-to core");
+    assertThat(result.complaint(0)).endsWith("means nothing here: --mca btl self");
     assertThat(result.lines())
         .containsExactlyInAnyOrder(
             "0 0 a b c " + folder.toRealPath(), "1 0 a b c " + folder.toRealPath());

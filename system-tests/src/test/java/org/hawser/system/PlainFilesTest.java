@@ -188,10 +188,11 @@ class PlainFilesTest {
     }
   }
 
-  @Test
-  void aFrozenLeaderNeverThawsToWrite() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFrozenLeaderNeverThawsToWriteNorKeepsALock(boolean locks) throws Exception {
     try (ThreeHosts cluster = new ThreeHosts();
-        RunningJob job = onHosts(cluster).program(Habits.class, Case.OVERWRITE).start()) {
+        RunningJob job = onHosts(cluster).program(Habits.class, Case.OVERWRITE, locks).start()) {
       ProcessHandle leader = job.awaitProcessAnywhere(0, 0);
       List<ProcessHandle> frozen = cluster.hawserOn("h1");
       job.awaitLines(1);
@@ -199,7 +200,10 @@ class PlainFilesTest {
         Processes.signal("STOP", process.pid());
       }
       job.await("the verdict", () -> job.err().contains("lost a replica"));
-      assertThat(Processes.read(leader, "stat")).as("the frozen leader").doesNotContain(") T ");
+
+      if (locks) {
+        assertThat(Processes.read(leader, "stat")).as("the frozen leader").doesNotContain(") T ");
+      }
       job.input().close();
       job.await("the last step", () -> cluster.ranksOn("h2").isEmpty());
       for (ProcessHandle process : frozen) {
@@ -208,7 +212,8 @@ class PlainFilesTest {
       cluster.awaitNothingLeft();
       job.finish().exited(0);
       String last = "d".repeat(4 << 20);
-      assertThat(Folders.contents(folder).equals(Map.of("parallel", last, "plain", last))).isTrue();
+      Map<String, String> whole = Map.of("parallel", last, "plain", last, "guard", "");
+      assertThat(Folders.contents(folder).equals(whole)).isTrue();
     }
   }
 

@@ -210,6 +210,10 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   @Override
   int reportAbort(int exitCode, String reason) {
+    if (signals != null) {
+      signals.release(); // The error may be that a peer has run its handler sooner, and left.
+    }
+
     tell(new Abort(exitCode, reason));
     awaitKill();
     return exitCode;

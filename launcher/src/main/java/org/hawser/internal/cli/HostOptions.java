@@ -1,6 +1,7 @@
 package org.hawser.internal.cli;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.hawser.internal.cli.RunArguments.Use;
 import org.hawser.internal.runtime.TextFile;
 import org.hawser.internal.runtime.UsageException;
@@ -44,8 +45,7 @@ final class HostOptions {
         }
         case NO_LOCAL -> choice.avoidsLauncher = true;
         case NO_OVERSUBSCRIBE -> choice.staysInSlots = true;
-        case RESOURCE_MANAGER ->
-            choice.ignoresAllocation = use.value().equals("user") || use.value().startsWith("^");
+        case RESOURCE_MANAGER -> choice.ignoredSchedulers = ignoredBy(use.value());
         default -> {}
       }
       if (namesHosts(use) && HYDRA_FLAGS.contains(Option.withoutDashes(use.flag()))) {
@@ -59,5 +59,12 @@ final class HostOptions {
     choice.named = hosts.machines().isEmpty() ? null : hosts.pool(ownOrder);
     new MapOptions(choice, machine).read(uses);
     return choice;
+  }
+
+  /** Hydra's {@code -rmk user} ignores all, and Open MPI's {@code ras ^a,b} those that it lists. */
+  private static Predicate<String> ignoredBy(String value) {
+    List<String> listed =
+        value.startsWith("^") ? List.of(value.substring(1).split(",", -1)) : List.of();
+    return scheduler -> value.equals("user") || listed.contains(scheduler);
   }
 }

@@ -64,6 +64,10 @@ class HostOptionsTest {
     assertThat(layOut("--mca plm_rsh_agent rsh app").hosts())
         .containsExactly(HostAccess.local("n1"), HostAccess.through("rsh", "n2", "n2"));
 
+    assertThat(layOut("--mca ras ^tm app").hosts()).hasSize(2);
+    for (String ignoring : List.of("--mca ras ^tm,slurm app", "-rmk user app")) {
+      assertThat(layOut(ignoring).hosts()).containsExactly(HostAccess.local("localhost"));
+    }
     environment.put("HAWSER_CONTROL", "that of an enclosing job");
     assertThat(layOut("app").hosts()).containsExactly(HostAccess.local("localhost"));
   }

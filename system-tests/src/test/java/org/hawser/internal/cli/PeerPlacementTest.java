@@ -67,6 +67,7 @@ class PeerPlacementTest {
                   .setExecutable(true))
           .isTrue();
     }
+    Files.writeString(folder.resolve("programs-only"), "-n 1 ./where\n-n 2 ./where\n");
     for (int cpu = 0; cpu < CPUS; cpu++) {
       describe("cpu/cpu" + cpu + "/topology/thread_siblings_list", cpu, 2);
       describe("cpu/cpu" + cpu + "/cache/index0/shared_cpu_list", cpu, 4);
@@ -159,7 +160,7 @@ class PeerPlacementTest {
           hydra | -hosts n1,n2,n1 -n 4                                   | n1 n2 n1 n1
           hydra | -hosts n1,n1,n2 -ppn 2 -n 7                            | n1 n1 n2 n2 n1 n1 n2
           hydra | -hosts n1:2,n2:2 -n 6                                  | n1 n1 n2 n2 n1 n1
-          hydra | -configfile @programs                                  | n2 n1 n1
+          hydra | -hosts n2,n1:2 -configfile @programs-only              | n2 n1 n1
           """)
   void ranksGetTheSameHosts(String peer, String options, String expected) throws Exception {
     String said = peer(peer, options);

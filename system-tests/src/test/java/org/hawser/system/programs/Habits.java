@@ -1,5 +1,6 @@
 package org.hawser.system.programs;
 
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -78,7 +79,7 @@ public final class Habits {
         ran.join();
         task.get();
       }
-      case OVERWRITE -> overwrite(world);
+      case OVERWRITE -> overwrite(world, Boolean.parseBoolean(args[1]));
     }
     System.in.readAllBytes();
     MPI.Finalize();
@@ -164,7 +165,12 @@ public final class Habits {
         Path.of(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
-  private static void overwrite(Intracomm world) throws Exception {
+  private static void overwrite(Intracomm world, boolean locks) throws Exception {
+    FileChannel guard =
+        FileChannel.open(Path.of("guard"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (locks) {
+      guard.lock();
+    }
     mpi.File file = new mpi.File(world, "parallel", MPI.MODE_CREATE | MPI.MODE_RDWR);
     byte[] state = new byte[4 << 20];
     for (int step = 1; step <= 100; step++) {
@@ -174,6 +180,7 @@ public final class Habits {
       sayIfReady(step == 5);
     }
     file.close();
+    guard.close();
   }
 
   private static void sayIfReady(boolean isReady) {

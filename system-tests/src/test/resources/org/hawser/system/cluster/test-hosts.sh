@@ -19,13 +19,15 @@ assertions=HAWSER_LAUNCHER_OPTIONS=-ea:org.hawser...
 kill_all_but_holder() {
   local process found
   for _ in {1..200}; do
-    found=
+    found=()
     for process in /proc/[0-9]*; do
       if [[ $process != "/proc/$holder" && $process/ns/net -ef /proc/$holder/ns/net ]]; then
-        kill -KILL "${process#/proc/}" 2>/dev/null && found=yes
+        # As in a crash, none gets to answer another's end.
+        kill -STOP "${process#/proc/}" 2>/dev/null && found+=("${process#/proc/}")
       fi
     done
-    [[ $found ]] || return 0
+    ((${#found[@]})) || return 0
+    kill -KILL "${found[@]}" 2>/dev/null || true
     sleep 0.02
   done
 }

@@ -45,6 +45,10 @@ public record Affinity(
     if (processes.length == 0 || (ruleByProcess.length == 0 && assumed.isEmpty())) {
       return Collections.nCopies(processes.length, Binding.NONE);
     } else if (ruleByProcess.length > 0 && !Files.isExecutable(TASKSET)) {
+      if (rules.stream()
+          .allMatch(rule -> rule instanceof CpuRule.Dealt dealt && dealt.isImplied())) {
+        return Collections.nCopies(processes.length, Binding.NONE);
+      }
       throw new IOException("binding to CPUs needs " + TASKSET + ", from Linux's util-linux");
     }
     return on(CpuTopology.ofThisMachine(), processes);

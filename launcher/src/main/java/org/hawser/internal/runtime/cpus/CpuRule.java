@@ -35,14 +35,15 @@ public sealed interface CpuRule {
    * @param spread the stretches
    * @param run how many seats in a row go to one; 0 for as many as spread all seats evenly
    * @param target what a process is bound to
-   * @param yieldsToCrowds whether nothing is bound if the host has more seats than cores
+   * @param isImplied whether nobody asked to bind, so nothing is if the host has more seats than
+   *     cores
    */
-  record Dealt(Stretch spread, int run, Stretch target, boolean yieldsToCrowds) implements CpuRule {
+  record Dealt(Stretch spread, int run, Stretch target, boolean isImplied) implements CpuRule {
     @Override
     public BitSet cpusOf(CpuTopology host, int seat, int seats) throws IOException {
       BitSet cpus = new BitSet();
       CpuUnit smallest = target.unit == CpuUnit.HWTHREAD ? CpuUnit.HWTHREAD : CpuUnit.CORE;
-      if (yieldsToCrowds && seats > host.all(smallest).size()) {
+      if (isImplied && seats > host.all(smallest).size()) {
         return cpus;
       }
       List<BitSet> units = host.all(spread.unit);

@@ -48,7 +48,7 @@ final class JobFiles implements Closeable {
 
   /** A folder for another MPI's shared memory, in place of {@link #createMemory}. */
   Path createMemoryDirectory() throws IOException {
-    return HostServices.createPrivate(memoryPath("memory"));
+    return HostServices.createPrivate(memoryPath("segments"));
   }
 
   private Path memoryPath(String purpose) {

@@ -255,16 +255,11 @@ public final class Job {
       poll(host, supervisor);
     }
     Outcome outcome = requireNonNullElse(signals.interruption(), first);
-    // No time is of use to ranks that are all in a deadlock.
-    if (outcome.kind() == Outcome.Kind.CANCELLED
-        && (first.kind() != Outcome.Kind.FAILED
-            || supervisor.wasEndedByOne()
-            || !escalation().isGrace())) {
+    // Even ranks that seem to be in a deadlock may be saving their work, in a handler.
+    if (outcome.kind() == Outcome.Kind.CANCELLED) {
       while (supervisor.processes().isAnyRunning() && signals.escalate(escalation())) {
         poll(host, supervisor);
       }
-    } else if (outcome.kind() == Outcome.Kind.CANCELLED) {
-      streams.notice(first.report());
     }
     output.collectLast(supervisor);
     host.stopAll();

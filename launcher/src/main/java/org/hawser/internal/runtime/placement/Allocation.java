@@ -8,18 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hosts that a scheduler, or a variable that names a hostfile, has given to this job.
  *
+ * @param scheduler Open MPI's name for it; empty for a hostfile
  * @param starter a command that is used like ssh to reach these hosts; empty for the usual way
  * @param hasPipes whether that command passes standard input and output on
  * @param slurmNodes by name, if the scheduler is Slurm
  * @param ownNode what the scheduler calls this machine
  */
 public record Allocation(
+    String scheduler,
     HostPool hosts,
     String starter,
     boolean hasPipes,
     Map<String, SlurmNode> slurmNodes,
     @Nullable String ownNode) {
-  public static final Allocation NONE = startedBy("", new HostPool(List.of(), MapBy.SLOT));
+  public static final Allocation NONE = startedBy("", "", new HostPool(List.of(), MapBy.SLOT));
 
   /**
    * What a step on one node must ask for.
@@ -31,8 +33,8 @@ public record Allocation(
     public static final SlurmNode PLAIN = new SlurmNode(-1, "");
   }
 
-  static Allocation startedBy(String starter, HostPool hosts) {
-    return new Allocation(hosts, starter, true, Map.of(), null);
+  static Allocation startedBy(String scheduler, String starter, HostPool hosts) {
+    return new Allocation(scheduler, hosts, starter, true, Map.of(), null);
   }
 
   /** The first that the environment describes, in the order of preference of the other MPIs. */
@@ -42,6 +44,7 @@ public record Allocation(
     scheduled = scheduled.isEmpty() ? OtherSchedulers.find(environment) : scheduled;
     if (!found.isEmpty() && !scheduled.isEmpty()) {
       return new Allocation(
+          scheduled.scheduler,
           found.hosts,
           scheduled.starter,
           scheduled.hasPipes,

@@ -51,7 +51,7 @@ final class DefaultHostfiles {
         String agent = first(environment, agents).split(":", -1)[0].strip();
         String extra = first(environment, arguments);
         String starter = agent.isEmpty() && !extra.isEmpty() ? RuntimeHosts.SSH : agent;
-        return Allocation.startedBy((starter + " " + extra).strip(), hosts.pool(order));
+        return Allocation.startedBy("", (starter + " " + extra).strip(), hosts.pool(order));
       }
     }
     return Allocation.NONE;

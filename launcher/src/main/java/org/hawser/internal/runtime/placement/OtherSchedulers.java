@@ -34,7 +34,8 @@ final class OtherSchedulers {
     String starter = command(environment, "", "pbs_tmrsh", "");
     // Only Torque lacks the first, and only its pbsdsh takes a host's name.
     starter = starter.isEmpty() ? command(environment, "", "pbsdsh", " -h") : starter;
-    return new Allocation(hosts.pool(MapBy.MENTION), starter, starter.isEmpty(), Map.of(), null);
+    return new Allocation(
+        "tm", hosts.pool(MapBy.MENTION), starter, starter.isEmpty(), Map.of(), null);
   }
 
   private static Allocation ofLsf(Map<String, String> environment) throws UsageException {
@@ -45,7 +46,7 @@ final class OtherSchedulers {
     }
     String folder = environment.getOrDefault("LSF_BINDIR", "");
     return Allocation.startedBy(
-        command(environment, folder, "blaunch", ""), hosts.pool(MapBy.MENTION));
+        "lsf", command(environment, folder, "blaunch", ""), hosts.pool(MapBy.MENTION));
   }
 
   /** Each line has a host, its slots, a queue and its cores. */
@@ -59,7 +60,7 @@ final class OtherSchedulers {
     }
     String folder = environment.get("SGE_ROOT") + "/bin/" + environment.get("ARC");
     return Allocation.startedBy(
-        command(environment, folder, "qrsh", " -inherit -V"), hosts.pool(MapBy.SLOT));
+        "gridengine", command(environment, folder, "qrsh", " -inherit -V"), hosts.pool(MapBy.SLOT));
   }
 
   private static void add(HostList hosts, String[] words, String origin) throws UsageException {

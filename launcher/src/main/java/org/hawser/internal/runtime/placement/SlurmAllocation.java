@@ -38,7 +38,7 @@ final class SlurmAllocation {
     for (int component = isHeterogeneous ? 0 : -1; ; component++) {
       String suffix = isHeterogeneous ? COMPONENT + component : "";
       if (!environment.containsKey(NODES + suffix) || (!isHeterogeneous && component == 0)) {
-        return new Allocation(hosts.pool(MapBy.MENTION), "", true, nodes, ownNode);
+        return new Allocation("slurm", hosts.pool(MapBy.MENTION), "", true, nodes, ownNode);
       }
       List<HostEntry> machines = machines(environment, suffix);
       boolean needsSteps = machines.stream().anyMatch(node -> !node.name().equals(ownNode));

@@ -2,6 +2,7 @@ package org.hawser.internal.runtime.spec;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.Predicate;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.cpus.CpuRule;
 import org.hawser.internal.runtime.cpus.UnitCount;
@@ -31,7 +32,10 @@ public final class HostChoice {
   public int ownSlots;
 
   public @Nullable Rankfile rankfile;
-  public boolean ignoresAllocation;
+
+  /** Whose allocations to ignore, by Open MPI's names. */
+  public Predicate<String> ignoredSchedulers = _ -> false;
+
   public boolean avoidsLauncher;
   public boolean staysInSlots;
 
@@ -47,7 +51,9 @@ public final class HostChoice {
   }
 
   private RuntimeHosts among(RuntimeHosts runtime) {
-    return ignoresAllocation ? runtime.withoutAllocation() : runtime;
+    return ignoredSchedulers.test(runtime.allocation().scheduler())
+        ? runtime.withoutAllocation()
+        : runtime;
   }
 
   HostPool pool(RuntimeHosts all) throws UsageException {

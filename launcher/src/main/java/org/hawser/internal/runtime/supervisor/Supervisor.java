@@ -67,7 +67,7 @@ public final class Supervisor implements RemoteHost.Listener {
   private int unended;
   private boolean isOutOfTime;
   private boolean isInGrace;
-  private boolean wasEndedByOne;
+
   private @Nullable Outcome outcome;
 
   public Supervisor(
@@ -141,11 +141,6 @@ public final class Supervisor implements RemoteHost.Listener {
         losses.announceDue(Long.MAX_VALUE);
       }
     }
-  }
-
-  /** Whether the outcome is that of one process, so that the others may still be at work. */
-  public boolean wasEndedByOne() {
-    return wasEndedByOne;
   }
 
   /** The processes have been told to end, so it is no news when they do. */
@@ -295,7 +290,7 @@ public final class Supervisor implements RemoteHost.Listener {
     output.end(process, OutputEnd.COMPLETE); // Its last words are the job's.
     if (isInGrace) {
       // It may only have missed a rank that has saved its work and left, as others are about to.
-      wasEndedByOne |= outcome == null;
+
       host.kill(process);
     }
     end(ending);
@@ -345,7 +340,7 @@ public final class Supervisor implements RemoteHost.Listener {
       journals.onEnd(member);
       coordinator.remove(process);
     }
-    wasEndedByOne = outcome != null;
+
     if (--unended == 0) {
       end(Outcome.SUCCESS);
     }

@@ -37,6 +37,7 @@ class HostAccessFinderTest {
         new HostAccessFinder.LauncherSurroundings(
             "rsh",
             new Allocation(
+                "slurm",
                 Allocation.NONE.hosts(),
                 "",
                 true,
@@ -49,7 +50,7 @@ class HostAccessFinderTest {
   /** The logins on the way to a host, and srun if that starts it. */
   private static String way(HostAccess host) {
     Matcher steps =
-        Pattern.compile("exec srun|sh[' \\\\]+([\\w@.]+)[' \\\\]+exec")
+        Pattern.compile("setsid srun|sh[' \\\\]+([\\w@.]+)[' \\\\]+exec")
             .matcher(String.join(" ", host.shell()));
     List<String> names =
         steps.results().map(step -> step.group(1) == null ? "srun" : step.group(1)).toList();
