@@ -90,6 +90,23 @@ class NativeMpiTest {
   }
 
   @Test
+  void openMpiGetsItsParameters() throws Exception {
+    String options = "-np 2 --mca mpi_show_mca_params enviro --mca btl_vader_eager_limit 2048";
+    Result result = onOneHost(Launch.run(options).with(job("openmpi"), "sum", "x")).finish();
+    assertThat(result.exited(0).err())
+        .contains("btl_vader_eager_limit=2048")
+        .doesNotContain("hawser:");
+  }
+
+  @Test
+  void openMpisSpawnIsRefusedWithAdvice() throws Exception {
+    TestHosts.assumeInstalled("mpicc.openmpi");
+    Path partner = CPrograms.build("partner.openmpi", "mpicc.openmpi", "partner.c");
+    assertThat(onOneHost(Launch.run("-np 1").with(partner, "spawn")).finish().complaint(1))
+        .contains("MPI_Comm_spawn", "--mpi hawser");
+  }
+
+  @Test
   void aWrapperLeadsToItsProgramsProtocol() throws Exception {
     assertThat(ended(group(2, "env", "A=1", job("openmpi"), "sum", "x"), 0).outputText(1))
         .contains("1 of 2");

@@ -22,8 +22,9 @@ final class RunCommand {
     arguments.withDefaultsFrom(System.getenv()).applyTo(builder);
     JobSpec spec = builder.build();
     if (arguments.has(Option.DRY_RUN)) {
-      if (!spec.passedOver().isEmpty()) {
-        Main.complain(spec.passedOverNotice());
+      String notice = spec.passedOverNotice(true); // It may be, as no program is looked at.
+      if (notice != null) {
+        Main.complain(notice);
       }
       Placement placement = Placer.oversubscribing(spec.slotRequest());
       // This refuses the front nodes that a run would refuse.

@@ -19,6 +19,7 @@ import org.hawser.internal.runtime.program.ProgramRequest;
 import org.hawser.internal.runtime.spec.HostChoice;
 import org.hawser.internal.runtime.spec.JobSpecBuilder;
 import org.hawser.internal.runtime.spec.JobSpecBuilder.ProgramChoice;
+import org.hawser.internal.runtime.spec.McaParameter;
 import org.hawser.internal.runtime.spec.NetworkSpec;
 import org.hawser.internal.runtime.spec.PortRange;
 
@@ -152,6 +153,7 @@ final class RunOptions {
   private void applyParameter(Use use) throws UsageException {
     String name = use.value();
     String value = use.values().getLast();
+    boolean isHonoured = true;
     switch (name) {
       case "plm_rsh_agent", "orte_rsh_agent", "plm_ssh_agent" -> setLaunchAgent(use);
       case "btl_tcp_if_include" -> job.interfaces = NetworkSpec.checkInterfaces(value, name);
@@ -159,11 +161,18 @@ final class RunOptions {
       case "btl_tcp_port_min_v4" -> setPorts(PortRange.port(value, name), portCount);
       case "btl_tcp_port_range_v4" -> setPorts(firstPort, Values.count(value, name));
       case "btl" -> {
-        boolean isTcp = value.equals("tcp,self") || value.equals("self,tcp");
-        job.tcpOnly |= isTcp;
-        passOverUnless(isTcp, use);
+        isHonoured = value.equals("tcp,self") || value.equals("self,tcp");
+        job.tcpOnly |= isHonoured;
       }
-      default -> passOverUnless(false, use);
+      default -> isHonoured = false;
+    }
+    // The others are for Open MPI's own launcher.
+    if (name.matches("(?!(plm|orte|prte|oob|routed|ess|ras|rmaps|hwloc)(_|$))\\w+")
+        && !use.flag().endsWith("prtemca")) {
+      String prefix = use.flag().endsWith("pmixmca") ? "PMIX_MCA_" : "OMPI_MCA_";
+      job.parameters.add(new McaParameter(use.toString(), prefix + name, value, isHonoured));
+    } else {
+      passOverUnless(isHonoured, use);
     }
   }
 

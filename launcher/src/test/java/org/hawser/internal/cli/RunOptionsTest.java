@@ -149,7 +149,7 @@ class RunOptionsTest {
         .isEqualTo(
             new NetworkSpec(
                 tcpOnly, interfaces, new PortRange(firstPort, lastPort), Compression.AUTO));
-    assertThat(spec.passedOver()).isEmpty();
+    assertThat(spec.passedOverNotice(false)).isNull();
   }
 
   @Test
@@ -185,8 +185,10 @@ class RunOptionsTest {
   @Test
   void passesOverOnlyWhatItDoesNotDo() throws UsageException {
     assertThat(spec("--bind-to none --map-by node --oversubscribe app").passedOver()).isEmpty();
-    assertThat(spec("--map-by socket --prefix /opt -mca pml ob1 app").passedOver())
-        .containsExactly("--prefix /opt", "-mca pml ob1");
+    JobSpec spec = spec("--map-by socket --prefix /opt -mca pml ob1 --mca oob tcp app");
+    assertThat(spec.passedOverNotice(false))
+        .endsWith(": --prefix /opt, --mca oob tcp, -mca pml ob1");
+    assertThat(spec.passedOverNotice(true)).endsWith(": --prefix /opt, --mca oob tcp");
   }
 
   @ParameterizedTest

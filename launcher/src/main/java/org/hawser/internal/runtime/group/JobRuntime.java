@@ -12,6 +12,7 @@ import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.job.Escalation;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
+import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.remote.SharedLogins;
 import org.hawser.internal.runtime.spec.JobSpec;
@@ -50,10 +51,11 @@ public final class JobRuntime implements Closeable {
   public RunningGroup start(JobSpec spec) {
     RunningGroup group = newGroup(spec.streams());
     try {
-      if (!spec.passedOver().isEmpty()) {
-        group.streams.notice(spec.passedOverNotice());
-      }
       PreparedGroup prepared = PreparedGroup.of(spec, services.installation());
+      String passedOver = spec.passedOverNotice(prepared.mpi().protocol() == PmiProtocol.PMIX);
+      if (passedOver != null) {
+        group.streams.notice(passedOver);
+      }
       OutputFiles.prepare(spec.streams());
       if (spec.debug() != null) {
         group.streams.notice(spec.debug().notice());

@@ -15,6 +15,7 @@ import org.hawser.internal.runtime.program.TimedCalls;
 import org.hawser.internal.runtime.spec.DebugSpec;
 import org.hawser.internal.runtime.spec.JobSpec;
 import org.hawser.internal.runtime.spec.JobSpec.ProgramSpec;
+import org.hawser.internal.runtime.spec.McaParameter;
 
 /** A group whose programs have been found, and that is ready to run wherever it gets its slots. */
 record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRank, MpiChoice mpi) {
@@ -23,7 +24,11 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
     ProgramResolver resolver = new ProgramResolver(installation);
     List<Program> programs = new ArrayList<>();
     for (ProgramSpec program : spec.programs()) {
-      programs.add(resolver.resolve(program.request()));
+      ProgramRequest request = program.request();
+      for (McaParameter parameter : spec.parameters()) {
+        request = request.withVariable(parameter.variable(), parameter.value());
+      }
+      programs.add(resolver.resolve(request));
     }
     boolean isReplicated = spec.shape().isReplicated();
     if (!spec.isPlain() && spec.pmi() == null) {

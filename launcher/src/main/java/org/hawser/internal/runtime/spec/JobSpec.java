@@ -49,7 +49,8 @@ public record JobSpec(
     PortRange controlPorts,
     @Nullable DebugSpec debug,
     StreamSpec streams,
-    List<String> passedOver) {
+    List<String> passedOver,
+    List<McaParameter> parameters) {
 
   /** A program, the number of consecutive ranks that run it, and the hosts that they may use. */
   public record ProgramSpec(ProgramRequest request, int ranks, HostPool hosts, HostChoice choice) {}
@@ -58,6 +59,7 @@ public record JobSpec(
     programs = List.copyOf(programs);
 
     passedOver = List.copyOf(passedOver);
+    parameters = List.copyOf(parameters);
   }
 
   public SlotRequest slotRequest() {
@@ -78,8 +80,14 @@ public record JobSpec(
         .anyMatch(host -> host.front() != null);
   }
 
-  /** What to tell the user if any option is {@link #passedOver}. */
-  public String passedOverNotice() {
-    return "passing over what means nothing here: " + String.join(", ", passedOver);
+  /** What to tell the user of the options that have no effect; null if all have one. */
+  public @Nullable String passedOverNotice(boolean isOnOpenMpi) {
+    List<String> all = new ArrayList<>(passedOver);
+    for (McaParameter parameter : parameters) {
+      if (!isOnOpenMpi && !parameter.isHonoured()) {
+        all.add(parameter.words());
+      }
+    }
+    return all.isEmpty() ? null : "passing over what means nothing here: " + String.join(", ", all);
   }
 }

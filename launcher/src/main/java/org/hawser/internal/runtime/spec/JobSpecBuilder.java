@@ -95,6 +95,7 @@ public final class JobSpecBuilder implements Cloneable {
 
   public List<ProgramChoice> programs = new ArrayList<>();
   public List<String> passedOver = new ArrayList<>();
+  public List<McaParameter> parameters = new ArrayList<>();
 
   private final RuntimeHosts runtime;
 
@@ -111,6 +112,7 @@ public final class JobSpecBuilder implements Cloneable {
       copy.replicatedRanks = (BitSet) replicatedRanks.clone();
       copy.programs = new ArrayList<>(programs);
       copy.passedOver = new ArrayList<>(passedOver);
+      copy.parameters = new ArrayList<>(parameters);
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
@@ -145,7 +147,8 @@ public final class JobSpecBuilder implements Cloneable {
             : PortRange.parse(controlPorts, CONTROL_PORTS_VARIABLE),
         debug,
         streams(),
-        passedOver);
+        passedOver,
+        parameters);
   }
 
   /** Also of a job that cannot be built, whose refusal must go somewhere. */
