@@ -90,6 +90,13 @@ class OtherSchedulersTest {
         .isEqualTo("hawser: cannot start on host h2: pbs_tmrsh: tm_init: TM_ENOTFOUND");
   }
 
+  @ParameterizedTest
+  @CsvSource({"PBS_JOBID, PBS_NODEFILE", "JOB_ID, PE_HOSTFILE"})
+  void anAllocationWithoutHostsIsRefused(String job, String file) throws Exception {
+    Launch launch = Launch.run("true").environment(job, 1).environment(file, "/dev/null");
+    assertThat(launch.finish().complaint(2)).contains(file, "names no host");
+  }
+
   @Test
   void lsf() throws Exception {
     standIn("blaunch", "exec " + cluster.hosts.launchAgent() + " \"$@\"");

@@ -120,7 +120,7 @@ public final class HostList {
     return picked;
   }
 
-  private HostList requireMoreThan(int mentionsBefore, String origin) throws UsageException {
+  HostList requireMoreThan(int mentionsBefore, String origin) throws UsageException {
     if (mentions.size() == mentionsBefore) {
       throw new UsageException(origin + " names no host");
     }

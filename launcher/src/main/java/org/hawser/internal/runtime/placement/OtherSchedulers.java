@@ -30,7 +30,10 @@ final class OtherSchedulers {
   /** Its file has a line for each rank. Both commands leave a task's streams to the job. */
   private static Allocation ofPbs(Map<String, String> environment) throws UsageException {
     String file = environment.getOrDefault("PBS_NODEFILE", "");
-    HostList hosts = new HostList().addLines(file, TextFile.read(Path.of(file), "PBS_NODEFILE"));
+    HostList hosts =
+        new HostList()
+            .addLines(file, TextFile.read(Path.of(file), "PBS_NODEFILE"))
+            .requireMoreThan(0, "the PBS_NODEFILE " + file);
     String starter = command(environment, "", "pbs_tmrsh", "");
     // Only Torque lacks the first, and only its pbsdsh takes a host's name.
     starter = starter.isEmpty() ? command(environment, "", "pbsdsh", " -h") : starter;
@@ -58,6 +61,7 @@ final class OtherSchedulers {
         add(hosts, line.strip().split("\\s+", -1), file);
       }
     }
+    hosts.requireMoreThan(0, "the PE_HOSTFILE " + file);
     String folder = environment.get("SGE_ROOT") + "/bin/" + environment.get("ARC");
     return Allocation.startedBy(
         "gridengine", command(environment, folder, "qrsh", " -inherit -V"), hosts.pool(MapBy.SLOT));
