@@ -1,12 +1,10 @@
 /* The native methods of TwinCalls.java, by which the engine carries the journal. */
+#include "java.h"
 #include "journal.h"
 #include <jni.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
-
-#define METHOD(name) JNICALL Java_org_hawser_internal_process_TwinCalls_##name
-#define UNUSED __attribute__((unused))
 
 EXPORT jobject METHOD(journal)(JNIEnv *env, UNUSED jclass type) {
   this_thread.calls_mpi = this_thread.is_main;

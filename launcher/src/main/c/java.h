@@ -6,6 +6,10 @@
 
 #include <jvmti.h>
 
+/* For the native methods of TwinCalls.java. */
+#define METHOD(name) JNICALL Java_org_hawser_internal_process_TwinCalls_##name
+#define UNUSED __attribute__((unused))
+
 /* A native method to replace, by the symbol of its code. A list of them ends with an empty one. */
 struct replacement {
   const char *symbol;

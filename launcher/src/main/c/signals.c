@@ -8,9 +8,6 @@
 #include <sys/syscall.h>
 #include <ucontext.h>
 
-#define METHOD(name) JNICALL Java_org_hawser_internal_process_TwinCalls_##name
-#define UNUSED __attribute__((unused))
-
 static struct sigaction wanted[SIGTERM + 1];
 static _Atomic int caught[SIGTERM + 1];
 

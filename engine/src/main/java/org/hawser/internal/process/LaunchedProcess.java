@@ -99,9 +99,10 @@ final class LaunchedProcess extends AbstractRankProcess {
       return process;
     } catch (IOException e) {
       String reason = "cannot start rank " + rank + ": " + e;
-      if (!ProcessLimits.explain(reason).equals(reason)) {
+      String explained = ProcessLimits.explain(reason);
+      if (!explained.equals(reason)) {
         // Every process has that limit, and one line says it better than an exception in each.
-        launcher.send(new Abort(1, ProcessLimits.explain(reason)));
+        launcher.send(new Abort(1, explained));
         while (true) {
           var _ = launcher.receive();
         }

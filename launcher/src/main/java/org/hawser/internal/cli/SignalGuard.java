@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.job.JavaSignals;
 import org.hawser.internal.runtime.group.JobRuntime;
+import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 
@@ -16,8 +17,6 @@ import org.hawser.internal.runtime.placement.RuntimeHosts;
 final class SignalGuard implements AutoCloseable {
   /** After a second signal and this, the launcher leaves the rest of its jobs to the janitor. */
   private static final long PATIENCE_NANOS = 20_000_000_000L;
-
-  private static final int SIGNALLED = 128;
 
   final JobRuntime runtime;
   private int exitCode;
@@ -38,7 +37,7 @@ final class SignalGuard implements AutoCloseable {
     synchronized (this) {
       isFirst = exitCode == 0;
       if (isFirst) {
-        exitCode = SIGNALLED + signal;
+        exitCode = JobHost.SIGNALLED + signal;
         signalledNanos = System.nanoTime();
       } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - signalledNanos)
           < SignalWitness.DELAY_MILLIS) {

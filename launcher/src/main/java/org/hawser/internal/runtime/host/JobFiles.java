@@ -46,7 +46,7 @@ final class JobFiles implements Closeable {
     services.createJobDirectory(directory);
   }
 
-  /** A folder for another MPI's shared memory, in place of {@link #createMemory}. */
+  /** A folder for another MPI's shared memory. */
   Path createMemoryDirectory() throws IOException {
     return HostServices.createPrivate(memoryPath("segments"));
   }

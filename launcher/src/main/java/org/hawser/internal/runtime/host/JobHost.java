@@ -5,6 +5,9 @@ import org.hawser.internal.wire.ControlMessage;
 
 /** What a job's supervisor may do to running processes, wherever they are. No call blocks. */
 public interface JobHost {
+  /** A process that dies of a signal has this plus the signal's number as its exit code. */
+  int SIGNALLED = 128;
+
   /** What the supervisor hears in return, all on one thread. */
   interface Listener {
     /** The process has called {@code MPI.Init}. Returns whether it may join. */
@@ -22,7 +25,7 @@ public interface JobHost {
 
     void onJournal(int process, JournalUpdate update);
 
-    /** The process is reaped, and all its messages were delivered. A signal gives 128 + itself. */
+    /** The process is reaped, and all its messages were delivered. */
     void onExit(int process, int exitCode);
   }
 

@@ -24,15 +24,13 @@ public final class SignalWitness {
           ? Map.of(10, "USR1", 12, "USR2", 15, "TERM")
           : Map.of(30, "USR1", 31, "USR2", 15, "TERM");
 
-  private static final int SIGNALLED = 128;
-
   private final Map<String, Long> seenNanos = new HashMap<>();
   private @Nullable Process child;
   private boolean isClosed;
 
   /** Null unless a process that ends with this code has died of a signal that is passed on. */
   public static @Nullable String signalOf(int exitCode) {
-    return NAMES.get(exitCode - SIGNALLED);
+    return NAMES.get(exitCode - JobHost.SIGNALLED);
   }
 
   /** Returns at once. Until then, and without a {@code cat}, it sees nothing. */
@@ -45,7 +43,7 @@ public final class SignalWitness {
       for (Process next = renew(); next != null; next = renew()) {
         int exitCode = next.waitFor();
         String name = signalOf(exitCode);
-        if (exitCode <= SIGNALLED) {
+        if (exitCode <= JobHost.SIGNALLED) {
           return;
         } else if (name != null) {
           synchronized (this) {

@@ -1,7 +1,5 @@
 package org.hawser.internal.runtime.program;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,8 +85,7 @@ final class JvmDefaults {
   static String chosen(List<String> options, Map<String, String> variables) {
     StringBuilder all = new StringBuilder(String.join(" ", options));
     for (String name : UserEnvironment.JVM_OPTIONS) {
-      all.append(' ')
-          .append(variables.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), "")));
+      all.append(' ').append(ProgramRequest.variable(variables, name, ""));
     }
     return all.toString();
   }

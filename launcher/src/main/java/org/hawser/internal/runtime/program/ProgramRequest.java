@@ -42,6 +42,11 @@ public record ProgramRequest(
 
   /** The value that the program would see, or {@code otherwise}. */
   String variable(String name, String otherwise) {
+    return variable(environment, name, otherwise);
+  }
+
+  /** The same for a program that gets {@code environment} on top of the user's. */
+  static String variable(Map<String, String> environment, String name, String otherwise) {
     return environment.getOrDefault(name, requireNonNullElse(UserEnvironment.get(name), otherwise));
   }
 }

@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.supervisor;
 import java.time.Duration;
 import java.util.Map;
 import org.hawser.internal.runtime.Seconds;
+import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.SignalWitness;
 
 /**
@@ -20,8 +21,7 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
     KILL
   }
 
-  private static final int SIGNALLED = 128;
-  static final int KILLED = SIGNALLED + 9;
+  static final int KILLED = JobHost.SIGNALLED + 9;
   private static final int LAST_SIGNAL = 31;
   private static final int MAX_HEADLINE_CHARS = 200;
 
@@ -42,7 +42,7 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
           Map.entry(25, "SIGXFSZ, at the limit of a file's size (ulimit -f)"));
 
   static Loss exit(int process, int exitCode) {
-    int signal = exitCode - SIGNALLED;
+    int signal = exitCode - JobHost.SIGNALLED;
     if (signal < 1 || signal > LAST_SIGNAL) {
       return new Loss(process, Kind.FAULT, exitCode, "exited with code " + exitCode, "");
     }
@@ -54,7 +54,7 @@ record Loss(int process, Kind kind, int exitCode, String cause, String stackTrac
   }
 
   static boolean isInterrupt(int exitCode) {
-    int signal = exitCode - SIGNALLED;
+    int signal = exitCode - JobHost.SIGNALLED;
     return signal == 1 || signal == 2 || signal == 15;
   }
 
