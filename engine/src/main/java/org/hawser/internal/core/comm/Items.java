@@ -48,7 +48,7 @@ public record Items(Object memory, long origin, Layout layout, long bytes) imple
 
   @Override
   public Receive startReceive(Engine engine, long context, int source, int tag) {
-    return engine.startReceive(context, source, tag, memory, origin, layout, bytes);
+    return engine.startShieldedReceive(context, source, tag, memory, origin, layout, bytes);
   }
 
   @Override

@@ -131,7 +131,7 @@ public final class PointToPoint {
             && Memory.overlap(from.memory(), from.origin(), 0, to.memory(), to.origin(), 0);
     Payload sent = isOneBuffer ? labelled(data).snapshot() : data;
     RequestState send = startSend(SendMode.STANDARD, sent, destination, sendTag);
-    receive.launched();
+    engine.expose(receive.launched().awaited());
     send.await(engine);
     return receive.await(engine);
   }
@@ -306,6 +306,7 @@ public final class PointToPoint {
       } else if (receive.isCancelled()) {
         return MessageStatus.CANCELLED;
       }
+      engine.expose(receive);
       checkWhole(receive);
       room.deliver(receive);
       if (room instanceof Items items && items.layout().isPacked()) {
@@ -314,6 +315,11 @@ public final class PointToPoint {
       MessageStatus receipt = receiptOf(receive);
       engine.recycle(receive);
       return receipt;
+    }
+
+    @Override
+    protected void onAbandoned(Operation active) {
+      engine.expose(active);
     }
 
     @Override

@@ -184,6 +184,30 @@ public final class Engine {
     }
   }
 
+  /** Like {@link #startReceive}, but the buffer may stay as it is until {@link #expose}. */
+  public Receive startShieldedReceive(
+      long context, int source, int tag, Object buffer, long origin, Layout layout, long capacity) {
+    enter();
+    try {
+      Receive receive = newReceive().into(buffer, origin, layout, capacity).shielded();
+      return post(receive, context, source, tag);
+    } finally {
+      leave();
+    }
+  }
+
+  /** The program is done with what the buffer of a {@link Shield shielded} receive has held. */
+  public void expose(@Nullable Operation operation) {
+    if (isJobReplicated && operation != null) {
+      enter();
+      try {
+        operation.expose();
+      } finally {
+        leave();
+      }
+    }
+  }
+
   /**
    * Receives a small message without a request, if it is here or comes while a caller that {@code
    * waits} looks for it. Returns a {@link Taken}; if that is nothing, the caller starts a receive.
@@ -289,6 +313,7 @@ public final class Engine {
   public void await(Operation operation) {
     enter();
     try {
+      operation.expose();
       if (progress.hasLoggedTasks()) {
         arbiter.awaitCertain(TimingQuery.allComplete(operation));
       }
@@ -304,6 +329,12 @@ public final class Engine {
   public void awaitAll(@Nullable Operation[] operations) {
     enter();
     try {
+      for (int i = 0; isJobReplicated && i < operations.length; i++) {
+        Operation operation = operations[i];
+        if (operation != null) {
+          operation.expose();
+        }
+      }
       arbiter.awaitCertain(TimingQuery.allComplete(operations));
     } finally {
       leave();

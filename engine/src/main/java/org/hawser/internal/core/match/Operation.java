@@ -32,6 +32,11 @@ public class Operation extends Awaited {
     }
   }
 
+  /** See {@link Engine#expose}. */
+  void expose() {
+    // Only a receive has a buffer to write to.
+  }
+
   /** Why a complete operation failed, if it did. */
   public final @Nullable MpiError error() {
     return error;

@@ -34,6 +34,8 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
   private byte[] serialized = NOTHING;
   private boolean isCancelled;
   private @Nullable Converter converter;
+  private boolean wantsShield;
+  private @Nullable Shield shield;
 
   Receive() {
     super(false);
@@ -46,6 +48,27 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     this.capacity = capacity;
     this.machineWord = layout.machineWord();
     return this;
+  }
+
+  /** The program goes on, and {@link #expose} follows. */
+  Receive shielded() {
+    wantsShield = true;
+    return this;
+  }
+
+  @Override
+  public Incoming.Sink shielding(Incoming.Sink sink, Incoming message) {
+    shield = wantsShield ? new Shield(sink, message.bytes()) : null;
+    return shield == null ? sink : shield;
+  }
+
+  @Override
+  void expose() {
+    wantsShield = false;
+    if (shield != null) {
+      shield.lift();
+      shield = null;
+    }
   }
 
   Receive intoObjects() {
@@ -67,6 +90,8 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     serialized = NOTHING;
     error = null;
     converter = null;
+    wantsShield = false;
+    shield = null;
     isCancelled = false;
     isComplete = false;
   }

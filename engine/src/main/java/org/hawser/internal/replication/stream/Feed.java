@@ -224,7 +224,10 @@ final class Feed extends BlockedWriters.Writer {
     int piece = pushed ? pieceAt(0, message.bytes) : 0;
     long location = peer.locationOf(message);
     boolean isLocated = location != BulkTransfer.NOWHERE;
-    int flags = message.flags | (isLocated ? StreamFrames.LOCATED : 0);
+    int flags =
+        message.flags
+            | (isLocated ? StreamFrames.LOCATED : 0)
+            | (outbox.isMixed() ? StreamFrames.MIXED : 0);
     Frame frame = peer.claim(StreamFrames.MESSAGE | flags, piece);
     if (frame == null) {
       return false;

@@ -91,6 +91,10 @@ final class Inbox {
     weightAtAck = lane.get(Lane.WEIGHT_ACKNOWLEDGED);
   }
 
+  boolean isMixed() {
+    return peers.isMixed;
+  }
+
   Peer feeder() {
     return feeder;
   }
@@ -123,7 +127,7 @@ final class Inbox {
 
   /** Here and below, returns whether a receive waits for more from the source. */
   boolean onMessage(Frame frame) {
-    if (!acknowledges && peers.tap == null && isWholeMessage(frame)) {
+    if (!acknowledges && peers.tap == null && !peers.isMixed && isWholeMessage(frame)) {
       long context = frame.word(0);
       long label = frame.word(2);
       if (listener.takeNow(
@@ -164,6 +168,7 @@ final class Inbox {
       message = new Incoming(peers.copies);
     }
     long number = arrived++;
+    peers.isMixed |= (frame.kind() & StreamFrames.MIXED) != 0;
     message.open(this, number, peers.framesMoved, frame);
     long bytes = message.bytes();
     boolean pushed = message.expectsPush;

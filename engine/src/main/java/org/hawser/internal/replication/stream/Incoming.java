@@ -33,6 +33,14 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
     /** Where a message goes that it does not take as it is. */
     Sink sinkFor(Incoming message);
+
+    /**
+     * Where a message goes that may have come {@linkplain Peers#isMixed too early} for {@code
+     * sink}.
+     */
+    default Sink shielding(Sink sink, Incoming message) {
+      return sink;
+    }
   }
 
   private static final byte[] NOTHING = {};
@@ -152,6 +160,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     assert !isMatched() : "a message is matched once";
     Sink destination = receiver.takesAsItIs(contents) ? receiver : receiver.sinkFor(this);
     Inbox owner = requireNonNull(inbox);
+    if (owner.isMixed() && !holdsObjects()) {
+      destination = receiver.shielding(destination, this);
+    }
     sink = destination;
     owner.onMatched(this);
     if (received > 0 && !holdsObjects()) {

@@ -192,6 +192,10 @@ final class Outbox {
     }
   }
 
+  boolean isMixed() {
+    return peers.isMixed;
+  }
+
   JobFailure garbage(Peer from, String what) {
     return peers.garbage(from.rank, what);
   }

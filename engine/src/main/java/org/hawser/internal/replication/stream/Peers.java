@@ -26,6 +26,12 @@ final class Peers {
   /** Frames sent and received; a change shows progress. */
   long framesMoved;
 
+  /**
+   * Whether messages may have crossed between the sets of replicas on their way here. An answer can
+   * then come before this replica has asked, or before all replicas have had the question.
+   */
+  boolean isMixed;
+
   @Nullable MessageTap tap;
 
   final Network network;
@@ -51,6 +57,7 @@ final class Peers {
     this.failures = failures;
     this.trace = new CallTrace(rank, hasTwins, checksPayloads, failures);
     this.byProcess = new Peer[shape.processLimit()];
+    this.isMixed = shape.processes().length < shape.processLimit();
   }
 
   Peer get(int process) {
@@ -101,6 +108,7 @@ final class Peers {
 
   void remove(int process) {
     membership.remove(process);
+    isMixed |= shape.isReplicated();
     Peer peer = get(process);
     peer.mute();
     // A rank's last process leaves only when it has finished, and what it sent still counts.

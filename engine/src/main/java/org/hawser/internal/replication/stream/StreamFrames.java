@@ -70,6 +70,9 @@ final class StreamFrames {
   /** In place of a mark, the envelope has the location of the payload. */
   static final int LOCATED = 1 << 11;
 
+  /** The sender is {@linkplain Peers#isMixed mixed}. */
+  static final int MIXED = 1 << 12;
+
   private StreamFrames() {}
 
   /** The contents are the number of objects, or the machine word of primitives. */
