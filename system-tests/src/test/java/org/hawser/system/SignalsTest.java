@@ -62,6 +62,19 @@ class SignalsTest {
     }
   }
 
+  /** Of so many helpers, one would otherwise be signalled before its script. */
+  @Test
+  void aScriptIsSignalledBeforeItsHelpers() throws Exception {
+    String script =
+        "trap 'echo bye; exit' TERM; sleep 999 & first=$!;"
+            + " for i in $(seq 60); do sleep 999 & done; echo up; wait $first";
+    try (RunningJob job = Launch.run("-np 4").script(script).start()) {
+      job.awaitLines(4);
+      Processes.signal("TERM", job.pid());
+      assertThat(job.finish().exited(143).lines()).filteredOn("bye"::equals).hasSize(4);
+    }
+  }
+
   @Test
   void aHandlerRunsAlsoWhileItsRankWaitsAndAfterAnotherHasExited() throws Exception {
     try (RunningJob job =

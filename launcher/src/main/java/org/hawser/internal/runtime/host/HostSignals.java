@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Passes a job's signals on to its processes on this machine. One thread drives it. */
 final class HostSignals {
@@ -40,8 +41,14 @@ final class HostSignals {
         families.computeIfAbsent(process, _ -> new HashSet<>()).add(child.pid()));
     Integer number = NUMBERS.get(name);
     families.forEach((process, family) -> {
+      // A script whose helper died first might end before its own handler has run.
       List<Long> targets =
-          family.stream().filter(pid -> number == null || catches(pid, number)).toList();
+          family.stream()
+              .filter(pid -> number == null || catches(pid, number))
+              .map(pid -> Map.entry(pid, ancestorsAmong(family, pid)))
+              .sorted(Map.Entry.comparingByValue())
+              .map(Map.Entry::getKey)
+              .toList();
       Process child = byProcess.get(process);
       for (long pid : targets.isEmpty() && child != null ? List.of(child.pid()) : targets) {
         janitor.signal(pid, name);
@@ -52,6 +59,14 @@ final class HostSignals {
   /** Whether the job's processes have all been sent that signal, by anybody. */
   boolean hasReachedAll(String name) {
     return passedOn.contains(name) || witness.sighting(name) != null;
+  }
+
+  private static long ancestorsAmong(Set<Long> family, long pid) {
+    return Stream.iterate(
+            ProcessHandle.of(pid).flatMap(ProcessHandle::parent),
+            parent -> parent.isPresent() && family.contains(parent.get().pid()),
+            parent -> parent.flatMap(ProcessHandle::parent))
+        .count();
   }
 
   private static boolean catches(long pid, int number) {
