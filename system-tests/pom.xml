@@ -85,6 +85,8 @@
         <configuration>
           <!-- junit-platform.properties says which classes run side by side. -->
           <forkCount>1</forkCount>
+          <!-- This JVM mostly waits, and its compiler would take a core from the jobs. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <checkout>${project.basedir}/..</checkout>
             <hawser.version>${project.version}</hawser.version>

@@ -150,6 +150,7 @@ class InstallTest {
     Path readOnly = cloneInto("our clone");
     makeReadOnly(readOnly);
     Newcomer user = Newcomer.withoutRoot(folder.resolve("builder"));
+    QuickMaven.installIn(user.home().resolve("bin"));
     Result first = user.shell("./hawser " + MAIN_JOB + ThreeHosts.HEAT).in(readOnly).finish();
     assertThat(first.complaint(0)).contains("building");
     assertThat(first.lines()).containsExactly(ThreeHosts.HEAT_RESULT);

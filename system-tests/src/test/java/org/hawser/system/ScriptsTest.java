@@ -39,12 +39,15 @@ class ScriptsTest {
                   .anyMatch(each -> each.info().command().orElse("").endsWith("/sleep")));
     }
     Path oldJdk = fakeJdk("old", "17.0.9");
+    Path quick = folder.resolve("quick");
+    QuickMaven.installIn(quick);
+    String path = quick + ":" + System.getenv("PATH");
 
     Result twoAtOnce =
         Launch.shell("./link run -np 1 echo one & ./link run -np 1 echo two && wait $!")
             .in(folder)
             .environment("JAVA_HOME", oldJdk)
-            .environment("PATH", oldJdk + "/bin:" + System.getenv("PATH") + ":" + JDK + "/bin")
+            .environment("PATH", oldJdk + "/bin:" + path + ":" + JDK + "/bin")
             .finish();
     assertThat(twoAtOnce.exited(0).lines()).containsExactlyInAnyOrder("one", "two");
     assertThat(twoAtOnce.err()).containsOnlyOnce("building");
@@ -67,7 +70,7 @@ class ScriptsTest {
       Files.setLastModifiedTime(unused, old);
       Path help = copy.resolve("launcher/src/main/resources/org/hawser/internal/cli");
       Files.writeString(help.resolve("help.txt"), "a new line\n", APPEND);
-      Result changed = Launch.command(link, "--help").finish();
+      Result changed = Launch.command(link, "--help").environment("PATH", path).finish();
       assertThat(changed.complaint(0)).contains("building");
       assertThat(changed.out()).startsWith("Usage").endsWith("a new line\n");
       assertThat(unused).doesNotExist();
@@ -80,15 +83,16 @@ class ScriptsTest {
     Path added = copy.resolve("engine/src/main/java/Broken.java");
     Path removed = copy.resolve("engine/src/main/java/org/hawser/internal/job/JobShape.java");
     Path note = builds.resolve("latest");
+    Launch classPath = Launch.command(link, "classpath").environment("PATH", path);
     Launch.command("touch", note).finish().clean();
-    Launch.command(link, "classpath").finish().clean();
+    classPath.finish().clean();
     Files.move(removed, folder.resolve("removed"));
-    assertThat(Launch.command(link, "classpath").finish().exited(1).err()).contains("JobShape");
+    assertThat(classPath.finish().exited(1).err()).contains("JobShape");
     Files.move(folder.resolve("removed"), removed);
     Launch.command("touch", note).finish().clean();
-    Launch.command(link, "classpath").finish().clean();
+    classPath.finish().clean();
     Files.setLastModifiedTime(Files.writeString(added, "not Java"), FileTime.fromMillis(0));
-    Result broken = Launch.command(link, "classpath").finish().exited(1);
+    Result broken = classPath.finish().exited(1);
     assertThat(broken.out()).isEmpty();
     assertThat(broken.err()).contains("a copy/engine/src/main/java/Broken.java", "build failed");
   }
