@@ -30,9 +30,11 @@ struct journal {
       ticks;
   _Alignas(128) _Atomic int64_t own_head;
   _Alignas(64) _Atomic int64_t tail;
-  _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes, split_kinds;
+  _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes, split_kinds,
+      unshared_bytes;
   _Alignas(1024) char reason[1024];
-  char installed[6144];
+  char installed[5632];
+  char unshared[512];
 
   pthread_mutex_t lock;
   /* Futexes: the engine's progress thread sleeps on the bell, and waiters on the gate. */
@@ -165,8 +167,7 @@ enum action {
   RENAME,
   LOCK,
   ENTER,
-  MAP,
-  GO_ALONE
+  MAP
 };
 
 struct note {

@@ -22,7 +22,7 @@ static const char *const verbs[] = {
     [LOCK] = "lock",
     [ENTER] = "enter",
     [MAP] = "map",
-    [GO_ALONE] = "use",
+
 };
 
 static THREAD_LOCAL struct {
@@ -226,17 +226,24 @@ int64_t unreplayed_bytes(uint64_t file_id) {
   return bytes;
 }
 
-/* No twin gets past this record, so none repeats what follows it, even as an heir. */
+/* The followers end first. Had one outlived its leader, it would repeat what cannot be, and hide
+   the leader's last output. */
 void go_alone(const char *format, ...) {
-  char what[512];
+  char what[sizeof journal->unshared];
   va_list values;
   va_start(values, format);
   vsnprintf(what, sizeof what, format, values);
   va_end(values);
-  struct step step = {.action = GO_ALONE, .name = what};
-  if (!leads() || follow(&step) == RESULT) {
+  if (!leads()) {
     give_up("was given up, since replicas cannot share %s", what);
+  } else if (journal->unshared_bytes == 0 && lock_journal()) {
+    strcpy(journal->unshared, what);
+    journal->unshared_bytes = strlen(what);
+    unlock_journal();
   }
-  record(&step, RESULT, 0);
-  commit_all();
+  struct wait wait = {.is_patient = true};
+  while (has_followers()) {
+    idle(&wait);
+  }
+  end_wait(&wait);
 }

@@ -145,7 +145,7 @@ void probe_start_folder(void) {
 void check_fresh(const struct step *step) {
   char path[PATH_MAX];
   if (journal->stale_kinds == 0 || step->is_blind || step->action == WRITE ||
-      step->action == CHANGE || step->action == GO_ALONE ||
+      step->action == CHANGE ||
       (step->name == NULL &&
        (KERNEL(SYS_fcntl, step->descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY)) {
     return;

@@ -137,6 +137,14 @@ class CInterfaceTest {
   }
 
   @Test
+  void theLastWordsOfALeaderThatHasGoneAloneAreShown() throws Exception {
+    String script =
+        "[ $HAWSER_REPLICA = 0 ] || sleep 999; exec 3<>/dev/tcp/127.0.0.1/1; echo last >&2; exit 5";
+    Result result = Launch.run("-np 1 --replicas 2 bash -c").with(script).finish();
+    assertThat(result.exited(5).err()).contains("last\n", "cannot share the program's own socket");
+  }
+
+  @Test
   void aCompilerOfCppCanBeTheFirstToBuildTheLibrary() throws Exception {
     CPrograms.assumeInstalled("c++");
     Files.writeString(

@@ -112,7 +112,10 @@ public final class JournalMemory {
   private static final int REASON_BYTES = 360;
   private static final int REASON = 1024;
   private static final int INSTALLED = 2048;
-  private static final int INSTALLED_BYTES = 6144;
+  private static final int INSTALLED_BYTES = 5632;
+  private static final int UNSHARED_BYTES = 376;
+  private static final int UNSHARED = INSTALLED + INSTALLED_BYTES;
+  private static final int LIBRARY = 8192;
 
   private final ByteBuffer memory;
 
@@ -205,12 +208,21 @@ public final class JournalMemory {
 
   /** Why this replica cannot go on, in words that continue its name; empty while it can. */
   public String reasonToGiveUp() {
-    int length = Math.clamp(get(REASON_BYTES), 0, INSTALLED - REASON);
+    return text(REASON_BYTES, REASON, INSTALLED);
+  }
+
+  /** What this leader is about to use that twins cannot share; empty as a rule. */
+  public String unshared() {
+    return text(UNSHARED_BYTES, UNSHARED, LIBRARY);
+  }
+
+  private String text(int lengthWord, int start, int limit) {
+    int length = Math.clamp(get(lengthWord), 0, limit - start);
     if (length == 0) {
       return "";
     }
     byte[] text = new byte[length];
-    memory.get(REASON, text);
+    memory.get(start, text);
     return new String(text, UTF_8);
   }
 

@@ -31,4 +31,7 @@ public sealed interface JournalUpdate {
 
   /** From a replica that cannot go on, and waits to be killed. The reason continues its name. */
   record GiveUp(String reason) implements JournalUpdate {}
+
+  /** From a leader that waits for its followers to end, since they cannot share {@code what}. */
+  record Alone(String what) implements JournalUpdate {}
 }

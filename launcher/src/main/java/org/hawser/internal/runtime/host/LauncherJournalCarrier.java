@@ -26,6 +26,7 @@ final class LauncherJournalCarrier {
   private long waitingToldNanos;
   private int splitKinds;
   private boolean hasGivenUp;
+  private boolean isAlone;
 
   LauncherJournalCarrier(JournalMemory memory, boolean leads) {
     this.memory = memory;
@@ -63,6 +64,11 @@ final class LauncherJournalCarrier {
     if (!reason.isEmpty()) {
       hasGivenUp = true;
       launcher.accept(new GiveUp(reason));
+    }
+    String unshared = isAlone ? "" : memory.unshared();
+    if (!unshared.isEmpty()) {
+      isAlone = true;
+      launcher.accept(new JournalUpdate.Alone(unshared));
     }
     if (memory.get(JournalMemory.SPLIT_KINDS) != splitKinds) {
       splitKinds = (int) memory.get(JournalMemory.SPLIT_KINDS);

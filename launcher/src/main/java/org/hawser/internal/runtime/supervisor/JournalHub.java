@@ -73,6 +73,10 @@ final class JournalHub {
       case Split(int kinds) -> splitKindsByRank[processes.shape.rankOf(from.process)] |= kinds;
       case GiveUp(String reason) when from.pendingLoss == null ->
           from.giveUp(Loss.givenUp(from.process, reason), host);
+      case JournalUpdate.Alone(String what) when from.pendingLoss == null -> {
+        String reason = "was given up, since replicas cannot share " + what;
+        followers.forEach(twin -> twin.giveUp(Loss.givenUp(twin.process, reason), host));
+      }
       default -> {}
     }
   }

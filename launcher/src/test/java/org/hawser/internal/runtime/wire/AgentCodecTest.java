@@ -116,6 +116,7 @@ class AgentCodecTest {
         new AgentMessage.Journal(1, new JournalUpdate.Stale(2)),
         new AgentMessage.Journal(1, new JournalUpdate.Waiting(7, 8)),
         new AgentMessage.Journal(1, new JournalUpdate.GiveUp("why")),
+        new AgentMessage.Journal(1, new JournalUpdate.Alone("what")),
         new AgentMessage.Exited(7, 137),
         new AgentMessage.OpenChannels(5),
         new AgentMessage.Signal(1, "USR1"),
