@@ -24,6 +24,7 @@ static long duplicate(const struct call *call, int replaced) {
   if (replaced != (int)call->arguments[0]) {
     drop_lock(replaced);
   }
+  may_alias_input |= call->arguments[0] == 0;
   long copy = make(call);
   file.is_locked = false;
   set_file(copy, file);
@@ -58,7 +59,7 @@ static long transfer(const struct call *call, bool writes, bool has_parts, off_t
   if (reads_pipe_for_file(call)) {
     return serve_piped_read(whole.iov_base, whole.iov_len);
   } else if (!(is_shared(a[0]) || sends) || offset < -1 || count < 0 || count > IOV_MAX) {
-    return make(call);
+    return writes ? make(call) : read_unshared(call);
   }
   return (writes ? serve_write : serve_read)(a[0], parts, count, offset);
 }
@@ -70,7 +71,7 @@ static long copy(const struct call *call, long from, long from_offset, long to, 
              : make(call);
 }
 
-long route(const struct call *call) {
+static long sort(const struct call *call) {
   const long *a = call->arguments;
   const char *first = (const char *)a[0], *second = (const char *)a[1];
   switch (call->number) {
@@ -222,4 +223,18 @@ long route(const struct call *call) {
   default:
     return make(call);
   }
+}
+
+/* Apart, so that other calls do not need its room on the stack. */
+__attribute__((noinline)) static long sort_in_copy(const struct call *call) {
+  struct call own;
+  char path[PATH_MAX];
+  return sort(to_carried_file(call, &own, path) ? &own : call);
+}
+
+long route(const struct call *call) {
+  bool was_in_step = this_thread.is_in_step;
+  long result = copies_made > 0 ? sort_in_copy(call) : sort(call);
+  end_step(was_in_step);
+  return result;
 }

@@ -181,6 +181,25 @@ EXPORT clock_t clock(void) {
   return time_for(CALLER, CLOCK_PROCESS_CPUTIME_ID) / (NANOS_PER_SECOND / CLOCKS_PER_SEC);
 }
 
+static struct processor_offsets *offsets_of(int who) {
+  return who == RUSAGE_SELF ? &of_process : who == RUSAGE_CHILDREN ? &of_children : &of_thread;
+}
+
+struct processor_time processor_time_of(int who) {
+  struct rusage usage = {0};
+  KERNEL(SYS_getrusage, who, &usage);
+  int64_t clock =
+      host_clock(who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID);
+  return (struct processor_time){clock, to_micros(usage.ru_utime), to_micros(usage.ru_stime)};
+}
+
+void go_on_from(int who, struct processor_time used) {
+  struct processor_time now = processor_time_of(who);
+  offsets_of(who)->clock += used.clock - now.clock;
+  offsets_of(who)->user += used.user - now.user;
+  offsets_of(who)->system += used.system - now.system;
+}
+
 static int read_usage(const void *caller, int who, struct rusage *usage) {
   long result = KERNEL(SYS_getrusage, who, usage);
   if (result < 0) {
@@ -190,9 +209,7 @@ static int read_usage(const void *caller, int who, struct rusage *usage) {
   if (!is_twin || is_runtime(caller)) {
     return 0;
   }
-  struct processor_offsets *offsets = who == RUSAGE_SELF       ? &of_process
-                                      : who == RUSAGE_CHILDREN ? &of_children
-                                                               : &of_thread;
+  struct processor_offsets *offsets = offsets_of(who);
   int64_t user = to_micros(usage->ru_utime);
   int64_t system = to_micros(usage->ru_stime);
   usage->ru_utime = to_timeval(user + offsets->user);

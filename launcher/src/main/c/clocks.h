@@ -15,10 +15,22 @@ int64_t agreed_time(clockid_t clock);
    this twin's, and *offset lets an heir go on from its leader's last reading. */
 int64_t agreed_amount(uint64_t topic, int64_t own, _Atomic int64_t *offset);
 
+/* Processor time that was used before a copy, which starts at 0. */
+struct processor_time {
+  int64_t clock, user, system;
+};
+/* `who` is as for getrusage. */
+struct processor_time processor_time_of(int who);
+void go_on_from(int who, struct processor_time used);
+
 /* deadlines.c */
 
-/* The host's time for a deadline that the code at `caller` made: `deadline` itself, or `room`. */
+/* The host's time for a deadline that the code at `caller` made. It holds until the thread's next.
+ */
 const struct timespec *host_deadline(const void *caller, clockid_t clock,
-                                     const struct timespec *deadline, struct timespec *room);
+                                     const struct timespec *deadline);
+
+/* In a copy, on each thread: the host's clock has changed under a wait. */
+void renew_deadline(void);
 
 #endif

@@ -50,6 +50,21 @@ long serve_read(int descriptor, const struct iovec *parts, int count, off_t offs
   return total;
 }
 
+_Atomic bool may_alias_input;
+
+/* A copy's input must start where its original's has come to. */
+long read_unshared(const struct call *call) {
+  int descriptor = call->arguments[0];
+  if (!is_programs() || (descriptor != 0 && !may_alias_input) || stream_at(descriptor) != 0) {
+    return make(call);
+  }
+  this_thread.is_reading_input = true;
+  long size = make(call);
+  journal->input_bytes += size < 0 ? 0 : size;
+  this_thread.is_reading_input = false;
+  return size;
+}
+
 static void await_input(void) { KERNEL(SYS_ppoll, (&(struct pollfd){.events = POLLIN}), 1); }
 
 long serve_piped_read(char *into, size_t room) {
@@ -59,11 +74,11 @@ long serve_piped_read(char *into, size_t room) {
     await_input();
   }
   if (follow(&step) != RESULT) {
-    return record(&step, RESULT, KERNEL(SYS_read, 0, into, room));
+    return record(&step, RESULT, read_unshared(CALL(SYS_read, 0, into, room)));
   }
   for (long done = 0; done < step.value;) {
     await_input();
-    long size = KERNEL(SYS_read, 0, into + done, step.value - done);
+    long size = read_unshared(CALL(SYS_read, 0, into + done, step.value - done));
     if (size <= 0 && size != -EINTR && size != -EAGAIN) {
       give_up("got less than its twin through a pipe to %s, and was given up", program_name());
     }

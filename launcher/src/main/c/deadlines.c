@@ -3,7 +3,7 @@
 #include "clocks.h"
 
 #include <mqueue.h>
-#include <stdlib.h>
+
 #include <sys/timerfd.h>
 
 /* Without a version, dlsym may find the functions that these replaced. */
@@ -19,15 +19,30 @@
 enum { UNTOLD_CLOCK = CLOCKS };
 
 /* The date and the uptime are decades apart. */
-static clockid_t nearest_clock(int64_t nanos) {
-  int64_t date = kernel_clock(CLOCK_REALTIME) + clock_offset(CLOCK_REALTIME);
-  int64_t uptime = kernel_clock(CLOCK_MONOTONIC) + clock_offset(CLOCK_MONOTONIC);
-  return llabs(nanos - date) < llabs(nanos - uptime) ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+static clockid_t nearest_clock(const struct timespec *deadline) {
+  enum { YEAR_2001 = 1000000000 };
+  return deadline->tv_sec > YEAR_2001 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
+/* Not on the stack, so that a copy can find it. `nanos` is on the process's kernel_clock. */
+static THREAD_LOCAL struct {
+  clockid_t clock;
+  int64_t nanos;
+  struct timespec on_host;
+} latest;
+
+void renew_deadline(void) {
+  uint32_t before;
+  do {
+    before = copies_made;
+    int64_t nanos = latest.nanos - boot_shift(latest.clock);
+    latest.on_host = timespec_of(nanos < 1 ? 1 : nanos);
+  } while (before != copies_made);
 }
 
 const struct timespec *host_deadline(const void *caller, clockid_t clock,
-                                     const struct timespec *deadline, struct timespec *room) {
-  if (!is_twin || deadline == NULL || is_runtime(caller)) {
+                                     const struct timespec *deadline) {
+  if (!is_twin || deadline == NULL) {
     return deadline;
   }
   bool is_valid =
@@ -37,11 +52,10 @@ const struct timespec *host_deadline(const void *caller, clockid_t clock,
   if (!is_valid || is_never || (deadline->tv_sec == 0 && deadline->tv_nsec == 0)) {
     return deadline;
   }
-  int64_t nanos = deadline->tv_sec * NANOS_PER_SECOND + deadline->tv_nsec;
-  nanos -= clock_offset(clock == UNTOLD_CLOCK ? nearest_clock(nanos) : clock);
-  nanos = nanos < 1 ? 1 : nanos;
-  *room = (struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
-  return room;
+  latest.clock = clock == UNTOLD_CLOCK ? nearest_clock(deadline) : clock;
+  latest.nanos = nanos_of(*deadline) - (is_runtime(caller) ? 0 : clock_offset(latest.clock));
+  renew_deadline();
+  return &latest.on_host;
 }
 
 typedef const struct timespec *instant;
@@ -53,9 +67,11 @@ typedef const struct timespec *instant;
   type until_##name parameters {                                                                   \
     static void *_Atomic known;                                                                    \
     type(*next) parameters = hidden_function(&known, #name, version);                              \
-    struct timespec room;                                                                          \
-    deadline = host_deadline(CALLER, clock, deadline, &room);                                      \
-    return next(__VA_ARGS__);                                                                      \
+    deadline = host_deadline(CALLER, clock, deadline);                                             \
+    type result;                                                                                   \
+    while ((result = next(__VA_ARGS__)) == -1 && was_disturbed(errno)) {                           \
+    }                                                                                              \
+    return result;                                                                                 \
   }
 
 #define DATED_WAIT(name, version, clock)                                                           \
@@ -95,14 +111,6 @@ WAIT(ssize_t, mq_timedreceive, NULL, CLOCK_REALTIME,
      (mqd_t queue, char *text, size_t size, unsigned *priority, instant deadline), queue, text,
      size, priority, deadline)
 
-EXPORT int clock_nanosleep(clockid_t clock, int flags, instant time, struct timespec *left) {
-  static void *_Atomic known;
-  __typeof__(clock_nanosleep) *next = hidden_function(&known, "clock_nanosleep", NULL);
-  struct timespec room;
-  return next(clock, flags,
-              flags & TIMER_ABSTIME ? host_deadline(CALLER, clock, time, &room) : time, left);
-}
-
 static const struct itimerspec *host_setting(const void *caller, int flags,
                                              const struct itimerspec *setting,
                                              struct itimerspec *room) {
@@ -110,7 +118,7 @@ static const struct itimerspec *host_setting(const void *caller, int flags,
     return setting;
   }
   *room = *setting;
-  host_deadline(caller, UNTOLD_CLOCK, &setting->it_value, &room->it_value);
+  room->it_value = *host_deadline(caller, UNTOLD_CLOCK, &setting->it_value);
   return room;
 }
 

@@ -54,8 +54,10 @@ static void set_aside(int descriptor, struct file file) {
   }
 }
 
+static bool is_noted(struct file file) { return file.id != 0 || file.is_actions; }
+
 void set_file(long descriptor, struct file file) {
-  if (descriptor < 0 || (file_at(descriptor).id == 0 && file.id == 0)) {
+  if (descriptor < 0 || (!is_noted(file_at(descriptor)) && !is_noted(file))) {
     return;
   } else if (descriptor >= MOST_DESCRIPTORS) {
     give_up("opened more than %d files, and was given up", MOST_DESCRIPTORS);
@@ -127,4 +129,17 @@ const char *path_of(int descriptor, char path[PATH_MAX]) {
                     : KERNEL(SYS_readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
   path[length < 0 ? 0 : length] = '\0';
   return path;
+}
+
+int stream_at(int descriptor) {
+  struct stat status;
+  if (KERNEL(SYS_fstat, descriptor, &status) < 0 || !S_ISFIFO(status.st_mode)) {
+    return -1;
+  }
+  int stream = 2;
+  while (stream >= 0 && (journal->streams[stream].inode != status.st_ino ||
+                         journal->streams[stream].device != status.st_dev)) {
+    stream--;
+  }
+  return stream;
 }

@@ -31,8 +31,10 @@ EXPORT void METHOD(wake)(UNUSED JNIEnv *env, UNUSED jobject calls) {
 EXPORT void METHOD(runAsOwnWork)(JNIEnv *env, UNUSED jobject calls, jobject work) {
   jmethodID run = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, work), "run", "()V");
   this_thread.own_work++;
+  this_thread.acts_for_program = true;
   begin_fenced();
   (*env)->CallVoidMethod(env, work, run);
   end_fenced();
+  this_thread.acts_for_program = false;
   this_thread.own_work--;
 }

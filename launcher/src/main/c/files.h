@@ -58,6 +58,8 @@ struct file {
   bool is_locked : 1;
   /* A socket that has an address to send to, and has yet to. */
   bool is_datagram : 1;
+  /* An action of the program's has opened it. */
+  bool is_actions : 1;
 };
 
 /* What twins know of the descriptor, whichever thread asks. */
@@ -70,6 +72,8 @@ int descriptor_limit(void);
 void describe_files(char *text, size_t room);
 void adopt_files(const char *text);
 const char *path_of(int descriptor, char path[PATH_MAX]);
+/* Which of the launcher's pipes it is, from 0 to 2, or else -1. */
+int stream_at(int descriptor);
 
 /* installed.c */
 
@@ -84,6 +88,13 @@ struct name {
 /* Returns whether twins must agree on this thread's use of that name. */
 bool resolve(struct name *name, long folder, const char *given, bool changes);
 bool is_random_device(const char *path);
+bool is_installed(const char *path);
+/* Whether even changes to it are each twin's own. */
+bool belongs_to_process(const char *path);
+/* Whether it is one of those that Hawser has built, which an image carries. */
+bool is_hawsers_file(const char *path);
+/* What follows the folder in the path, or null. */
+const char *under(const char *path, const char *folder);
 /* With its last slash. */
 void folder_of(const struct name *name, char path[PATH_MAX]);
 /* A name in the same folder that no program uses. */
@@ -101,6 +112,8 @@ void check_mirrored(long result, const char *name);
 void probe_start_folder(void);
 /* For a leader: gives up if the step could miss what another rank has written at another site. */
 void check_fresh(const struct step *step);
+/* Whether other hosts may have mounted its file system. */
+bool is_networked(int descriptor);
 bool has_cache_of_its_own(int descriptor);
 
 /* opening.c */
@@ -109,6 +122,8 @@ long serve_open(long folder, const char *path, int flags, mode_t mode);
 long serve_close(int descriptor);
 /* Turns a stand-in into the file, or gives up. */
 struct file find_again(int descriptor);
+/* For a file of that type and size that is not to be found here. */
+long make_stand_in(const char *path, int flags, const struct note *note);
 /* Before a leader's call: makes an inherited descriptor good for it. */
 struct file take_over(int descriptor);
 
@@ -118,6 +133,10 @@ long serve_read(int descriptor, const struct iovec *parts, int count, off_t offs
 long serve_write(int descriptor, const struct iovec *parts, int count, off_t offset);
 /* Standard input is each twin's own, but must come in the same pieces. */
 long serve_piped_read(char *into, size_t room);
+/* A read on which twins need not agree. */
+long read_unshared(const struct call *call);
+/* Whether another descriptor than 0 may be of standard input. */
+extern _Atomic bool may_alias_input;
 long serve_list(int descriptor, char *entries, size_t room);
 long serve_copy(int from, off_t *from_offset, int to, off_t *to_offset, size_t size);
 long serve_map(const struct call *call);
@@ -150,6 +169,29 @@ long serve_lock(const struct call *call);
 void drop_lock(int descriptor);
 void take_over_locks(void);
 void forget_locks(void);
+/* In a copy, which holds none of its original's. */
+void inherit_locks(void);
+
+/* undo.c */
+
+/* Whether the job takes checkpoints. */
+extern bool keeps_changes;
+bool may_change_files(long number);
+/* Makes the call, once what it would overwrite is kept. */
+long make_undoably(const struct call *call);
+/* In a copy. */
+void forget_kept_changes(void);
+
+/* carried.c */
+
+/* In a copy: if the call looks for one of Hawser's files, `own` looks among those that were
+ * carried. */
+bool to_carried_file(const struct call *call, struct call *own, char path[PATH_MAX]);
+
+/* folders.c */
+
+/* Calls `visit` with each name in the folder but . and .., and needs no allocator. */
+void list_folder(const char *path, void (*visit)(const char *name, void *work), void *work);
 
 /* outside.c */
 
@@ -185,6 +227,10 @@ void patch_libc(const struct patch *patches, size_t count);
 const char *program_name(void);
 /* As it came, with its name. */
 const char *journal_variable(void);
+/* Maps the journal that the variable's value names, at `address` unless that is null. */
+void map_journal(const char *place, void *address);
+/* In a rank's first process. */
+void prepare_journal(void);
 
 /* processes.c */
 
@@ -194,6 +240,10 @@ long serve_exec(const char *path, char *const arguments[], char *const environme
 void start_process(const char *lineage);
 void agree_on_first_pid(void);
 pid_t real_pid(pid_t agreed);
+/* Whether the launcher has started this very process, and no script in between waits for it. */
+bool is_first_process(void);
+/* In a copy. */
+void renew_process(void);
 bool is_shell(void);
 /* Whether this process may copy its standard input to a file piece by piece, as tee does. */
 bool may_be_filter(void);

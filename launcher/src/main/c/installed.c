@@ -46,8 +46,7 @@ void add_installed_folder(const char *path) {
   }
 }
 
-/* What follows the folder in the path, or null. */
-static const char *under(const char *path, const char *folder) {
+const char *under(const char *path, const char *folder) {
   size_t length = strlen(folder);
   bool is_inside = strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
   return is_inside && length > 1 ? path + length : NULL;
@@ -67,19 +66,26 @@ static bool has_any(const char *path, const char *const *parts) {
   return *parts != NULL;
 }
 
-static bool is_installed(const char *path) {
+static bool is_under_listed(const char *path, const char *folder) {
+  while (*folder != '\0' && under(path, folder) == NULL) {
+    folder += strlen(folder) + 1;
+  }
+  return *folder != '\0';
+}
+
+bool is_hawsers_file(const char *path) {
+  return is_under_listed(path, journal->own_folders) || strcmp(path, own_path()) == 0;
+}
+
+bool is_installed(const char *path) {
   const char *ending = strrchr(path, '.');
   for (const char *const *each = code_endings; ending != NULL && *each != NULL; each++) {
     if (strcmp(ending, *each) == 0) {
       return true;
     }
   }
-  for (const char *folder = journal->installed; *folder; folder += strlen(folder) + 1) {
-    if (under(path, folder) != NULL) {
-      return true;
-    }
-  }
-  return has_any(path, code_parts) || is_under_any(path, system_folders) ||
+  return is_under_listed(path, journal->installed) || has_any(path, code_parts) ||
+         is_under_any(path, system_folders) ||
          is_under_any(path, (const char *const *)added_folders);
 }
 
@@ -102,7 +108,7 @@ static bool is_jobs_memory(const char *path) {
          strspn(own + strlen("/hawser-"), "0123456789abcdef") == 32;
 }
 
-static bool belongs_to_process(const char *path) {
+bool belongs_to_process(const char *path) {
   const char *in_memory = under(path, "/dev/shm");
   return has_any(path, process_parts) || is_jobs_memory(path) ||
          (in_memory != NULL && strstr(in_memory, "/sem.")) ||

@@ -14,6 +14,7 @@ LIES_AT(has_ended, 80);
 LIES_AT(secret, 96);
 LIES_AT(carried_from, 160);
 LIES_AT(ticks, 208);
+LIES_AT(undo_epoch, 216);
 LIES_AT(own_head, 256);
 LIES_AT(tail, 320);
 LIES_AT(reason_bytes, 360);
@@ -22,6 +23,8 @@ LIES_AT(unshared_bytes, 376);
 LIES_AT(reason, 1024);
 LIES_AT(unshared, 7680);
 LIES_AT(lock, 8192);
+LIES_AT(checkpoint_folder, 24576);
+LIES_AT(own_folders, 28672);
 LIES_AT(ring, 65536);
 _Static_assert(sizeof(struct record) == RECORD_UNIT, "no header may wrap round the ring");
 
@@ -230,7 +233,7 @@ void idle(struct wait *wait) {
     journal->waiters++;
     if (this_thread.is_main && !wait->is_patient) {
       journal->worked_nanos = working_since_nanos ? wait->since_nanos - working_since_nanos : 0;
-      journal->waiting_since_nanos = wait->since_nanos;
+      journal->waiting_since_nanos = host_clock(CLOCK_MONOTONIC);
     }
     ring_bell();
   } else {

@@ -18,6 +18,10 @@ struct appended {
   bool is_shared, is_in_doubt;
 };
 
+struct identity {
+  uint64_t device, inode;
+};
+
 /* All processes of a replica map this. JournalMemory.java explains the words that it uses. */
 struct journal {
   struct carrier launcher;
@@ -27,11 +31,11 @@ struct journal {
   _Alignas(32) uint8_t secret[32];
   _Alignas(128) struct carrier engine;
   _Atomic int64_t carried_from, may_deliver, decisions, calls, is_overtaken, has_several_callers,
-      ticks;
+      ticks, undo_epoch;
   _Alignas(128) _Atomic int64_t own_head;
   _Alignas(64) _Atomic int64_t tail;
   _Atomic int64_t arrived, waiters, waiting_since_nanos, worked_nanos, reason_bytes, split_kinds,
-      unshared_bytes;
+      unshared_bytes, input_bytes;
   _Alignas(1024) char reason[1024];
   char installed[5632];
   char unshared[512];
@@ -57,6 +61,17 @@ struct journal {
   /* Those that it has probed as a leader. */
   _Atomic uint64_t probed[64];
   struct appended appended[256];
+  uint64_t lone_opens;
+  /* Whether it was copied from a twin that lives on. */
+  bool is_replacement;
+  _Atomic int64_t boot_shifts[CLOCKS];
+  /* The launcher's three pipes, as the rank's first process found them. */
+  struct identity streams[3];
+
+  /* Empty unless the job takes checkpoints. */
+  _Alignas(4096) char checkpoint_folder[4096];
+  /* Where Hawser keeps what it has built. Each ends with a zero, as in `installed`. */
+  char own_folders[4096];
 
   /* One mark for each unit of the ring, since threads replay their records out of order. */
   _Alignas(32768) uint8_t marks[RING_BYTES / RECORD_UNIT];
@@ -103,7 +118,7 @@ struct record {
 
 bool leads(void);
 bool has_followers(void);
-/* The end of what lower twins have logged. */
+/* The end of what its seniors have logged. */
 int64_t inherited_end(void);
 /* Whether this replica is alone and has replayed all, so that it has nothing to log or to follow.
  */
@@ -219,5 +234,7 @@ void go_alone(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void begin_fenced(void);
 void end_fenced(void);
 void forget_fence(void);
+/* In a copy, which has no timer and holds no lock. */
+void renew_fence(void);
 
 #endif

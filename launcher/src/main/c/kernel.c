@@ -1,40 +1,40 @@
-/* Calls that go straight to the kernel. */
-#include "twin.h"
+/* Calls that go straight to the kernel, and the host's clocks. */
+#include "files.h"
+#include "system_call.h"
 #include <dlfcn.h>
-#include <errno.h>
+
+_Atomic uint32_t copies_made;
 
 long kernel_call(long number, long a, long b, long c, long d, long e, long f) {
-#if defined(__x86_64__)
-  register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                   : "rcx", "r11", "memory");
-  return number;
-#elif defined(__aarch64__)
-  register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b;
-  register long x2 __asm__("x2") = c, x3 __asm__("x3") = d;
-  register long x4 __asm__("x4") = e, x5 __asm__("x5") = f;
-  __asm__ volatile("svc 0"
-                   : "+r"(x0)
-                   : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
-                   : "memory");
-  return x0;
-#else
-#error "replicas need x86-64 or AArch64"
-#endif
+  if (keeps_changes && may_change_files(number)) {
+    return make_undoably(&(struct call){number, {a, b, c, d, e, f}});
+  }
+  return system_call(number, a, b, c, d, e, f);
 }
 
 /* The C library's function knows the way through the vDSO. */
-int64_t kernel_clock(clockid_t clock) {
+int64_t host_clock(clockid_t clock) {
   static __typeof__(clock_gettime) *_Atomic read_clock;
   if (read_clock == NULL) {
     read_clock = dlsym(RTLD_NEXT, "clock_gettime");
   }
   int saved = errno;
   struct timespec now;
-  int64_t result =
-      read_clock(clock, &now) == 0 ? now.tv_sec * (int64_t)NANOS_PER_SECOND + now.tv_nsec : -errno;
+  int64_t result = read_clock(clock, &now) == 0 ? nanos_of(now) : -errno;
   errno = saved;
   return result;
+}
+
+int64_t boot_shift(clockid_t clock) {
+  return is_twin && clock >= 0 && clock < CLOCKS ? journal->boot_shifts[clock] : 0;
+}
+
+int64_t kernel_clock(clockid_t clock) {
+  for (;;) {
+    uint32_t before = copies_made;
+    int64_t own = host_clock(clock), shift = boot_shift(clock);
+    if (before == copies_made) {
+      return own < 0 ? own : own + shift;
+    }
+  }
 }

@@ -2,7 +2,7 @@
    frozen, a timer of the kernel does, so that it never thaws to write over its heir's work, and
    holds no lock. The timer runs only during writes and locks, so that a scheduler can suspend the
    job and a debugger stop the process. Afterwards, the next write waits for a new lease. */
-#include "journal.h"
+#include "copying.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -40,18 +40,24 @@ static void *keep(void *unused) {
   return unused;
 }
 
-static void start_keeper(void) {
+static void create_timer(void) {
   struct sigevent kill = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
-  uint64_t all = -1, old;
+  if (KERNEL(SYS_timer_create, CLOCK_MONOTONIC, &kill, &fence.timer) < 0) {
+    give_up("could not start the timer that guards its files, and was given up");
+  }
+}
+
+static void start_keeper(void) {
+  uint64_t all = ~(1ul << (PARKING_SIGNAL - 1)), old;
   pthread_attr_t attributes;
   pthread_t keeper;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   KERNEL(SYS_rt_sigprocmask, SIG_SETMASK, &all, &old, sizeof all);
   this_thread.own_work++;
-  if (KERNEL(SYS_timer_create, CLOCK_MONOTONIC, &kill, &fence.timer) < 0 ||
-      pthread_create(&keeper, &attributes, keep, NULL) != 0) {
-    give_up("could not start the timer that guards its files, and was given up");
+  create_timer();
+  if (pthread_create(&keeper, &attributes, keep, NULL) != 0) {
+    give_up("could not start the thread that guards its files, and was given up");
   }
   this_thread.own_work--;
   KERNEL(SYS_rt_sigprocmask, SIG_SETMASK, &old, NULL, sizeof old);
@@ -80,7 +86,7 @@ static void change_depth(int change) {
 
 static bool has_lease(void) {
   int64_t end = journal->lease_end_nanos;
-  return end == 0 || end - kernel_clock(CLOCK_MONOTONIC) > RENEWAL_NANOS;
+  return end == 0 || end - host_clock(CLOCK_MONOTONIC) > RENEWAL_NANOS;
 }
 
 /* What a lost leader has started may outlive it for a moment, while its heir is at work already. */
@@ -94,3 +100,13 @@ void begin_fenced(void) {
 void end_fenced(void) { change_depth(-1); }
 
 void forget_fence(void) { fence = (struct fence){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+
+void renew_fence(void) {
+  fence.depth = 0;
+  fence.is_armed = false;
+  if (fence.process != 0) {
+    create_timer();
+  }
+}
+
+int own_timers(void) { return fence.process != 0; }

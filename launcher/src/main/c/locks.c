@@ -105,6 +105,9 @@ long serve_lock(const struct call *call) {
 
 void drop_lock(int descriptor) {
   if (file_at(descriptor).is_locked && !is_vfork_child()) {
+    if (is_programs()) {
+      begin_step();
+    }
     if (leads() && !holds_journal()) {
       commit_all();
     }
@@ -134,3 +137,10 @@ void take_over_locks(void) {
 }
 
 void forget_locks(void) { held_count = inherited_count = 0; }
+
+void inherit_locks(void) {
+  for (int i = 0; i < held_count; i++) {
+    held[i].is_inherited = true;
+  }
+  inherited_count = held_count;
+}

@@ -13,8 +13,11 @@ struct description {
   struct note note;
 };
 
-/* From the place of its RESULT in the journal. */
-static uint64_t id_of(const struct step *step) { return mix(0, step->end) | 1; }
+/* From the place of its RESULT in the journal. A leader that is alone logs none, but may be copied.
+ */
+static uint64_t id_of(const struct step *step) {
+  return (step->end != 0 ? mix(0, step->end) : mix(1, ++journal->lone_opens)) | 1;
+}
 
 static bool writes(int flags) { return (flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT); }
 
@@ -46,12 +49,12 @@ static long keep_if_same(long descriptor, const struct note *note, bool may_be_c
   return -ESTALE;
 }
 
-static long make_stand_in(const struct name *name, int flags, const struct note *note) {
+long make_stand_in(const char *path, int flags, const struct note *note) {
   struct description description = {.flags = flags, .note = *note};
-  strcpy(description.path, name->absolute);
+  strcpy(description.path, path);
   long descriptor = KERNEL(SYS_memfd_create, "hawser", flags & O_CLOEXEC ? MFD_CLOEXEC : 0);
   if (descriptor < 0 || KERNEL(SYS_pwrite64, descriptor, &description, sizeof description) < 0) {
-    give_up("could not open %s as its twin did, and was given up", name->absolute);
+    give_up("could not open %s as its twin did, and was given up", path);
   }
   KERNEL(SYS_fcntl, descriptor, F_SETFL, flags & O_APPEND);
   return descriptor;
@@ -74,7 +77,7 @@ static long follow_open(const struct step *step, const struct name *name, int fl
     descriptor = keep_if_same(descriptor, &step->note, false);
   }
   if (descriptor < 0) {
-    descriptor = make_stand_in(name, flags, &step->note);
+    descriptor = make_stand_in(name->absolute, flags, &step->note);
     file.is_stand_in = true;
   }
   set_file(descriptor, file);
@@ -149,8 +152,7 @@ long serve_open(long folder, const char *path, int flags, mode_t mode) {
   if (is_programs() && this_thread.is_main) {
     notice_python();
   }
-  if ((flags & O_TMPFILE) != O_TMPFILE && (!is_unwatched() || journal->stale_kinds) &&
-      resolve(&name, folder, path, writes(flags))) {
+  if ((flags & O_TMPFILE) != O_TMPFILE && resolve(&name, folder, path, writes(flags))) {
     return open_shared(&name, flags, mode);
   }
   if (path != NULL && *path != '/' && file_at((int)folder).is_stand_in) {
@@ -158,7 +160,10 @@ long serve_open(long folder, const char *path, int flags, mode_t mode) {
   }
   long descriptor = KERNEL(SYS_openat, folder, with_real_pid(path, name.absolute), flags, mode);
   bool is_random = descriptor >= 0 && is_random_device(path);
-  set_file(descriptor, (struct file){.id = is_random, .is_random = is_random});
+  may_alias_input |= descriptor >= 0 && is_programs() && stream_at(descriptor) == 0;
+  set_file(descriptor, (struct file){.id = is_random,
+                                     .is_random = is_random,
+                                     .is_actions = this_thread.acts_for_program});
   return descriptor;
 }
 

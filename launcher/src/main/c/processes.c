@@ -1,7 +1,7 @@
 /* The processes of a replica: a wrapper script, the program, and what that starts. Each runs on
    every twin and shares the replica's journal. They know themselves by the leader's process ids. */
 #include "callers.h"
-#include "files.h"
+#include "copying.h"
 #include "java.h"
 #include "random.h"
 #include <elf.h>
@@ -30,6 +30,13 @@ static struct {
 
 bool is_vfork_child(void) { return KERNEL(SYS_getpid) != process.real; }
 
+bool is_first_process(void) { return journal->pids[0].real == process.real; }
+
+void renew_process(void) {
+  process.real = journal->pids[0].real = KERNEL(SYS_getpid);
+  journal->pid_count = 1;
+}
+
 bool is_shell(void) { return process.is_shell; }
 
 bool may_be_filter(void) { return !process.is_shell && !is_java_live && descriptor_limit() > 0; }
@@ -49,6 +56,8 @@ static void after_fork(void) {
   process.agreed = 0;
   forget_fence();
   forget_locks();
+  forget_halt();
+  forget_former_id();
 }
 
 void start_process(const char *lineage) {
@@ -152,7 +161,7 @@ static long exec_with(char **variables, const char *path, char *const arguments[
       preloads = strchr(*environment, '=') + 1;
     } else if (!starts_with(*environment, LINEAGE_VARIABLE) &&
                !starts_with(*environment, JOURNAL_VARIABLE)) {
-      variables[count++] = *environment;
+      variables[count++] = in_this_copy(*environment);
     }
   }
   char preload[strlen(preloads) + strlen(own_path()) + 16], lineage[2048];

@@ -98,13 +98,7 @@ static bool log_on_side_thread(struct record reading, const void *more) {
   return !(reading.flags & IS_LAST);
 }
 
-bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size) {
-  if (self.strand != this_thread.strand) {
-    self = (__typeof__(self)){.strand = this_thread.strand};
-  }
-  if (self.is_out_of_step || holds_journal() || is_unwatched()) {
-    return false;
-  }
+static bool agree(uint64_t topic, int64_t *value, void *more, size_t size) {
   struct record reading = {.kind = READING, .data_bytes = size, .strand = this_thread.strand};
   reading.key = (uint32_t)mix(topic, size);
   if (this_thread.calls_mpi && journal->carried_from != 0 && !journal->has_several_callers) {
@@ -122,4 +116,18 @@ bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size) {
     atomic_store_explicit(&journal->unforeseen_end, journal->own_head, memory_order_release);
   }
   return finding == FOUND;
+}
+
+bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size) {
+  if (self.strand != this_thread.strand) {
+    self = (__typeof__(self)){.strand = this_thread.strand};
+  }
+  if (self.is_out_of_step || holds_journal() || is_unwatched()) {
+    return false;
+  }
+  bool was_in_step = this_thread.is_in_step;
+  begin_step();
+  bool is_leaders = agree(topic, value, more, size);
+  end_step(was_in_step);
+  return is_leaders;
 }

@@ -1,6 +1,7 @@
 /* Holds back the program's handlers for the signals with which schedulers warn, so that twins can
    run them in the same MPI call. HeldSignals.java is the other half. */
 #include "callers.h"
+#include "copying.h"
 #include "java.h"
 
 #include <jni.h>
@@ -29,16 +30,25 @@ static void run(int number, siginfo_t *info, void *context) {
   if (action.sa_flags & SA_RESETHAND) {
     next_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   }
-  if (action.sa_flags & SA_SIGINFO) {
+  if (action.sa_handler == SIG_DFL) {
+    next_sigaction(number, &action, NULL);
+    raise(number);
+  } else if (action.sa_flags & SA_SIGINFO) {
     action.sa_sigaction(number, info, context);
   } else {
     action.sa_handler(number);
   }
 }
 
+/* A scheduler warns every process, and the job's last checkpoint needs them all alive. */
+static bool is_for_checkpoint(int number) {
+  return number == SIGTERM && keeps_changes && holder == KERNEL(SYS_getpid);
+}
+
 static void hold(int number, siginfo_t *info, void *context) {
   if (holder == KERNEL(SYS_getpid)) {
     caught[number]++;
+    this_thread.was_disturbed |= is_for_checkpoint(number);
   } else {
     run(number, info, context);
   }
@@ -57,9 +67,11 @@ static int install(int number, const struct sigaction *action, struct sigaction 
     struct sigaction given = *action;
     /* A JVM installs handlers of its own as it starts, and later those of the program. */
     bool is_jvms = code_at(caller) == JVM_CODE && !(is_java_live && (is_programs() || was_held));
-    if (given.sa_handler != SIG_DFL && given.sa_handler != SIG_IGN && !is_jvms) {
+    if (given.sa_handler != SIG_IGN &&
+        (is_for_checkpoint(number) || (given.sa_handler != SIG_DFL && !is_jvms))) {
       wanted[number] = given;
       given.sa_sigaction = hold;
+      given.sa_flags |= is_for_checkpoint(number) ? SA_RESTART : 0;
       given.sa_flags = (int)((given.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
     }
     if (next_sigaction(number, &given, NULL) != 0) {
@@ -91,7 +103,17 @@ EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler) {
 }
 
 EXPORT void METHOD(holdSignals)(UNUSED JNIEnv *env, UNUSED jclass type, jboolean holds) {
+  struct sigaction now;
   holder = holds ? KERNEL(SYS_getpid) : 0;
+  if (is_for_checkpoint(SIGTERM) && install(SIGTERM, NULL, &now, NULL) == 0) {
+    install(SIGTERM, &now, NULL, NULL);
+  }
+}
+
+/* The SIGTERM that has led to a checkpoint was not meant for the job that goes on from it. */
+void renew_held_signals(void) {
+  holder = holder == 0 ? 0 : KERNEL(SYS_getpid);
+  caught[SIGTERM] = journal->is_replacement ? caught[SIGTERM] : 0;
 }
 
 EXPORT jint METHOD(countCaught)(UNUSED JNIEnv *env, UNUSED jclass type, jint number) {

@@ -38,13 +38,13 @@ static long open_journal(const char *paths) {
   return file >= 0 ? file : KERNEL(SYS_openat, AT_FDCWD, first, O_RDWR | O_CLOEXEC);
 }
 
-static void map_journal(const char *place) {
+void map_journal(const char *place, void *wanted) {
   char *path, complaint[256];
   long offset = strtol(place, &path, 10);
   long file = open_journal(path + (*path == ':'));
   long address = file < 0 ? file
-                          : KERNEL(SYS_mmap, NULL, sizeof *journal, PROT_READ | PROT_WRITE,
-                                   MAP_SHARED, file, offset);
+                          : KERNEL(SYS_mmap, wanted, sizeof *journal, PROT_READ | PROT_WRITE,
+                                   MAP_SHARED | (wanted == NULL ? 0 : MAP_FIXED), file, offset);
   if (address < 0) {
     snprintf(complaint, sizeof complaint, "hawser: %.64s cannot join its replica (error %ld)\n",
              program, -address);
@@ -56,13 +56,17 @@ static void map_journal(const char *place) {
   snprintf(variable, sizeof variable, JOURNAL_VARIABLE "%s", place);
 }
 
-static void prepare_journal(void) {
+void prepare_journal(void) {
   pthread_mutexattr_t attributes;
   pthread_mutexattr_init(&attributes);
   pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
   pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
   pthread_mutex_init(&journal->lock, &attributes);
-  KERNEL(SYS_getcwd, journal->start_folder, sizeof journal->start_folder);
+  for (int stream = 0; stream < 3; stream++) {
+    struct stat status = {0};
+    KERNEL(SYS_fstat, stream, &status);
+    journal->streams[stream] = (struct identity){status.st_dev, status.st_ino};
+  }
 }
 
 __attribute__((constructor)) static void start(int count, char **arguments, char **environment) {
@@ -76,13 +80,15 @@ __attribute__((constructor)) static void start(int count, char **arguments, char
   if (count > 0) {
     program = strrchr(arguments[0], '/') == NULL ? arguments[0] : strrchr(arguments[0], '/') + 1;
   }
-  map_journal(place);
+  map_journal(place, NULL);
   if (lineage == NULL) {
     prepare_journal();
+    KERNEL(SYS_getcwd, journal->start_folder, sizeof journal->start_folder);
   }
   start_process(lineage);
   patch_wrappers();
   is_twin = true;
+  keeps_changes = *journal->checkpoint_folder != '\0';
   if (lineage == NULL) {
     agree_on_first_pid();
     start_clocks();

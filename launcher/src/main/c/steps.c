@@ -137,6 +137,7 @@ static void check_divergence(const struct step *step, const struct wait *wait,
 }
 
 enum kind follow(struct step *step) {
+  begin_step();
   if (self.strand != this_thread.strand) {
     self = (__typeof__(self)){.strand = this_thread.strand};
   }
@@ -234,6 +235,8 @@ void go_alone(const char *format, ...) {
   va_start(values, format);
   vsnprintf(what, sizeof what, format, values);
   va_end(values);
+  bool was_in_step = this_thread.is_in_step;
+  begin_step();
   if (!leads()) {
     give_up("was given up, since replicas cannot share %s", what);
   } else if (journal->unshared_bytes == 0 && lock_journal()) {
@@ -246,4 +249,5 @@ void go_alone(const char *format, ...) {
     idle(&wait);
   }
   end_wait(&wait);
+  end_step(was_in_step);
 }

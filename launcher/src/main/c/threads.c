@@ -16,6 +16,7 @@ static void *run(void *given) {
   struct start start = *(struct start *)given;
   this_thread = start.thread;
   free(given);
+  avoid_former_ids();
   return start.routine(start.argument);
 }
 
@@ -30,7 +31,8 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
   if (start == NULL) {
     return EAGAIN;
   }
-  *start = (struct start){routine, argument, {.own_work = 1}};
+  *start = (struct start){
+      routine, argument, {.own_work = 1, .acts_for_program = this_thread.acts_for_program}};
   if (is_programs() && !is_runtime(routine)) {
     start->thread = (struct thread){.strand = mix(this_thread.strand, ++this_thread.children)};
   }

@@ -1,10 +1,12 @@
-/* The library that is preloaded into every process of a replicated rank. It makes the rank's twins
-   agree on what lies outside MPI: files, clocks and random numbers. See docs/side-effects.md.
+/* The library that is preloaded into every process of a rank that may have twins. It makes them
+   agree on what lies outside MPI: files, clocks and random numbers. See docs/side-effects.md. It
+   also takes images of the process, for which see copying.h.
 
    Without a journal in its environment it does nothing, and every wrapper passes its call on. */
 #ifndef HAWSER_TWIN_H
 #define HAWSER_TWIN_H
 #define _GNU_SOURCE
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -25,6 +27,14 @@ static inline uint64_t mix(uint64_t state, uint64_t value) {
 
 uint64_t hash_bytes(uint64_t state, const void *bytes, size_t size);
 
+static inline int64_t nanos_of(struct timespec time) {
+  return time.tv_sec * (int64_t)NANOS_PER_SECOND + time.tv_nsec;
+}
+
+static inline struct timespec timespec_of(int64_t nanos) {
+  return (struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+}
+
 static inline bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
@@ -38,7 +48,14 @@ long kernel_call(long number, long a, long b, long c, long d, long e, long f);
 #define KERNEL(...) KERNEL_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 
 /* This host's clock in nanoseconds, or -errno. */
+int64_t host_clock(clockid_t clock);
+
+/* The same, plus its `boot_shift`: in a copy, it goes on from the original's. */
 int64_t kernel_clock(clockid_t clock);
+int64_t boot_shift(clockid_t clock);
+
+/* How many copies lie between the process that was started and this one. */
+extern _Atomic uint32_t copies_made;
 
 /* threads.c */
 
@@ -53,6 +70,15 @@ struct thread {
   bool is_main;
   /* A main thread that has called MPI_Init. */
   bool calls_mpi;
+  /* Its own work is an action of the program's, such as MPI-IO. Threads that it starts share this.
+   */
+  bool acts_for_program;
+  /* Between begin_step and end_step. */
+  bool is_in_step;
+  /* It has read from standard input, and has yet to count the bytes. */
+  bool is_reading_input;
+  /* Nothing but the taking of an image has made a system call fail with EINTR. */
+  bool was_disturbed;
 };
 extern THREAD_LOCAL struct thread this_thread;
 
@@ -77,6 +103,27 @@ _Atomic int64_t *clock_offsets(void);
 
 /* Whether the caller is a new process that still shares its parent's memory. */
 bool is_vfork_child(void);
+
+/* halting.c */
+
+/* Waits while the process is halted for a cut. Until `end_step`, no image is taken. It may be
+   called again in between. */
+void begin_step(void);
+/* Does nothing if the thread `was_in_step` before its caller began one. */
+void end_step(bool was_in_step);
+
+/* Whether a call that has failed with that error is to be made again, since only an image caused
+ * it. */
+static inline bool was_disturbed(int error) {
+  bool is_due = error == EINTR && this_thread.was_disturbed;
+  this_thread.was_disturbed = false;
+  return is_due;
+}
+
+/* renumbered.c */
+
+/* As a thread begins. */
+void avoid_former_ids(void);
 
 /* readings.c */
 

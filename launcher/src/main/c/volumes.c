@@ -75,7 +75,10 @@ static bool answer_probe(const struct step *step, const struct name *name, const
             "given up",
             name->absolute);
   }
-  if (made != -EEXIST) {
+  if (made != -EEXIST && journal->is_replacement) {
+    give_up("was given up, since its host does not share the file system of %s with its twin's",
+            name->absolute);
+  } else if (made != -EEXIST) {
     add(journal->mirrored, step->note.volume);
     journal->split_kinds |= step->note.size | kind_at(probe);
   }
@@ -158,8 +161,11 @@ void check_fresh(const struct step *step) {
   }
 }
 
-bool has_cache_of_its_own(int descriptor) {
+bool is_networked(int descriptor) {
   struct statfs system;
-  return journal->has_remote_twin && KERNEL(SYS_fstatfs, descriptor, &system) == 0 &&
-         kind_of(&system) == NETWORKED;
+  return KERNEL(SYS_fstatfs, descriptor, &system) == 0 && kind_of(&system) == NETWORKED;
+}
+
+bool has_cache_of_its_own(int descriptor) {
+  return journal->has_remote_twin && is_networked(descriptor);
 }

@@ -148,10 +148,9 @@ WRAPPER(posix_fallocate, -allocate(a, b, c))
 
 /* Its seventh argument is the only one on the stack. */
 static long own_syscall(long number, ARGUMENTS) {
-  struct timespec room;
   if (number == SYS_futex && (b & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET && d != 0) {
     clockid_t clock = b & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-    d = (long)host_deadline(CALLER, clock, (const struct timespec *)d, &room);
+    d = (long)host_deadline(CALLER, clock, (const struct timespec *)d);
   }
   return with_errno(route(CALL(number, a, b, c, d, e, f)));
 }

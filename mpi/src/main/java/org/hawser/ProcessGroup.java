@@ -317,6 +317,16 @@ public final class ProcessGroup implements AutoCloseable {
     return group.shrink(HawserRuntime.checkCount(count, "count"));
   }
 
+  /** Returns how many lost replicas have been replaced so far. */
+  public int replacements() {
+    return group.replacements();
+  }
+
+  /** Returns how many {@linkplain Builder#checkpoint checkpoints} the group has taken so far. */
+  public int checkpoints() {
+    return group.checkpoints();
+  }
+
   /** Returns how often a rank has been {@linkplain Builder#restartUpTo restarted}. */
   public int restarts(int rank) {
     return group.restarts(checkRank(rank));
@@ -431,6 +441,35 @@ public final class ProcessGroup implements AutoCloseable {
     public Builder checkTwins(boolean checks) {
       requireMpi("twins");
       job.checksTwins = checks;
+      return this;
+    }
+
+    /**
+     * Sets whether a lost replica is replaced by a copy of its twin, as it is by default.
+     *
+     * @throws UnsupportedOperationException for a plain group
+     */
+    public Builder replace(boolean replaces) {
+      requireMpi("twins");
+      job.replaces = replaces;
+      return this;
+    }
+
+    /**
+     * Keeps checkpoints in {@code directory}, one every {@code interval}. The group goes back to
+     * the latest when a rank loses its last replica, and begins with it if the directory holds an
+     * unfinished run of the same programs.
+     *
+     * @throws IllegalArgumentException unless the interval is positive
+     * @throws UnsupportedOperationException for a plain group
+     */
+    public Builder checkpoint(Path directory, Duration interval) {
+      requireMpi("checkpoints");
+      if (!interval.isPositive()) {
+        throw new IllegalArgumentException("checkpoints need a positive interval, not " + interval);
+      }
+      job.checkpointFolder = directory.toAbsolutePath();
+      job.checkpointInterval = interval;
       return this;
     }
 

@@ -63,9 +63,15 @@ public final class DeadlockWatch {
 
   /** Call once for each process that leaves the job. */
   public void onProcessLeft() {
-    processesLeft++;
+    startOver(processesLeft + 1);
+  }
+
+  /** What was seen so far no longer counts. {@code absent} processes are not in the job. */
+  public void startOver(int absent) {
+    processesLeft = absent;
     stalled.clear();
     current = null;
+    lastRound = List.of();
   }
 
   private void judge(SnapshotRound taken) {

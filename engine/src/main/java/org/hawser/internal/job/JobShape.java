@@ -12,9 +12,16 @@ public final class JobShape {
 
   private final int[] replicasByRank;
   private final int processLimit;
+  private final boolean isResumable;
 
   /** Makes the shape in which rank {@code r} has {@code replicasByRank[r]} replicas. */
   public JobShape(int[] replicasByRank) {
+    this(replicasByRank, false);
+  }
+
+  /** A job that {@code isResumable} may go on from a checkpoint, with other numbers of replicas. */
+  public JobShape(int[] replicasByRank, boolean isResumable) {
+    this.isResumable = isResumable;
     long most = 0;
     for (int replicas : replicasByRank) {
       if (replicas < 1) {
@@ -48,6 +55,20 @@ public final class JobShape {
   /** Whether any rank has more than one replica. */
   public boolean isReplicated() {
     return processLimit > ranks();
+  }
+
+  public boolean isResumable() {
+    return isResumable;
+  }
+
+  /** Whether the rank has twins, or may get them when it is resumed. It then runs as if it had. */
+  public boolean mayHaveTwins(int rank) {
+    return isResumable || replicas(rank) > 1;
+  }
+
+  /** Whether any rank {@linkplain #mayHaveTwins may have twins}. */
+  public boolean isProtected() {
+    return isResumable || isReplicated();
   }
 
   /** Every process number is below this. */

@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.hawser.internal.inspect.CallExcerpt;
 import org.hawser.internal.inspect.DeadlockWatch;
 import org.hawser.internal.inspect.DivergenceNotice;
 import org.hawser.internal.inspect.DivergenceSearch;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Applied;
 import org.hawser.internal.wire.ControlMessage.Diverged;
@@ -16,11 +18,13 @@ import org.hawser.internal.wire.ControlMessage.Exiting;
 import org.hawser.internal.wire.ControlMessage.Finished;
 import org.hawser.internal.wire.ControlMessage.Inspect;
 import org.hawser.internal.wire.ControlMessage.Inspected;
+import org.hawser.internal.wire.ControlMessage.Leaving;
 import org.hawser.internal.wire.ControlMessage.LongWait;
 import org.hawser.internal.wire.ControlMessage.Quiesce;
 import org.hawser.internal.wire.ControlMessage.Quiet;
 import org.hawser.internal.wire.ControlMessage.Recall;
 import org.hawser.internal.wire.ControlMessage.Recalled;
+import org.hawser.internal.wire.ControlMessage.Rejoin;
 import org.hawser.internal.wire.ControlMessage.Release;
 import org.hawser.internal.wire.ControlMessage.Retire;
 import org.hawser.internal.wire.ControlMessage.Serve;
@@ -54,9 +58,9 @@ public final class Coordinator {
   }
 
   private final JobShape shape;
-  private final Membership membership;
+
   private final Effects effects;
-  private final AddressTable addresses;
+
   private final MachineTable machines;
   private final DeadlockWatch deadlocks;
   private final int[] processes;
@@ -66,12 +70,17 @@ public final class Coordinator {
   private final @Nullable Exiting[] exits;
   private final List<Verdict> verdicts = new ArrayList<>();
   private final List<Verdict> retiring = new ArrayList<>();
+  private Membership membership;
+  private AddressTable addresses;
+  private @Nullable Rejoin viewsStart;
+  private @Nullable CutRound cut;
+  private int cuts;
   private @Nullable DivergenceSearch search;
   private boolean mustAllServe;
 
   public Coordinator(JobShape shape, Effects effects) {
     this.shape = shape;
-    this.membership = new Membership(shape);
+    this.membership = new Membership(JobView.first(shape));
     this.effects = effects;
     this.addresses = new AddressTable(shape, effects);
     this.machines = new MachineTable(shape, effects);
@@ -84,6 +93,74 @@ public final class Coordinator {
     for (int process : processes) {
       stages[process] = Stage.STARTING;
     }
+  }
+
+  public JobView view() {
+    return membership.view();
+  }
+
+  /** {@link Membership#NOBODY} if the rank has no process left. */
+  public int leaderOf(int rank) {
+    return membership.leaderOf(rank);
+  }
+
+  /** Whether every rank is there, and no process is on its way in or out. */
+  public boolean mayCut() {
+    for (int process : processes) {
+      boolean isAtWork = stages[process] == Stage.RUNNING || stages[process] == Stage.FINISHED;
+      if (isLive(process)
+          ? !isAtWork || exits[process] != null || verdictsApplied[process] < verdicts.size()
+          : !hasLiveTwin(process)) {
+        return false;
+      }
+    }
+    return !isCutting() && search == null && retiring.isEmpty();
+  }
+
+  /** Only if it {@link #mayCut}. The {@code originals} are the leaders to be copied. */
+  public CutRound beginCut(BitSet originals) {
+    assert mayCut() && !originals.isEmpty();
+    BitSet members = new BitSet();
+    Arrays.stream(processes).filter(this::isLive).forEach(members::set);
+    deadlocks.startOver(processes.length - members.cardinality());
+    cut = new CutRound(++cuts, members, originals, effects);
+    return cut;
+  }
+
+  /** Unless the cut is past return. */
+  public void callOffCut() {
+    if (cut != null && !cut.isPastReturn()) {
+      cut.callOff();
+      advance();
+    }
+  }
+
+  private boolean isCutting() {
+    return cut != null && cut.stage() != CutRound.Stage.CALLED_OFF;
+  }
+
+  /** The view that would follow the cut. */
+  public JobView nextView(Map<Integer, Integer> originByCopy) {
+    return view().next(this::isLive, originByCopy);
+  }
+
+  /** Ends a cut whose links are unplugged, or begins a job that is resumed. */
+  public void beginNextView(Rejoin start) {
+    assert cut == null || cut.stage() == CutRound.Stage.UNPLUGGED;
+    cut = null;
+    viewsStart = start;
+    membership = new Membership(start.view());
+    addresses = new AddressTable(shape, effects);
+    verdicts.clear();
+    Arrays.fill(verdictsApplied, 0);
+    deadlocks.startOver((int) Arrays.stream(processes).filter(each -> !isLive(each)).count());
+    start.view().copies().stream()
+        .forEach(copy -> {
+          stages[copy] = Stage.STARTING;
+          exits[copy] = null;
+        });
+    tellAll(start);
+    advance();
   }
 
   public boolean isLive(int process) {
@@ -109,6 +186,9 @@ public final class Coordinator {
   public void join(int process) {
     assert stages[process] == Stage.STARTING : "a process joins once";
     stages[process] = Stage.RUNNING;
+    if (viewsStart != null) {
+      effects.send(process, viewsStart);
+    }
     for (Verdict verdict : verdicts) {
       effects.send(process, verdict);
     }
@@ -144,6 +224,10 @@ public final class Coordinator {
       case Finished finished -> finish(process, finished.digest());
       case Quiet _ -> reach(process, Stage.QUIET);
       case Retire _ -> onRetire(process);
+      case Leaving _ when cut != null -> {
+        cut.onMessage(process, message);
+        advance();
+      }
       case Serve _ -> haveAllServe();
       case LongWait _ -> deadlocks.onLongWait(process);
       case Exiting exiting -> onExiting(process, exiting);
@@ -153,6 +237,9 @@ public final class Coordinator {
           search.onSnapshot(process, answer.snapshot());
       case Inspected answer -> deadlocks.onSnapshot(process, answer.round(), answer.snapshot());
       default -> {
+        if (cut != null) {
+          cut.onMessage(process, message);
+        }
         addresses.onMessage(process, message);
         machines.onMessage(process, message);
       }
@@ -209,6 +296,7 @@ public final class Coordinator {
     if (notice.rank() < 0 || notice.rank() >= shape.ranks()) {
       effects.fail("a process complained of rank " + notice.rank() + ", which there is not");
     } else if (search == null) {
+      callOffCut();
       search = new DivergenceSearch(shape, new WatchedJob(), notice);
       search.open();
     } else {
@@ -247,9 +335,15 @@ public final class Coordinator {
     if (!hasLiveTwin(gone)) {
       machines.onLeft(shape.rankOf(gone));
     }
+    if (cut != null) {
+      cut.onLeft(gone);
+    }
     Verdict verdict = new Verdict(verdicts.size() + 1, gone, isRetiring);
-    verdicts.add(verdict);
-    tellAll(verdict);
+    // Otherwise the next view tells of it.
+    if (!isCutting()) {
+      verdicts.add(verdict);
+      tellAll(verdict);
+    }
     return verdict;
   }
 
@@ -265,7 +359,7 @@ public final class Coordinator {
   }
 
   private void advance() {
-    if (search != null) {
+    if (search != null || isCutting()) {
       return;
     }
     while (!retiring.isEmpty() && allHaveApplied(retiring.getFirst())) {
@@ -307,7 +401,7 @@ public final class Coordinator {
           atWork.set(process);
         }
       }
-      return retiring.isEmpty() && search == null ? atWork : new BitSet();
+      return retiring.isEmpty() && search == null && !isCutting() ? atWork : new BitSet();
     }
 
     @Override

@@ -109,7 +109,7 @@ final class AddressBook implements PeerDirectory {
   public Routing routing() throws IOException {
     for (int cluster : wiring.clusterByProcess()) {
       if (cluster != 0) {
-        ClusterKeys keys = ClusterKeys.decode(System.getenv(ClusterKeys.VARIABLE));
+        ClusterKeys keys = ClusterKeys.decode(ProcessImages.variable(ClusterKeys.VARIABLE));
         return new Routing(
             self.process(), wiring.clusterByProcess(), wiring.privateProcesses(), keys);
       }

@@ -19,8 +19,11 @@ final class Backoff {
   private static final long LONG_WAIT_NANOS = 1_000_000_000;
 
   private final long epochNanos = System.nanoTime() - 1;
-  private final boolean isOversubscribed;
+
   private final CoreSharing coreSharing = new CoreSharing();
+
+  /** It changes only at a cut, and a wait may see that late. */
+  boolean isOversubscribed;
 
   /** Runs on a thread that has waited for a second, once a second. */
   volatile @Nullable Runnable onLongWait;

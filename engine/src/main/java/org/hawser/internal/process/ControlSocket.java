@@ -10,10 +10,16 @@ import org.hawser.internal.wire.ControlMessage;
 
 /** A process's connection to its launcher. Any thread may send, and one receives. */
 final class ControlSocket {
-  private final SocketChannel channel;
+  private volatile SocketChannel channel;
 
   ControlSocket(String path) throws IOException {
     this.channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
+  }
+
+  /** In a copy, whose old socket leads nowhere. */
+  synchronized void reconnect(String path) throws IOException {
+    close();
+    channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
   }
 
   synchronized void send(ControlMessage message) throws IOException {

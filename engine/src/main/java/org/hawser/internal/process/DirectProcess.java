@@ -48,7 +48,8 @@ final class DirectProcess extends AbstractRankProcess {
       jobSeed = rendezvous.seed();
       parts = new ProcessEngine(plan, rendezvous, this);
       parts.start();
-      FailureRing opened = needsRing ? new FailureRing(exchange, plan, parts.newListener()) : null;
+      FailureRing opened =
+          needsRing ? new FailureRing(exchange, plan, parts.links().newListener()) : null;
       rendezvous.complete();
       if (opened != null) {
         opened.connect(this::onEndOf);

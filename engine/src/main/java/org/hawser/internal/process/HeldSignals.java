@@ -2,7 +2,6 @@ package org.hawser.internal.process;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,7 @@ final class HeldSignals {
 
   private final ProgramPosition position;
   private final Consumer<ControlMessage> launcher;
-  private final Map<Integer, Integer> told = new HashMap<>();
+  private final Map<Integer, Integer> told = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> handled = new ConcurrentHashMap<>();
 
   HeldSignals(ProgramPosition position, Consumer<ControlMessage> launcher) {
@@ -42,6 +41,15 @@ final class HeldSignals {
         told.put(signal, count);
         launcher.accept(new ControlMessage.Caught(signal, count));
       }
+    }
+  }
+
+  /** In a copy: the library may have forgotten a signal. */
+  void recount() {
+    for (int signal : NAMES.keySet()) {
+      int count = TwinCalls.countCaught(signal);
+      told.computeIfPresent(signal, (_, before) -> Math.min(before, count));
+      handled.computeIfPresent(signal, (_, before) -> Math.min(before, count));
     }
   }
 

@@ -1,16 +1,22 @@
 package org.hawser.internal.process;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.recording.Recorder;
+import org.hawser.internal.replication.stream.EngineJournalCarrier;
+import org.hawser.internal.transport.tcp.Handshake;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Abort;
 import org.hawser.internal.wire.ControlMessage.CallMe;
@@ -28,6 +34,8 @@ import org.hawser.internal.wire.ControlMessage.Machines;
 import org.hawser.internal.wire.ControlMessage.Serve;
 import org.hawser.internal.wire.ControlMessage.Traffic;
 import org.hawser.internal.wire.ControlMessage.Welcome;
+import org.hawser.internal.wire.ImageOrder;
+import org.hawser.internal.wire.Wiring;
 import org.jspecify.annotations.Nullable;
 
 /** A process that {@code hawser run} started: the launcher hears of its end, and acts on it. */
@@ -35,7 +43,7 @@ final class LaunchedProcess extends AbstractRankProcess {
   private static final long ABORT_POLL_NANOS = 100_000_000;
 
   private final ControlSocket launcher;
-  private final Welcome job;
+
   private final LauncherRegistry registry = new LauncherRegistry(this::tell);
   private final ProcessEngine parts;
   private final Lifecycle lifecycle;
@@ -46,23 +54,22 @@ final class LaunchedProcess extends AbstractRankProcess {
   private final @Nullable Recorder recorder;
   private final Thread first = Thread.currentThread();
   private final Thread exitHook;
+  private final List<LinkCounts> earlierTraffic = new ArrayList<>();
+
+  /** A copy gets its own. */
+  private volatile Welcome job;
+
+  /** What a copy must say again. The socket's lock guards it. */
+  private ControlMessage.@Nullable Finished finished;
+
   private volatile boolean hasLeft;
   private volatile boolean isExiting;
+  private boolean isUnplugged;
 
   private LaunchedProcess(ControlSocket launcher, Welcome job, int self) throws IOException {
     this.launcher = launcher;
     this.job = job;
-    String secretInHex = System.getenv(ControlMessage.SECRET_VARIABLE);
-    byte[] secret = secretInHex == null ? null : HexFormat.of().parseHex(secretInHex);
-    ProcessEngine.Plan plan =
-        new ProcessEngine.Plan(
-            job.shape(),
-            self,
-            job.wiring(),
-            reachable(job.sharedMemory()),
-            secret,
-            job.checkTwins());
-    this.parts = new ProcessEngine(plan, registry, this);
+    this.parts = new ProcessEngine(planOf(job.wiring(), job.sharedMemory(), self), registry, this);
     this.lifecycle = new Lifecycle(parts.engine.control(), this::tell);
     this.redundant = job.redundant() ? new RedundantMode(job.shape(), self, lifecycle) : null;
     this.reporter =
@@ -85,15 +92,10 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   static LaunchedProcess join(String socketPath) throws IOException {
     int rank = numberIn(ControlMessage.RANK_VARIABLE);
-    int replica = numberIn(ControlMessage.REPLICA_VARIABLE);
     ControlSocket launcher = new ControlSocket(socketPath);
-    launcher.send(new Hello(rank, replica));
-    if (!(launcher.receive() instanceof Welcome job)) {
-      throw new ProtocolException("the launcher sent no welcome");
-    }
+    Welcome job = greet(launcher);
     try {
-      LaunchedProcess process =
-          new LaunchedProcess(launcher, job, job.shape().process(rank, replica));
+      LaunchedProcess process = new LaunchedProcess(launcher, job, selfIn(job.shape()));
       launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
       process.startThreads();
       return process;
@@ -111,6 +113,32 @@ final class LaunchedProcess extends AbstractRankProcess {
     }
   }
 
+  private static Welcome greet(ControlSocket launcher) throws IOException {
+    launcher.send(
+        new Hello(
+            numberIn(ControlMessage.RANK_VARIABLE), numberIn(ControlMessage.REPLICA_VARIABLE)));
+    if (launcher.receive() instanceof Welcome job) {
+      return job;
+    }
+    throw new ProtocolException("the launcher sent no welcome");
+  }
+
+  private static int selfIn(JobShape shape) throws IOException {
+    return shape.process(
+        numberIn(ControlMessage.RANK_VARIABLE), numberIn(ControlMessage.REPLICA_VARIABLE));
+  }
+
+  private ProcessEngine.Plan planOf(Wiring wiring, String sharedMemory, int self) {
+    String secretInHex = ProcessImages.variable(ControlMessage.SECRET_VARIABLE);
+    byte[] secret = secretInHex == null ? null : HexFormat.of().parseHex(secretInHex);
+    return new ProcessEngine.Plan(
+        job.shape(), self, wiring, reachable(sharedMemory), secret, job.checkTwins());
+  }
+
+  private static Path socketPath() {
+    return Path.of(requireNonNull(ProcessImages.variable(ControlMessage.SOCKET_VARIABLE)));
+  }
+
   /** A container may hide the first of the {@code paths}, or another user namespace the second. */
   private static String reachable(String paths) {
     List<String> all = List.of(paths.split("\n", -1));
@@ -119,7 +147,7 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   private static int numberIn(String variable) throws IOException {
     try {
-      return Integer.parseInt(System.getenv(variable));
+      return Integer.parseInt(ProcessImages.variable(variable));
     } catch (NumberFormatException e) {
       throw new IOException(variable + " is not a number: " + System.getenv(variable), e);
     }
@@ -153,9 +181,9 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   @Override
   public @Nullable Path jobDirectory() {
-    // Each host has a directory of its own.
-    return parts.isOnOneHost
-        ? Path.of(System.getenv(ControlMessage.SOCKET_VARIABLE)).getParent()
+    // Each host has a directory of its own, and a checkpoint holds none of them.
+    return parts.links().isOnOneHost && !job.shape().isResumable()
+        ? socketPath().getParent()
         : null;
   }
 
@@ -192,7 +220,8 @@ final class LaunchedProcess extends AbstractRankProcess {
     if (signals != null) {
       signals.release();
     }
-    List<LinkCounts> traffic = parts.traffic();
+    List<LinkCounts> traffic = new ArrayList<>(earlierTraffic);
+    traffic.addAll(parts.links().traffic());
     if (!traffic.isEmpty()) {
       tell(new Traffic(traffic));
     }
@@ -269,7 +298,13 @@ final class LaunchedProcess extends AbstractRankProcess {
           inspector.inspect(snapshot -> tell(new Inspected(round, snapshot)));
       case Clock question -> tell(new Clock(question.launcherNanos(), System.nanoTime()));
       case Flush _ -> flushRecords();
-      case CallMe(int process, long purpose) -> parts.tcp().callBack(process, purpose);
+      case CallMe(int process, long purpose) -> {
+        if (!isUnplugged) {
+          parts.links().tcp().callBack(process, purpose);
+        }
+      }
+      case ControlMessage.Unplug(ImageOrder order) -> unplug(order);
+      case ControlMessage.Rejoin next -> rejoin(next);
       case ControlMessage.Hold _ when signals != null -> signals.onHold();
       case ControlMessage.Deliver order when signals != null -> signals.onDeliver(order);
       case Serve _ -> parts.startProgressThread();
@@ -280,6 +315,102 @@ final class LaunchedProcess extends AbstractRankProcess {
         }
       }
     }
+  }
+
+  private void unplug(@Nullable ImageOrder order) {
+    isUnplugged = true;
+    try {
+      parts.unplug();
+    } catch (IOException e) {
+      throw fail("cannot close the links for a cut: " + e);
+    }
+    addTraffic(parts.links().traffic());
+    if (order == null) {
+      tell(new ControlMessage.Unplugged(null));
+    } else if (recorder == null) {
+      var _ = takeImage(order);
+    } else {
+      recorder.whileCopying(() -> takeImage(order));
+    }
+  }
+
+  /** One entry for each peer and route, however many views there are. */
+  private void addTraffic(List<LinkCounts> ofView) {
+    for (LinkCounts link : ofView) {
+      LinkCounts sum = link;
+      for (LinkCounts earlier : List.copyOf(earlierTraffic)) {
+        if (earlier.process() == link.process() && earlier.route() == link.route()) {
+          earlierTraffic.remove(earlier);
+          sum =
+              new LinkCounts(
+                  link.process(),
+                  link.route(),
+                  link.bytesSent() + earlier.bytesSent(),
+                  link.bytesSaved() + earlier.bytesSaved());
+        }
+      }
+      earlierTraffic.add(sum);
+    }
+  }
+
+  /** Returns whether this is a copy. No other thread is in the middle of a message meanwhile. */
+  private boolean takeImage(ImageOrder order) {
+    boolean isForFile = order.purpose() == ImageOrder.Purpose.CHECKPOINT;
+    synchronized (launcher) {
+      ProcessImages.TakenImage taken =
+          ProcessImages.take(
+              order,
+              isForFile ? order.name() : socketPath().resolveSibling(order.name()).toString());
+      if (taken == null) {
+        greetAsCopy();
+        return true;
+      }
+      tell(new ControlMessage.Unplugged(taken.report()));
+      if (taken.writer() != 0) {
+        int copies = ProcessImages.copiesMade();
+        startDaemon(
+            "hawser-image",
+            () ->
+                ProcessImages.awaitWriter(
+                    taken.writer(),
+                    copies,
+                    failure -> tell(new ControlMessage.Written(order.name(), failure))));
+      }
+      return false;
+    }
+  }
+
+  private void greetAsCopy() {
+    earlierTraffic.clear();
+    if (signals != null) {
+      signals.recount();
+    }
+    try {
+      launcher.reconnect(socketPath().toString());
+      job = greet(launcher);
+      Handshake.reseed(job.seed() ^ System.nanoTime() ^ (long) selfIn(job.shape()) << 48);
+    } catch (IOException e) {
+      onLauncherLost();
+    }
+    tell(new Machine(OwnMachine.REPRESENTATION.word()));
+    if (finished != null) {
+      tell(finished);
+    }
+  }
+
+  private void rejoin(ControlMessage.Rejoin next) {
+    registry.onView();
+    EngineJournalCarrier journal = parts.engine.control().journal();
+    if (journal != null) {
+      journal.keepChangesUnder(next.undoEpoch());
+    }
+    try {
+      parts.rejoin(next.view(), planOf(next.wiring(), next.sharedMemory(), selfIn(job.shape())));
+    } catch (IOException e) {
+      throw fail("cannot open the links after a cut: " + e);
+    }
+    isUnplugged = false;
+    tell(new ControlMessage.Rejoined());
   }
 
   private void beat() {
@@ -298,7 +429,10 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   private void tell(ControlMessage message) {
     try {
-      launcher.send(message);
+      synchronized (launcher) {
+        finished = message instanceof ControlMessage.Finished last ? last : finished;
+        launcher.send(message);
+      }
     } catch (IOException e) {
       onLauncherLost();
     }

@@ -31,6 +31,12 @@ final class LauncherRegistry implements Registry {
     notifyAll();
   }
 
+  /** A view begins, in which all listen elsewhere, and perhaps under another launcher. */
+  synchronized void onView() {
+    endpoints.clear();
+    notifyAll();
+  }
+
   synchronized void onMachines(Machines run) {
     machines.put(run.first(), run);
     notifyAll();
@@ -40,10 +46,8 @@ final class LauncherRegistry implements Registry {
   public synchronized int machineWordOf(int rank) {
     boolean isInterrupted = false;
     Machines run = runOf(rank);
-    if (run == null) {
-      launcher.accept(new WhichMachine(rank));
-    }
     for (; run == null; run = runOf(rank)) {
+      launcher.accept(new WhichMachine(rank));
       try {
         wait();
       } catch (InterruptedException e) {

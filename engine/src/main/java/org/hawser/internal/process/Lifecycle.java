@@ -1,6 +1,7 @@
 package org.hawser.internal.process;
 
 import java.util.function.Consumer;
+import org.hawser.internal.core.match.Cut;
 import org.hawser.internal.core.match.EngineControl;
 import org.hawser.internal.replication.stream.FrameCounts;
 import org.hawser.internal.wire.ControlMessage;
@@ -32,6 +33,9 @@ public final class Lifecycle {
     switch (message) {
       case Verdict(int number, int process, boolean isRetiring) ->
           engine.submitVerdict(process, isRetiring, () -> launcher.accept(new Applied(number)));
+      case ControlMessage.Halt(int cut) -> engine.cut().halt(new CutReporter(cut));
+      case ControlMessage.Drain(int cut) -> engine.cut().drain(new CutReporter(cut));
+      case ControlMessage.GoOn _ -> engine.cut().goOn();
       case Quiesce _ -> mustQuiesce = true;
       case Release _ -> isReleased = true;
       default -> {}
@@ -76,5 +80,28 @@ public final class Lifecycle {
     engine.serveUntil(() -> isReleased);
     FrameCounts frames = engine.drain();
     launcher.accept(new Report(frames.sent(), frames.received()));
+  }
+
+  private final class CutReporter implements Cut.Listener {
+    private final int cut;
+
+    CutReporter(int cut) {
+      this.cut = cut;
+    }
+
+    @Override
+    public void onHalted() {
+      launcher.accept(new ControlMessage.Halted(cut));
+    }
+
+    @Override
+    public void onDrained(long frameBalance) {
+      launcher.accept(new ControlMessage.Drained(cut, frameBalance));
+    }
+
+    @Override
+    public void onLeaving() {
+      launcher.accept(new ControlMessage.Leaving(cut));
+    }
   }
 }

@@ -8,13 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives an engine real time and real threads. */
 final class SystemEngineHost implements EngineHost {
-  private final Backoff backoff;
+  private final Backoff backoff = new Backoff(false);
   private final FailureHandler failures;
   private volatile @Nullable ProgressThread progressThread;
 
-  SystemEngineHost(boolean isOversubscribed, FailureHandler failures) {
-    this.backoff = new Backoff(isOversubscribed);
+  SystemEngineHost(FailureHandler failures) {
     this.failures = failures;
+  }
+
+  void setOversubscribed(boolean is) {
+    backoff.isOversubscribed = is;
   }
 
   void onLongWait(Runnable listener) {

@@ -27,28 +27,28 @@ final class TcpGateway implements Gateway {
 
   @Override
   public long jobOf(int engineRank) {
-    return process.addressBook().nameOf(engineRank).job();
+    return process.links().addressBook().nameOf(engineRank).job();
   }
 
   @Override
   public int rankInJob(int engineRank) {
-    return process.addressBook().nameOf(engineRank).process();
+    return process.links().addressBook().nameOf(engineRank).process();
   }
 
   @Override
   public byte[] address() {
     try {
-      process.addressBook().welcomeGuests();
+      process.links().addressBook().welcomeGuests();
     } catch (IOException e) {
       throw new MpiError(ErrorClass.OTHER, "cannot read or make the user's key: " + e, e);
     }
-    return Arrays.copyOf(process.tcp().endpoint().encode(), ADDRESS_BYTES);
+    return Arrays.copyOf(process.links().tcp().endpoint().encode(), ADDRESS_BYTES);
   }
 
   @Override
   public int admit(byte[] address) {
     try {
-      return process.addressBook().admit(Endpoint.decode(ByteBuffer.wrap(address)));
+      return process.links().addressBook().admit(Endpoint.decode(ByteBuffer.wrap(address)));
     } catch (IOException e) {
       throw new MpiError(ErrorClass.PORT, "a wrong address: " + e.getMessage(), e);
     }
@@ -56,13 +56,14 @@ final class TcpGateway implements Gateway {
 
   @Override
   public void setPortOpen(long key, boolean isOpen) {
-    process.addressBook().setPortOpen(key, isOpen);
+    process.links().addressBook().setPortOpen(key, isOpen);
   }
 
   @Override
   public void checkPort(byte[] address, long key) {
     try {
       if (!process
+          .links()
           .tcp()
           .hasPort(Endpoint.decode(ByteBuffer.wrap(address)), key, PORT_PATIENCE_MILLIS)) {
         throw new MpiError(ErrorClass.PORT, "the port is closed");

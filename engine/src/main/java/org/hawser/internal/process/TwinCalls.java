@@ -47,5 +47,11 @@ final class TwinCalls implements EngineJournalCarrier.Library {
   public native void wake();
 
   @Override
+  public native boolean halt();
+
+  @Override
+  public native void goOn();
+
+  @Override
   public native void runAsOwnWork(Runnable work);
 }

@@ -20,7 +20,7 @@ final class WiredLocations implements RankLocations {
   /** Twins lie in different clusters, and must all take the same steps. */
   @Override
   public int clusterOf(int engineRank) {
-    return plan.shape().isReplicated() || isGuest(engineRank)
+    return plan.shape().isProtected() || isGuest(engineRank)
         ? ANYWHERE
         : plan.wiring().clusterByProcess()[engineRank];
   }

@@ -62,6 +62,12 @@ public final class Events {
     this.limit = limit;
   }
 
+  /** For a reader that has had none of the chunks so far. Those still count towards the limit. */
+  void startOver() {
+    var _ = take();
+    latest = 0;
+  }
+
   boolean isFull() {
     return count == limit;
   }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.inspect.PendingMessage;
@@ -148,6 +149,19 @@ public final class Recorder implements MessageTap {
 
   private synchronized boolean isFinalized() {
     return isFinalized;
+  }
+
+  /** Runs what may copy the process, and says whether it is the copy. That starts a record anew. */
+  public void whileCopying(BooleanSupplier copying) {
+    synchronized (sending) {
+      synchronized (this) {
+        if (copying.getAsBoolean()) {
+          events.startOver();
+          communicators.clear();
+          channels = new LongMap<>();
+        }
+      }
+    }
   }
 
   /** Sends what is new. Other threads go on recording meanwhile. */

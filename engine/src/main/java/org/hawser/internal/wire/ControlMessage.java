@@ -5,7 +5,9 @@ import org.hawser.internal.inspect.CallExcerpt;
 import org.hawser.internal.inspect.DivergenceNotice;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.job.LinkCounts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message between a process and its launcher. An orderly life is:
@@ -149,6 +151,43 @@ public sealed interface ControlMessage {
 
   /** The last message of a process: its frames by the process number of the other end. */
   record Report(long[] framesSent, long[] framesReceived) implements ControlMessage {}
+
+  /** To a leader that is to be copied: stop the program's use of MPI, files and clocks. */
+  record Halt(int cut) implements ControlMessage {}
+
+  record Halted(int cut) implements ControlMessage {}
+
+  /** To all: keep the program out of MPI, and let the links fall quiet. */
+  record Drain(int cut) implements ControlMessage {}
+
+  /** Once the latest balances of all add up to 0, no frame is on its way, and none will be. */
+  record Drained(int cut, long frameBalance) implements ControlMessage {}
+
+  /** The sender is on its way out, so the cut cannot be made. */
+  record Leaving(int cut) implements ControlMessage {}
+
+  /** The cut is called off. */
+  record GoOn() implements ControlMessage {}
+
+  /** To all: close the links, and take an image if there is an order for one. */
+  record Unplug(@Nullable ImageOrder order) implements ControlMessage {}
+
+  /** {@code image} is null if none was ordered. */
+  record Unplugged(@Nullable ImageReport image) implements ControlMessage {}
+
+  /**
+   * Go on in the next view. A copy gets this after its {@link Welcome}.
+   *
+   * @param sharedMemory as in {@link Welcome}; each host fills in its own
+   * @param undoEpoch under which the program's changes to files are kept from now on
+   */
+  record Rejoin(JobView view, Wiring wiring, String sharedMemory, int undoEpoch)
+      implements ControlMessage {}
+
+  record Rejoined() implements ControlMessage {}
+
+  /** A checkpoint's image is on disk, unless there is a {@code failure}. */
+  record Written(String name, String failure) implements ControlMessage {}
 
   /** The sender takes TCP connections at this encoded endpoint. */
   record Listening(byte[] endpoint) implements ControlMessage {}

@@ -122,7 +122,7 @@ public final class FieldReader {
   }
 
   public JobShape readShape() throws ProtocolException {
-    return new JobShape(readInts());
+    return new JobShape(readInts(), readBoolean());
   }
 
   private ByteBuffer holding(int bytes) throws ProtocolException {

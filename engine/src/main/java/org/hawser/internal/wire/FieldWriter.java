@@ -95,6 +95,7 @@ public final class FieldWriter {
     for (int rank = 0; rank < shape.ranks(); rank++) {
       writeInt(shape.replicas(rank));
     }
+    writeBoolean(shape.isResumable());
   }
 
   private ByteBuffer roomFor(int bytes) {

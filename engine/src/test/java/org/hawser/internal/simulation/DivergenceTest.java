@@ -128,7 +128,7 @@ class DivergenceTest {
               player.end(receiverFinalizes);
               return;
             }
-            // The others are silent until replica 0 is dead, or else its checkpoints would tell.
+            // The others are silent until replica 0 is dead, or else its digests would tell.
             if (player.replica == 0) {
               player.crashWhen(() -> isTaken[0]);
             } else {

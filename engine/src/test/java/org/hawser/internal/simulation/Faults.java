@@ -1,8 +1,11 @@
 package org.hawser.internal.simulation;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
-/** Crashes, false suspicions and stops. One replica of each rank is spared. */
+/**
+ * Crashes, false suspicions and stops. One replica of each rank is spared, or with cuts the last.
+ */
 final class Faults {
   private final Simulation simulation;
   private final Timeline timeline;
@@ -43,7 +46,17 @@ final class Faults {
     }
   }
 
-  private void strike() {
+  void onReplaced(int process) {
+    isStruck[process] = false;
+  }
+
+  private boolean hasHeir(int process) {
+    return Arrays.stream(simulation.coordinator.view().chainOf(simulation.shape.rankOf(process)))
+        .anyMatch(
+            twin -> twin != process && !isStruck[twin] && simulation.coordinator.isLive(twin));
+  }
+
+  void strike() {
     int[] ids = simulation.shape.processes();
     SimulatedProcess target = simulation.processes[ids[random.nextInt(ids.length)]];
     int kind = random.nextInt(4);
@@ -51,7 +64,9 @@ final class Faults {
       target.stopFor(timeline.delay(300));
       return;
     }
-    if (sparedByRank[simulation.shape.rankOf(target.id)] == target.id) {
+    if (simulation.cuts == null
+        ? sparedByRank[simulation.shape.rankOf(target.id)] == target.id
+        : !hasHeir(target.id)) {
       return;
     }
     isStruck[target.id] = true;

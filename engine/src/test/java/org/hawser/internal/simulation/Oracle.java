@@ -35,12 +35,18 @@ final class Oracle {
     }
   }
 
-  /** Prints as the launcher does: by line number, from a rank's highest live replica. */
+  /** Goes on from a checkpoint of that run. */
+  void inherit(Oracle earlier) {
+    readAt.putAll(earlier.readAt);
+  }
+
+  /** Prints as the launcher does: by line number, from a rank's most junior live replica. */
   void onOutput(int process) {
     int rank = shape.rankOf(process);
-    for (int replica = shape.replicas(rank) - 1; replica >= 0; replica--) {
-      if (simulation.coordinator.isLive(shape.process(rank, replica))) {
-        if (replica == shape.replicaOf(process)) {
+    int[] chain = simulation.coordinator.view().chainOf(rank);
+    for (int place = chain.length - 1; place >= 0; place--) {
+      if (simulation.coordinator.isLive(chain[place])) {
+        if (chain[place] == process) {
           List<Long> lines = simulation.processes[process].player.observations;
           List<Long> printed = printedByRank.get(rank);
           printed.addAll(lines.subList(Math.min(printed.size(), lines.size()), lines.size()));

@@ -51,8 +51,8 @@ final class Player {
   final List<Posted> posted = new ArrayList<>();
   long lastReadingAt;
   String position = "start";
+  Simulation simulation;
 
-  private final Simulation simulation;
   private final SimulatedProcess process;
   private long digest;
 

@@ -59,7 +59,7 @@ class ScaleTest {
 
     int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
     // Besides its message, a step may cost an acknowledgement. With replicas those go to each
-    // twin of the sender, on arrival and on receipt, and twins exchange checkpoints.
+    // twin of the sender, on arrival and on receipt, and twins exchange digests.
     long perStep = replicas == 1 ? 2 : 4L * replicas;
     assertThat(barrier.getMax()).isBetween(1L, perStep * doublings);
     assertThat(allreduce.getMax()).isBetween(1L, perStep * doublings);

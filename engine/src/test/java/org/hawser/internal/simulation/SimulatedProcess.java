@@ -15,13 +15,15 @@ import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Inspect;
 import org.hawser.internal.wire.ControlMessage.Inspected;
 import org.hawser.internal.wire.ControlMessage.LongWait;
+import org.hawser.internal.wire.ImageOrder;
+import org.hawser.internal.wire.ImageReport;
 
 /** A real engine and its program, with simulated time in place of threads and sleep. */
 final class SimulatedProcess implements EngineHost {
   private static final long WAITED = -1;
   private static final long DAY = 86_400_000_000_000L;
 
-  final int id;
+  int id;
 
   /** Null until the process has started. */
   Player player;
@@ -35,8 +37,8 @@ final class SimulatedProcess implements EngineHost {
   /** It has stopped for a divergence, and only answers the launcher. */
   private boolean isHalted;
 
-  private final Simulation simulation;
-  private final Timeline timeline;
+  private Simulation simulation;
+  private Timeline timeline;
   private final Coroutine coroutine;
   private final int usualPause;
   private final long bootNanos;
@@ -47,6 +49,9 @@ final class SimulatedProcess implements EngineHost {
   private long stoppedUntil;
   private long toLauncherAt;
   private long fromLauncherAt;
+
+  /** What a copy of this process must say again. */
+  private ControlMessage finished;
 
   SimulatedProcess(Simulation simulation, int id, Consumer<Player> program) {
     this.simulation = simulation;
@@ -70,7 +75,7 @@ final class SimulatedProcess implements EngineHost {
     lifecycle = new Lifecycle(engine.control(), this::tellLauncher);
     reporter = new TwinReporter(engine.control(), this::tellLauncher, this::awaitKill);
     player = new Player(simulation, this, engine, lifecycle);
-    if (simulation.shape.isReplicated()) {
+    if (simulation.shape.isProtected()) {
       engine.control().expectTicks();
     }
     if (simulation.joinsAtOnce) {
@@ -78,12 +83,55 @@ final class SimulatedProcess implements EngineHost {
     } else {
       sendToLauncher(() -> simulation.onJoined(id));
     }
-    if (simulation.shape.isReplicated() || simulation.isWatched) {
+    if (simulation.shape.isProtected() || simulation.isWatched) {
       timeline.after(1, this::tick);
     }
     program.accept(player);
     isGone = true;
     sendWhenQuiet(() -> simulation.onExit(id));
+  }
+
+  /** Moves from the run that it has had so far to another, as a copy that is slow to start. */
+  void becomeCopy(Simulation other, int process) {
+    simulation = other;
+    timeline = other.timeline;
+    id = process;
+    player.simulation = other;
+    isWaiting = false;
+    toLauncherAt = 0;
+    fromLauncherAt = 0;
+    stoppedUntil = timeline.now() + timeline.delay(300);
+    timeline.at(
+        stoppedUntil,
+        () -> {
+          if (!isGone) {
+            sendToLauncher(() -> simulation.onJoined(id));
+            if (finished != null) {
+              tellLauncher(finished);
+            }
+            resume();
+            tick();
+          }
+        });
+  }
+
+  private void onMessage(ControlMessage message) {
+    switch (message) {
+      case Inspect question -> inspect(question.round());
+      case ControlMessage.Unplug(ImageOrder order) -> {
+        engine.control().cut().unplug();
+        tellLauncher(
+            new ControlMessage.Unplugged(
+                order == null ? null : new ImageReport("", false, 0, 0, 0, 0, 0)));
+      }
+      case ControlMessage.Rejoin next ->
+          engine.control().cut().rejoin(next.view(), id, simulation.network.viewOf(id));
+      default -> {
+        if (!reporter.onMessage(message)) {
+          lifecycle.onMessage(message);
+        }
+      }
+    }
   }
 
   /** The program computes for a while, outside the engine. */
@@ -107,6 +155,7 @@ final class SimulatedProcess implements EngineHost {
 
   void kill() {
     isGone = true;
+    isHalted = true; // Its stack unwinds without the lock, if a cut has shut it out.
     coroutine.end();
   }
 
@@ -116,10 +165,10 @@ final class SimulatedProcess implements EngineHost {
         fromLauncherAt,
         () -> {
           timeline.note("to process", id, message);
-          if (message instanceof Inspect question) {
-            inspect(question.round());
-          } else if (!reporter.onMessage(message)) {
-            lifecycle.onMessage(message);
+          if (!isGone
+              || !(message instanceof ControlMessage.Unplug
+                  || message instanceof ControlMessage.Rejoin)) {
+            onMessage(message);
           }
           wake();
         });
@@ -198,7 +247,7 @@ final class SimulatedProcess implements EngineHost {
       return;
     }
     if (timeline.now() >= stoppedUntil) {
-      if (simulation.shape.isReplicated()) {
+      if (simulation.shape.isProtected()) {
         guarded(() -> engine.control().tick());
       }
       wake();
@@ -218,6 +267,7 @@ final class SimulatedProcess implements EngineHost {
   }
 
   private void tellLauncher(ControlMessage message) {
+    finished = message instanceof ControlMessage.Finished ? message : finished;
     sendWhenQuiet(() -> simulation.onMessage(id, message));
   }
 
@@ -229,6 +279,12 @@ final class SimulatedProcess implements EngineHost {
 
   private void sendToLauncher(Runnable delivery) {
     toLauncherAt = Math.max(toLauncherAt, timeline.now() + timeline.delay(20));
-    timeline.at(toLauncherAt, delivery);
+    timeline.at(
+        toLauncherAt,
+        () -> {
+          if (equals(simulation.processes[id])) {
+            delivery.run();
+          }
+        });
   }
 }

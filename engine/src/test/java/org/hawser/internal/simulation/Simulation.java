@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
@@ -29,23 +30,34 @@ final class Simulation implements Coordinator.Effects {
   final Timeline timeline;
   final JobShape shape;
   final Limits limits;
-  final SimulatedNetwork network;
+
   final Coordinator coordinator;
   final Oracle oracle;
   final SimulatedProcess[] processes;
 
   private final List<SimulatedProcess> present = new ArrayList<>();
+
+  /** That of the current view. */
+  SimulatedNetwork network;
+
+  /** Null in a run without cuts. */
+  SimulatedCuts cuts;
+
   boolean isWatched;
   boolean checksTwins;
   boolean joinsAtOnce;
 
-  private Faults faults;
+  Faults faults;
   private long lastProgress;
   private Throwable failure;
 
   private Simulation(long seed, SplittableRandom random, JobShape shape) {
+    this(seed, random, shape, 0);
+  }
+
+  Simulation(long seed, SplittableRandom random, JobShape shape, long start) {
     this.seed = seed;
-    this.timeline = new Timeline(random);
+    this.timeline = new Timeline(random, start);
     this.shape = shape;
     // Tiny limits make every run throttle, pull, and hold its leaders back.
     int eagerBytes = 64 << random.nextInt(3);
@@ -54,9 +66,13 @@ final class Simulation implements Coordinator.Effects {
         new Limits(eagerBytes, windowBytes, 4 << random.nextInt(4), 1 + random.nextInt(8));
     this.checksTwins = random.nextBoolean();
     this.processes = new SimulatedProcess[shape.processLimit()];
-    this.network = new SimulatedNetwork(timeline, processes.length, id -> processes[id].wake());
+    renewNetwork();
     this.coordinator = new Coordinator(shape, this);
     this.oracle = new Oracle(this);
+  }
+
+  void renewNetwork() {
+    network = new SimulatedNetwork(timeline, processes.length, id -> processes[id].wake());
   }
 
   /** Runs a generated program through faults. Returns how many processes were lost. */
@@ -94,7 +110,7 @@ final class Simulation implements Coordinator.Effects {
     simulation.execute(program);
   }
 
-  private static JobShape randomShape(SplittableRandom random) {
+  static JobShape randomShape(SplittableRandom random) {
     int ranks = 2 + random.nextInt(3);
     int kind = random.nextInt(10);
     if (kind < 7) {
@@ -104,43 +120,99 @@ final class Simulation implements Coordinator.Effects {
   }
 
   private void execute(Consumer<Player> program) {
-    isWatched = seed % SEEDS_PER_WATCHED == 0;
-    // Handing over between virtual threads is many times quicker than to a platform thread.
+    onVirtualThread(
+        seed,
+        () -> {
+          start(program);
+          runToEnd();
+        });
+  }
+
+  /** Handing over between virtual threads is many times quicker than to a platform thread. */
+  static void onVirtualThread(long seed, Runnable run) {
     AtomicReference<Throwable> thrown = new AtomicReference<>();
     try {
       Thread.ofVirtual()
           .uncaughtExceptionHandler((_, cause) -> thrown.set(cause))
-          .start(() -> runToEnd(program))
+          .start(run)
           .join();
     } catch (InterruptedException e) {
       thrown.set(e);
     }
-    Throwable cause = failure != null ? failure : thrown.get();
+    Throwable cause = thrown.get();
+    if (cause instanceof Failed failed) {
+      cause = failed.getCause();
+    }
     if (cause != null) {
       throw new AssertionError(
           "seed %d (rerun with -Dsimulation.seed=%d): %s".formatted(seed, seed, cause), cause);
     }
   }
 
-  private void runToEnd(Consumer<Player> program) {
-    for (int id : shape.processes()) {
-      processes[id] = new SimulatedProcess(this, id, program);
-      present.add(processes[id]);
-    }
-    timeline.after(PATIENCE, this::checkForHang);
-    try {
-      while (failure == null && !isOver()) {
-        timeline.runNext();
-      }
-      if (failure == null) {
-        oracle.checkOutcome();
-      }
-    } finally {
-      present.forEach(SimulatedProcess::kill);
+  private static final class Failed extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Failed(Throwable cause) {
+      super(cause);
     }
   }
 
-  private boolean isOver() {
+  void start(Consumer<Player> program) {
+    for (int id : shape.processes()) {
+      admit(new SimulatedProcess(this, id, program));
+    }
+    watch();
+  }
+
+  void watch() {
+    isWatched = seed % SEEDS_PER_WATCHED == 0;
+    lastProgress = timeline.now();
+    timeline.after(PATIENCE, this::checkForHang);
+  }
+
+  /** In place of any earlier incarnation. */
+  void admit(SimulatedProcess process) {
+    SimulatedProcess earlier = processes[process.id];
+    if (earlier != null) {
+      earlier.kill();
+      present.remove(earlier);
+    }
+    processes[process.id] = process;
+    present.add(process);
+  }
+
+  /** Takes a process out of this run, which must not go on. */
+  SimulatedProcess giveAway(int id) {
+    present.remove(processes[id]);
+    return processes[id];
+  }
+
+  void runUntil(BooleanSupplier condition) {
+    while (failure == null && !isOver() && !condition.getAsBoolean()) {
+      timeline.runNext();
+      if (cuts != null) {
+        cuts.advance();
+      }
+    }
+    if (failure != null) {
+      throw new Failed(failure);
+    }
+  }
+
+  void runToEnd() {
+    try {
+      runUntil(() -> false);
+      oracle.checkOutcome();
+    } finally {
+      killAll();
+    }
+  }
+
+  void killAll() {
+    present.forEach(SimulatedProcess::kill);
+  }
+
+  boolean isOver() {
     for (SimulatedProcess process : present) {
       if (coordinator.isLive(process.id)) {
         return false;
@@ -172,6 +244,9 @@ final class Simulation implements Coordinator.Effects {
     lastProgress = timeline.now();
     if (faults != null) {
       faults.onProgress();
+    }
+    if (cuts != null) {
+      cuts.onProgress();
     }
   }
 

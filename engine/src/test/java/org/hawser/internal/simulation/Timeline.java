@@ -19,7 +19,8 @@ final class Timeline {
   /** All that has happened, in order; null unless a test wants it. */
   List<String> history;
 
-  Timeline(SplittableRandom random) {
+  Timeline(SplittableRandom random, long start) {
+    this.now = start;
     this.random = random;
   }
 

@@ -15,6 +15,7 @@ import org.hawser.internal.inspect.PendingMessage;
 import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
 import org.junit.jupiter.api.Test;
@@ -24,29 +25,23 @@ class ControlCodecTest {
 
   private static final CallExcerpt CALLS =
       new CallExcerpt(List.of(new CallExcerpt.Call(1, -2, 3, "a send on ä")));
+  private static final Wiring WIRING =
+      new Wiring(
+          9,
+          new int[] {0, 1, 1, 0},
+          new int[] {0, 1, 1, 0},
+          BitSet.valueOf(new long[] {6}),
+          true,
+          "^lo",
+          50000,
+          65535,
+          10,
+          Compression.ON);
   private static final List<ControlMessage> SAMPLES =
       List.of(
           new ControlMessage.Hello(3, 1),
           new ControlMessage.Welcome(
-              new JobShape(new int[] {2, 1}),
-              new Wiring(
-                  9,
-                  new int[] {0, 1, 1, 0},
-                  new int[] {0, 1, 1, 0},
-                  BitSet.valueOf(new long[] {6}),
-                  true,
-                  "^lo",
-                  50000,
-                  65535,
-                  10,
-                  Compression.ON),
-              2,
-              "/p/ä",
-              -7,
-              250,
-              true,
-              false,
-              7),
+              new JobShape(new int[] {2, 1}), WIRING, 2, "/p/ä", -7, 250, true, false, 7),
           new ControlMessage.Heartbeat(),
           new ControlMessage.Position(7, true),
           new ControlMessage.Outlive(8),
@@ -87,6 +82,17 @@ class ControlCodecTest {
           new ControlMessage.Quiet(),
           new ControlMessage.Retire(),
           new ControlMessage.Release(),
+          new ControlMessage.Halt(1),
+          new ControlMessage.Halted(2),
+          new ControlMessage.Drain(3),
+          new ControlMessage.Drained(4, -5),
+          new ControlMessage.Leaving(6),
+          new ControlMessage.GoOn(),
+          new ControlMessage.Unplug(new ImageOrder(ImageOrder.Purpose.CHECKPOINT, "name", "mark")),
+          new ControlMessage.Unplugged(new ImageReport("why", true, 3, 4, 5, 6, 7)),
+          new ControlMessage.Rejoin(JobView.first(new JobShape(new int[] {2, 1})), WIRING, "/m", 2),
+          new ControlMessage.Rejoined(),
+          new ControlMessage.Written("name", "why"),
           new ControlMessage.Report(new long[] {1, 2}, new long[] {3, 4}),
           new ControlMessage.Abort(3, "why"),
           new ControlMessage.Crash("trace"));

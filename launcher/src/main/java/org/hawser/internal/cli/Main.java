@@ -2,6 +2,7 @@ package org.hawser.internal.cli;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.job.ProcessLimits;
 import org.hawser.internal.runtime.UsageException;
@@ -52,12 +53,21 @@ public final class Main {
         } else if (arguments.has(Option.VERSION)) {
           printVersion();
         } else {
-          return RunCommand.run(arguments);
+          List<RunArguments.Use> folders =
+              arguments.has(Option.DRY_RUN) ? List.of() : arguments.all(Option.CHECKPOINT);
+          Path folder = folders.isEmpty() ? null : Values.path(folders.getLast()).toAbsolutePath();
+          return folder != null && EarlierBuild.isNeededFor(folder)
+              ? EarlierBuild.run(folder, command, rest)
+              : RunCommand.run(arguments, false);
         }
       }
       case "batch" -> {
         return BatchCommand.run(rest);
       }
+      case "resume" -> {
+        return ResumeCommand.run(rest);
+      }
+      case "checkpoint" -> CheckpointCommand.run(rest);
       case "relay" -> RelayCommand.run(rest);
       case "status" -> StatusCommand.run(rest);
       case "classpath" -> {

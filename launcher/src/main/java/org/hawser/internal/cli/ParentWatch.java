@@ -6,12 +6,15 @@ import org.hawser.internal.runtime.placement.RuntimeHosts;
 
 /** Ends a launcher that a program started, and so its job, when that program has been killed. */
 final class ParentWatch {
+  /** The process id of a later build's launcher, which has started this one for a checkpoint. */
+  static final String RELAYING_PROPERTY = "hawser.laterBuild";
+
   private static final long POLL_NANOS = 100_000_000;
 
   private ParentWatch() {}
 
   static void startIfAsked() {
-    Long parent = Long.getLong(RuntimeHosts.PARENT_PROPERTY);
+    Long parent = Long.getLong(RuntimeHosts.PARENT_PROPERTY, Long.getLong(RELAYING_PROPERTY));
     if (parent != null) {
       Thread.ofPlatform().daemon().name("hawser-parent").start(() -> watch(parent));
     }

@@ -15,10 +15,12 @@ final class RunCommand {
   private RunCommand() {}
 
   /** Returns the exit code. */
-  static int run(RunArguments arguments) throws UsageException, IOException, InterruptedException {
+  static int run(RunArguments arguments, boolean mustResume)
+      throws UsageException, IOException, InterruptedException {
     RuntimeHosts hosts = RuntimeHosts.of(List.of(), null, true, System.getenv());
     JobSpecBuilder builder = new JobSpecBuilder(hosts);
     builder.inheritsStreams = true;
+    builder.mustResume = mustResume;
     arguments.withDefaultsFrom(System.getenv()).applyTo(builder);
     JobSpec spec = builder.build();
     if (arguments.has(Option.DRY_RUN)) {

@@ -81,6 +81,7 @@ final class RunOptions {
       }
     }
     job.hosts = HostOptions.read(shared, order, machine);
+    job.lastingOptions.addAll(LastingOptions.wordsOf(shared));
     job.countsProcesses = job.isRedundant && !hasTemplates;
   }
 
@@ -91,6 +92,9 @@ final class RunOptions {
       case REDUNDANT -> job.isRedundant = true;
       case CHECK_TWINS -> job.checksTwins = true;
       case NO_CHECK_TWINS -> job.checksTwins = false;
+      case NO_REPLACE -> job.replaces = false;
+      case CHECKPOINT -> job.checkpointFolder = Values.path(use);
+      case CHECKPOINT_EVERY -> job.checkpointInterval = Values.seconds(use);
       case FAILURE_TIMEOUT -> job.failureTimeout = Values.seconds(use);
       case TIMEOUT -> job.timeout = Values.seconds(use);
       case TAG_OUTPUT -> job.tagsOutput = true;

@@ -18,6 +18,8 @@ final class SignalGuard implements AutoCloseable {
   /** After a second signal and this, the launcher leaves the rest of its jobs to the janitor. */
   private static final long PATIENCE_NANOS = 20_000_000_000L;
 
+  private static final int SIGTERM = 15;
+
   final JobRuntime runtime;
   private int exitCode;
   private long signalledNanos;
@@ -26,7 +28,7 @@ final class SignalGuard implements AutoCloseable {
     runtime = new JobRuntime(hosts);
     JavaSignals.handle("HUP", () -> end(1));
     JavaSignals.handle("INT", () -> end(2));
-    JavaSignals.handle("TERM", () -> end(15));
+    JavaSignals.handle("TERM", () -> end(SIGTERM));
     JavaSignals.handle("USR1", () -> runtime.passOn("USR1"));
     JavaSignals.handle("USR2", () -> runtime.passOn("USR2"));
     runtime.watchSignals();
@@ -44,7 +46,7 @@ final class SignalGuard implements AutoCloseable {
         return; // One signal, to this process and to its group.
       }
     }
-    Duration grace = runtime.stopAll(isFirst);
+    Duration grace = runtime.stopAll(isFirst, signal == SIGTERM);
     long dueNanos = System.nanoTime() + grace.toNanos() + PATIENCE_NANOS;
     while (dueNanos - System.nanoTime() > 0) {
       LockSupport.parkNanos(dueNanos - System.nanoTime());

@@ -7,19 +7,12 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.hawser.internal.runtime.UsageException;
-import org.hawser.internal.runtime.host.HostServices;
-import org.hawser.internal.runtime.job.StatusSocket;
+import org.hawser.internal.runtime.job.JobSockets;
 
 /** {@code hawser status}: asks each job that this user has launched from this machine. */
 final class StatusCommand {
@@ -34,11 +27,11 @@ final class StatusCommand {
     }
     // All are called first, so that they work on their answers at once.
     List<SocketChannel> jobs = new ArrayList<>();
-    for (Path folder : ownFolders()) {
+    for (Path folder : JobFolders.own()) {
       try {
         SocketChannel job = SocketChannel.open(StandardProtocolFamily.UNIX);
         job.configureBlocking(false);
-        job.connect(UnixDomainSocketAddress.of(folder.resolve(StatusSocket.SOCKET_NAME)));
+        job.connect(UnixDomainSocketAddress.of(folder.resolve(JobSockets.STATUS)));
         jobs.add(job);
       } catch (IOException e) {
         // It is the folder of an agent, or of a job that has ended.
@@ -51,33 +44,6 @@ final class StatusCommand {
     }
     System.out.print(
         reports.isEmpty() ? "no job of yours was launched here and still runs\n" : reports);
-  }
-
-  /** Another user could name a folder alike. */
-  private static Set<Path> ownFolders() throws IOException {
-    Path probe = Files.createTempFile(HostServices.temporaryFolder(), "status", "");
-    UserPrincipal user = Files.getOwner(probe);
-    Files.delete(probe);
-    Set<Path> folders = new TreeSet<>();
-    for (Path temporary : List.of(HostServices.temporaryFolder(), Path.of("/tmp"))) {
-      try (DirectoryStream<Path> all =
-          Files.newDirectoryStream(temporary.toRealPath(), "hawser-*")) {
-        for (Path folder : all) {
-          if (isOwnedBy(user, folder)) {
-            folders.add(folder);
-          }
-        }
-      }
-    }
-    return folders;
-  }
-
-  private static boolean isOwnedBy(UserPrincipal user, Path folder) {
-    try {
-      return user.equals(Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS));
-    } catch (IOException gone) {
-      return false;
-    }
   }
 
   private static String read(SocketChannel job, long deadlineNanos) throws InterruptedException {

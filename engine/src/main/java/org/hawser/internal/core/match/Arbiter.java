@@ -23,6 +23,9 @@ final class Arbiter {
   /** A poll looks at no more frames from one link than this, so that it ends under a flood. */
   private static final int PASSES_PER_POLL = 256;
 
+  /** In place of an answer: this process has become a copy while it waited, and must follow. */
+  private static final int STEPPED_DOWN = Integer.MIN_VALUE;
+
   private final Progress progress;
   private final Decisions decisions;
   private final CallTrace trace;
@@ -50,11 +53,14 @@ final class Arbiter {
 
   /** Answers a query; unless it {@code waits}, the answer may be {@link TimingQuery#NO}. */
   int decide(TimingQuery query, boolean waits) {
-    Decision logged = follow();
-    if (logged != null) {
-      return replay(logged, query, waits);
-    }
-    int answer = waits ? awaitAnswer(query) : pollAnswer(query);
+    int answer;
+    do {
+      Decision logged = follow();
+      if (logged != null) {
+        return replay(logged, query, waits);
+      }
+      answer = waits ? awaitAnswer(query) : pollAnswer(query);
+    } while (answer == STEPPED_DOWN);
     if (answer == TimingQuery.NO) {
       decisions.recordFailedPoll();
     } else {
@@ -93,7 +99,12 @@ final class Arbiter {
         return result;
       }
     }
-    return runAndLog(action);
+    lock.isActing = true;
+    try {
+      return runAndLog(action);
+    } finally {
+      lock.isActing = false;
+    }
   }
 
   /** Takes one step without waiting, once the program has nothing more to ask. */
@@ -155,9 +166,11 @@ final class Arbiter {
   /** Replays steps up to the next answer and returns that, or null if this replica must decide. */
   private @Nullable Decision follow() {
     long idleState = EngineHost.BUSY;
-    while (!decisions.mayDecide()) {
+    while (!decisions.mayDecide() || decisions.isTooFarAhead()) {
       Decision next = decisions.next();
-      if (next == null) {
+      if (decisions.mayDecide()) {
+        idleState = progress.spin(idleState);
+      } else if (next == null) {
         idleState = awaitDecision(idleState);
       } else if (next.call != trace.count()) {
         throw diverged();
@@ -168,12 +181,11 @@ final class Arbiter {
         return next;
       }
     }
-    awaitRoomInLog();
     return null;
   }
 
   private long awaitDecision(long idleState) {
-    // A twin's checkpoint comes after its decisions, so it passed this point without asking.
+    // A twin's digest comes after its decisions, so it passed this point without asking.
     if (trace.isOvertaken()) {
       throw diverged();
     }
@@ -206,13 +218,15 @@ final class Arbiter {
 
   private int awaitAnswer(TimingQuery query) {
     long idleState = EngineHost.BUSY;
-    for (boolean stepped = stepAndLog(); ; stepped = stepAndLog()) {
-      int answer = query.answer();
+    while (decisions.mayDecide()) {
+      boolean stepped = stepAndLog();
+      int answer = decisions.mayDecide() ? query.answer() : STEPPED_DOWN;
       if (answer != TimingQuery.NO) {
         return answer;
       }
       idleState = progress.poll() || stepped ? EngineHost.BUSY : progress.idle(idleState, query);
     }
+    return STEPPED_DOWN;
   }
 
   private int pollAnswer(TimingQuery query) {
@@ -221,7 +235,7 @@ final class Arbiter {
     for (int pass = 0; answer == TimingQuery.NO && moved && pass < PASSES_PER_POLL; pass++) {
       moved = progress.poll();
       moved |= stepAndLog();
-      answer = query.answer();
+      answer = decisions.mayDecide() ? query.answer() : STEPPED_DOWN;
     }
     return answer;
   }

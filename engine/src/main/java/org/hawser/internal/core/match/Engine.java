@@ -64,10 +64,10 @@ public final class Engine {
     this.rank = shape.rankOf(self);
     this.size = shape.ranks();
     this.host = host;
-    this.isJobReplicated = shape.isReplicated();
+    this.isJobReplicated = shape.isProtected();
     this.network = network;
-    this.heaps = shape.isReplicated() ? HostHeaps.NONE : network.heaps();
-    this.lock = new EngineLock(!shape.isReplicated());
+    this.heaps = shape.isProtected() ? HostHeaps.NONE : network.heaps();
+    this.lock = new EngineLock(!shape.isProtected(), host);
     this.matcher = new Matcher(size);
     this.streams = new Streams(shape, self, network, limits, checkTwins, host, matcher);
     this.hasTwins = streams.hasTwins();
@@ -79,7 +79,15 @@ public final class Engine {
     this.directReceive = new DirectReceive(streams, matcher, progress);
 
     this.clock = new SharedClock(arbiter, host);
-    this.control = new EngineControl(streams, network, progress, arbiter, callers, lock, host);
+    this.control =
+        new EngineControl(
+            streams,
+            new Cut(streams, matcher, progress, lock, host),
+            progress,
+            arbiter,
+            callers,
+            lock,
+            host);
     if (hasTwins) {
       matcher.shareDecisions(streams.decisions());
     }
@@ -93,12 +101,12 @@ public final class Engine {
     return size;
   }
 
-  /** Whether this rank was started with more than one replica. */
+  /** Whether this rank runs as one with twins does: see {@link JobShape#mayHaveTwins}. */
   public boolean hasTwins() {
     return hasTwins;
   }
 
-  /** Whether any rank was. */
+  /** Whether any rank does. */
   public boolean isJobReplicated() {
     return isJobReplicated;
   }

@@ -21,7 +21,7 @@ public final class EngineControl {
   private record Applied(int victim, Runnable confirmation) {}
 
   private final Streams streams;
-  private final Network network;
+  private final Cut cut;
   private final Progress progress;
   private final Arbiter arbiter;
   private final Callers callers;
@@ -40,14 +40,14 @@ public final class EngineControl {
 
   EngineControl(
       Streams streams,
-      Network network,
+      Cut cut,
       Progress progress,
       Arbiter arbiter,
       Callers callers,
       EngineLock lock,
       EngineHost host) {
     this.streams = streams;
-    this.network = network;
+    this.cut = cut;
     this.progress = progress;
     this.arbiter = arbiter;
     this.callers = callers;
@@ -73,7 +73,7 @@ public final class EngineControl {
     progress.submit(() -> {
       streams.remove(victim);
       if (!isRetiring) {
-        network.forget(victim);
+        streams.network().forget(victim);
       }
       unconfirmed.add(new Applied(victim, confirmation));
       confirmVerdicts();
@@ -81,7 +81,7 @@ public final class EngineControl {
   }
 
   private void confirmVerdicts() {
-    while (!unconfirmed.isEmpty() && network.isFlushed(unconfirmed.element().victim)) {
+    while (!unconfirmed.isEmpty() && streams.network().isFlushed(unconfirmed.element().victim)) {
       unconfirmed.remove().confirmation.run();
     }
   }
@@ -91,6 +91,10 @@ public final class EngineControl {
    */
   public void ask(@Nullable WaiterQuery waiterQuery) {
     progress.waiterQuery = waiterQuery;
+  }
+
+  public Cut cut() {
+    return cut;
   }
 
   public ProgramPosition position() {
@@ -131,6 +135,10 @@ public final class EngineControl {
       return false;
     }
     try {
+      if (cut.isUnderWay()) {
+        cut.advance();
+        return true;
+      }
       // That thread serves anyway, and taking the work from it would only put it to sleep.
       if (progress.hasWaiter()) {
         return false;
@@ -224,6 +232,11 @@ public final class EngineControl {
         return false;
       }
     }
+    if (cut.isUnderWay()) {
+      lock.unlock();
+      lock.lock();
+    }
+    cut.isLeaving = true;
     return true;
   }
 
@@ -267,7 +280,10 @@ public final class EngineControl {
 
   /** Serves until the job could do without this process. */
   public void handOver() {
-    serveUntil(streams::owesNothing);
+    serveUntil(() -> {
+      cut.isLeaving = true;
+      return streams.owesNothing();
+    });
   }
 
   /**
@@ -296,7 +312,7 @@ public final class EngineControl {
   public long digest() {
     lock.lock();
     try {
-      return streams.trace().checkpoint();
+      return streams.trace().digest();
     } finally {
       lock.unlock();
     }
@@ -322,7 +338,7 @@ public final class EngineControl {
       if (journal != null) {
         journal.handBack();
       }
-      return streams.trace().checkpoint();
+      return streams.trace().digest();
     } finally {
       lock.unlock();
     }
@@ -341,8 +357,8 @@ public final class EngineControl {
 
   /** Says goodbye on every link, and waits for the peers to have all. */
   private void flushNetwork(BooleanSupplier isOutOfTime) {
-    network.sayGoodbye();
-    serveUntil(() -> network.isFlushed(Network.EVERYONE) || isOutOfTime.getAsBoolean());
+    streams.network().sayGoodbye();
+    serveUntil(() -> streams.network().isFlushed(Network.EVERYONE) || isOutOfTime.getAsBoolean());
   }
 
   /** Reads the last frames, once no more can come, and counts them all. */

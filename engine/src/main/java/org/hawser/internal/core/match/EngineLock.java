@@ -15,6 +15,21 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding only speeds up a handover.
 final class EngineLock {
+  /** Whom a {@link Cut} lets in. */
+  enum Gate {
+    OPEN,
+    /** Only the thread that has an action to see through. */
+    AJAR,
+    SHUT
+  }
+
+  /** Only a holder changes it, and only in a lock without a bias. */
+  Gate gate = Gate.OPEN;
+
+  /** Whether a leader is between the start of an action and the logging of its result. */
+  boolean isActing;
+
+  private final EngineHost host;
   private final Thread first = Thread.currentThread();
   private final ReentrantLock shared = new ReentrantLock();
 
@@ -28,7 +43,8 @@ final class EngineLock {
 
   private @Nullable Runnable prelude;
 
-  EngineLock(boolean isBiased) {
+  EngineLock(boolean isBiased, EngineHost host) {
+    this.host = host;
     this.isBiased = isBiased;
   }
 
@@ -48,10 +64,29 @@ final class EngineLock {
         Thread.yield();
       }
       shared.lock();
+      if (gate != Gate.OPEN) {
+        awaitGate();
+      }
     }
     if (prelude != null) {
       runPrelude(prelude);
     }
+  }
+
+  private void awaitGate() {
+    for (long idleState = EngineHost.BUSY; isShutOut(); shared.lock()) {
+      shared.unlock();
+      idleState = host.idle(idleState);
+    }
+  }
+
+  private boolean isShutOut() {
+    return shared.getHoldCount() == 1 && (gate == Gate.SHUT || (gate == Gate.AJAR && !isActing));
+  }
+
+  /** For the work of a cut. */
+  void lockPastGate() {
+    shared.lock();
   }
 
   /**
@@ -66,7 +101,7 @@ final class EngineLock {
     action.run();
   }
 
-  /** Not for a thread that holds the lock. */
+  /** Not for a thread that holds the lock. It passes the gate. */
   boolean tryLock() {
     if (!revokeBias() || !shared.tryLock()) {
       return false;

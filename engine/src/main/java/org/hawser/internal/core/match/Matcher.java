@@ -184,6 +184,20 @@ final class Matcher implements Streams.Listener {
     return true;
   }
 
+  /** In a copy of a leader: the wildcards that wait are its leader's to decide. */
+  void stepDownIfDue() {
+    if (decisions != null && decidesWildcards && !decisions.mayDecide()) {
+      decidesWildcards = false;
+      for (long context : mailboxes.sortedKeys()) {
+        for (Posting posting : requireNonNull(mailboxes.get(context)).postedInOrder()) {
+          if (posting.source == Engine.ANY_SOURCE) {
+            undecided.put(posting.call, posting);
+          }
+        }
+      }
+    }
+  }
+
   private boolean isFree(Posting posting) {
     return !posting.isFrozen && (decidesWildcards || posting.source != Engine.ANY_SOURCE);
   }

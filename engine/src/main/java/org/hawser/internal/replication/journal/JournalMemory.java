@@ -19,6 +19,7 @@ import java.util.List;
  * <pre>
  *     0  words of the launcher     128  words of the engine     256  words of the library
  *  1024  a reason to give up      2048  installed folders      8192  the library's own
+ * 24576  the checkpoints' folder   28672  Hawser's own folders
  * 65536  the ring of records, each a multiple of 32 bytes that starts with its size
  * </pre>
  */
@@ -48,7 +49,7 @@ public final class JournalMemory {
   private static final int RELEASED = 16;
   private static final int REACHED = 24;
 
-  /** Not 0 once all lower twins have ended. */
+  /** Not 0 once all its seniors have ended. */
   public static final int LEADS = 32;
 
   /** If not 0, the monotonic time at which the replica's processes must be dead. */
@@ -69,7 +70,7 @@ public final class JournalMemory {
   /** If not 0, the engine carries the records, and this is 1 + the head when it began to. */
   public static final int CARRIED_FROM = 160;
 
-  /** Not 0 while the engine may still bring records of a lower twin. */
+  /** Not 0 while the engine may still bring records of a senior. */
   public static final int MAY_DELIVER = 168;
 
   /** Changes with each of the engine's own decisions. */
@@ -84,6 +85,9 @@ public final class JournalMemory {
 
   /** Changes whenever the progress thread gets its turn. */
   public static final int TICKS = 208;
+
+  /** The number under which changes to files are kept, if the job takes checkpoints. */
+  public static final int UNDO_EPOCH = 216;
 
   /** The end of the records that this replica has written itself. */
   public static final int OWN_HEAD = 256;
@@ -116,6 +120,9 @@ public final class JournalMemory {
   private static final int UNSHARED_BYTES = 376;
   private static final int UNSHARED = INSTALLED + INSTALLED_BYTES;
   private static final int LIBRARY = 8192;
+  private static final int CHECKPOINT_FOLDER = 24576;
+  private static final int OWN_FOLDERS = 28672;
+  private static final int PATHS_BYTES = 4096;
 
   private final ByteBuffer memory;
 
@@ -141,10 +148,29 @@ public final class JournalMemory {
 
   /** Names folders that each twin reads for itself, as many as fit. Each ends with a zero. */
   public void setInstalled(List<Path> folders) {
-    int at = INSTALLED;
+    setPaths(INSTALLED, INSTALLED_BYTES, folders);
+  }
+
+  /** Names the folders whose files an image carries. */
+  public void setOwnFolders(List<Path> folders) {
+    setPaths(OWN_FOLDERS, PATHS_BYTES, folders);
+  }
+
+  public void setCheckpointFolder(Path folder) {
+    setPaths(CHECKPOINT_FOLDER, PATHS_BYTES, List.of(folder));
+  }
+
+  /** For a copy, which brings the records from {@code tail} to {@code head} along. */
+  public void startAt(long head, long tail) {
+    set(LAUNCHER + HEAD, head);
+    set(TAIL, tail);
+  }
+
+  private void setPaths(int start, int room, List<Path> folders) {
+    int at = start;
     for (Path folder : folders) {
       byte[] name = folder.toString().getBytes(UTF_8);
-      if (at + name.length + 2 <= INSTALLED + INSTALLED_BYTES) {
+      if (at + name.length + 2 <= start + room) {
         memory.put(at, name);
         at += name.length + 1;
       }
@@ -160,7 +186,7 @@ public final class JournalMemory {
     return get(carrier + HEAD);
   }
 
-  /** The end of all that every live higher twin is known to hold. */
+  /** The end of all that every live junior is known to hold. */
   public long committed() {
     return Math.max(get(LAUNCHER + COMMITTED), get(ENGINE + COMMITTED));
   }
@@ -169,7 +195,7 @@ public final class JournalMemory {
     set(carrier + COMMITTED, offset);
   }
 
-  /** Gives the lowest {@link #TAIL} and {@link #ARRIVED} of the live higher twins. */
+  /** Gives the lowest {@link #TAIL} and {@link #ARRIVED} of the live juniors. */
   public void release(int carrier, long tail, long arrived) {
     set(carrier + RELEASED, tail);
     set(carrier + REACHED, arrived);

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A rolling hash of the calls that this replica's program has made, which shows when twins diverge.
- * The hash is the low half of two kinds of word. A <em>checkpoint</em>, which goes to twins, has
- * the count of calls in its high half. A <em>mark</em>, which goes with a message, has the logical
- * time there.
+ * The hash is the low half of two kinds of word. A <em>digest</em>, which goes to twins, has the
+ * count of calls in its high half. A <em>mark</em>, which goes with a message, has the logical time
+ * there.
  */
 public final class CallTrace {
   /** The calls that enter the trace. Polls do not: twins make them in step, but by the million. */
@@ -36,13 +36,14 @@ public final class CallTrace {
 
   private final int rank;
   private final CallHistory history;
-  private final @Nullable Checksum checksum;
+  private final boolean checksPayloads;
+  private @Nullable Checksum checksum;
   private volatile DivergenceListener listener;
   private volatile boolean isHalted;
   private int hash;
   private int time;
 
-  // Checkpoints of twins that are ahead: the next to be reached, and the latest.
+  // Digests of twins that are ahead: the next to be reached, and the latest.
   private boolean isOvertaken;
   private long nearestAhead;
   private long furthestAhead;
@@ -51,7 +52,14 @@ public final class CallTrace {
     this.rank = rank;
     this.listener = new Unheard(failures);
     this.history = new CallHistory(hasTwins);
-    this.checksum = hasTwins && checksPayloads ? new Checksum() : null;
+    this.checksPayloads = checksPayloads;
+  }
+
+  /** Payloads enter the hash from the first view on in which there is a twin to compare with. */
+  void onTwins(boolean hasAny) {
+    if (hasAny && checksPayloads && checksum == null) {
+      checksum = new Checksum();
+    }
   }
 
   public void reportTo(DivergenceListener listener) {
@@ -72,7 +80,7 @@ public final class CallTrace {
     return history.count();
   }
 
-  public long checkpoint() {
+  public long digest() {
     return count() << 32 | Integer.toUnsignedLong(hash);
   }
 
@@ -120,7 +128,7 @@ public final class CallTrace {
     }
   }
 
-  /** Compares a twin's checkpoint now, or when this replica gets there. */
+  /** Compares a twin's digest now, or when this replica gets there. */
   void compare(long theirs) {
     int ahead = callsAhead(theirs);
     if (ahead > 0) {
@@ -155,8 +163,8 @@ public final class CallTrace {
     return (long) time << 32 | Integer.toUnsignedLong(hash);
   }
 
-  private int callsAhead(long checkpoint) {
-    return (int) (checkpoint >>> 32) - (int) count();
+  private int callsAhead(long digest) {
+    return (int) (digest >>> 32) - (int) count();
   }
 
   private void verify(long theirs) {

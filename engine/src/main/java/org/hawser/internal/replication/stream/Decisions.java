@@ -3,36 +3,46 @@ package org.hawser.internal.replication.stream;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import org.hawser.internal.collection.LongMap;
-import org.hawser.internal.membership.Membership;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.replication.journal.JournalMemory;
 import org.hawser.internal.transport.Frame;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The log of decisions that the replicas of one rank share. The lowest live replica leads. Each
+ * The log of decisions that the replicas of one rank share. The most senior live one leads. Each
  * replica passes the log on to the next live one, so that whoever leads next holds all that any
- * other does. A decision is <em>committed</em> here once every live higher twin holds it; only then
- * may its consequences leave this process.
+ * other does. A decision is <em>committed</em> here once every live junior holds it; only then may
+ * its consequences leave this process.
  */
 public final class Decisions extends BlockedWriters.Writer {
   /** The bound on the data of one decision; it fits a frame of any link. */
   public static final int MAX_DATA_BYTES = 4096;
 
-  /** What a higher twin last reported. */
+  /** What a junior last reported. */
   private static final class Follower {
+    final int process;
+
     long held;
     long replayed;
     long vote;
     long journalTail;
     long journalArrived;
+
+    Follower(int process, long held) {
+      this.process = process;
+      this.held = held;
+    }
   }
 
   private final Peers peers;
   private final CallTrace trace;
   private final Streams.Listener listener;
-  private final int replica;
-  private final Follower[] followers;
+
+  // This replica's twins in the view, live or not, in the order in which they would lead.
+  private int[] seniors = {};
+  private Follower[] juniors = {};
 
   /** Uncommitted decisions. {@link Limits#leadDecisions} and the windows bound them. */
   private final LongMap<Decision> uncommitted = new LongMap<>();
@@ -62,12 +72,47 @@ public final class Decisions extends BlockedWriters.Writer {
     this.peers = peers;
     this.trace = trace;
     this.listener = listener;
-    this.replica = peers.shape.replicaOf(peers.self);
-    this.followers = new Follower[peers.shape.replicas(peers.rank)];
-    for (int twin = 0; twin < followers.length; twin++) {
-      followers[twin] = new Follower();
+    takePlaceIn(peers.membership.view());
+    onVerdict();
+  }
+
+  private void takePlaceIn(JobView view) {
+    int[] chain = view.chainOf(peers.rank);
+    int place = 0;
+    while (chain[place] != peers.self) {
+      place++;
+    }
+    Follower[] younger = new Follower[chain.length - place - 1];
+    for (int i = 0; i < younger.length; i++) {
+      int twin = chain[place + 1 + i];
+      younger[i] =
+          view.number() == 0 || view.copies().get(twin) ? new Follower(twin, held) : junior(twin);
+    }
+    seniors = Arrays.copyOf(chain, place);
+    juniors = younger;
+  }
+
+  /** At the cut all twins held the whole log, and so does each copy. */
+  void enter(JobView view) {
+    boolean hadNoHeir = successor == null || view.copies().get(peers.self);
+    takePlaceIn(view);
+    for (long number : uncommitted.sortedKeys()) {
+      uncommitted.remove(number);
+    }
+    committed = held;
+    successor = null;
+    if (journal != null) {
+      journal.enter(hadNoHeir);
     }
     onVerdict();
+    report();
+  }
+
+  /** While it is held, what the program logs meanwhile stays here, so that the links fall quiet. */
+  void holdJournal(boolean isHeld) {
+    if (journal != null) {
+      journal.isHeld = isHeld;
+    }
   }
 
   /** Whether this replica leads, and has replayed all that it inherited. */
@@ -145,16 +190,16 @@ public final class Decisions extends BlockedWriters.Writer {
     return successor == null || stamp <= committed;
   }
 
-  /** Tells the lower twins whether the receive that the program now cancels is matched here. */
+  /** Tells the seniors whether the receive that the program now cancels is matched here. */
   public void voteOnCancel(boolean isMatched) {
     vote = ++cancels * 2 + (isMatched ? 1 : 0);
     report();
   }
 
-  /** Whether every live higher twin has voted on the latest cancel. */
+  /** Whether every live junior has voted on the latest cancel. */
   public boolean haveAllTwinsVoted() {
-    for (int twin = replica + 1; twin < followers.length; twin++) {
-      if (isLive(twin) && followers[twin].vote / 2 != cancels) {
+    for (Follower twin : juniors) {
+      if (isLive(twin) && twin.vote / 2 != cancels) {
         return false;
       }
     }
@@ -162,8 +207,8 @@ public final class Decisions extends BlockedWriters.Writer {
   }
 
   public boolean isMatchedOnAnyTwin() {
-    for (int twin = replica + 1; twin < followers.length; twin++) {
-      if (isLive(twin) && followers[twin].vote == cancels * 2 + 1) {
+    for (Follower twin : juniors) {
+      if (isLive(twin) && twin.vote == cancels * 2 + 1) {
         return true;
       }
     }
@@ -186,7 +231,7 @@ public final class Decisions extends BlockedWriters.Writer {
   }
 
   void onHeld(Peer twin, Frame frame) {
-    Follower follower = followers[twin.replica];
+    Follower follower = junior(twin.process);
     follower.held = frame.word(0);
     follower.replayed = frame.word(1);
     follower.vote = frame.word(2);
@@ -194,8 +239,8 @@ public final class Decisions extends BlockedWriters.Writer {
   }
 
   void onJournalReplayed(Peer twin, Frame frame) {
-    followers[twin.replica].journalTail = frame.word(0);
-    followers[twin.replica].journalArrived = frame.word(1);
+    junior(twin.process).journalTail = frame.word(0);
+    junior(twin.process).journalArrived = frame.word(1);
     releaseJournal();
   }
 
@@ -222,7 +267,7 @@ public final class Decisions extends BlockedWriters.Writer {
     return heldOfEngine;
   }
 
-  /** Whether a lower twin may still send records that belong before this point. */
+  /** Whether a senior may still send records that belong before this point. */
   public boolean awaitsJournal() {
     return journal != null && !isLeader && !journal.isHandedBackByLeader() && !trace.isOvertaken();
   }
@@ -249,26 +294,29 @@ public final class Decisions extends BlockedWriters.Writer {
   private void releaseJournal() {
     long tail = JournalMemory.NO_TWIN;
     long arrived = JournalMemory.NO_TWIN;
-    for (int twin = replica + 1; twin < followers.length; twin++) {
+    for (Follower twin : juniors) {
       if (isLive(twin)) {
-        tail = Math.min(tail, followers[twin].journalTail);
-        arrived = Math.min(arrived, followers[twin].journalArrived);
+        tail = Math.min(tail, twin.journalTail);
+        arrived = Math.min(arrived, twin.journalArrived);
       }
     }
     requireNonNull(journal).release(tail, arrived);
   }
 
   void onVerdict() {
-    isLeader = peers.membership.firstLive(peers.rank, 0) == peers.self;
-    int next = peers.membership.firstLive(peers.rank, replica + 1);
-    if (next == Membership.NOBODY) {
+    isLeader = peers.membership.leaderOf(peers.rank) == peers.self;
+    Follower next = null;
+    for (int i = juniors.length - 1; i >= 0; i--) {
+      next = isLive(juniors[i]) ? juniors[i] : next;
+    }
+    if (next == null) {
       successor = null;
       if (mayDecide()) {
         failedPolls = 0;
       }
-    } else if (successor == null || successor.process != next) {
-      successor = peers.get(next);
-      forwarded = followers[successor.replica].held;
+    } else if (successor == null || successor.process != next.process) {
+      successor = peers.get(next.process);
+      forwarded = next.held;
     }
     advanceCommit();
     peers.backlog.run(this);
@@ -283,14 +331,14 @@ public final class Decisions extends BlockedWriters.Writer {
     }
   }
 
-  /** Tells the lower twins of new decisions held, which their output waits for. */
+  /** Tells the seniors of new decisions held, which their output waits for. */
   void reportIfHoldingMore() {
     if (held != heldAtReport && !isLeader) {
       report();
     }
     if (journal != null && !isLeader) {
       showCalls();
-      journal.reportReplay(peers, replica);
+      journal.reportReplay(peers, seniors);
     }
   }
 
@@ -336,10 +384,10 @@ public final class Decisions extends BlockedWriters.Writer {
   private void advanceCommit() {
     long heldByAll = held;
     slowestReplayed = held;
-    for (int twin = replica + 1; twin < followers.length; twin++) {
+    for (Follower twin : juniors) {
       if (isLive(twin)) {
-        heldByAll = Math.min(heldByAll, followers[twin].held);
-        slowestReplayed = Math.min(slowestReplayed, followers[twin].replayed);
+        heldByAll = Math.min(heldByAll, twin.held);
+        slowestReplayed = Math.min(slowestReplayed, twin.replayed);
       }
     }
     while (committed < heldByAll && !uncommitted.isEmpty()) {
@@ -360,12 +408,21 @@ public final class Decisions extends BlockedWriters.Writer {
   private void report() {
     heldAtReport = held;
     replayedAtReport = replayed();
-    for (int twin = 0; twin < replica; twin++) {
-      peers.get(peers.rank, twin).tell(StreamFrames.HELD, held, replayedAtReport, vote);
+    for (int twin : seniors) {
+      peers.get(twin).tell(StreamFrames.HELD, held, replayedAtReport, vote);
     }
   }
 
-  private boolean isLive(int twin) {
-    return peers.membership.isLive(peers.shape.process(peers.rank, twin));
+  private Follower junior(int process) {
+    for (Follower twin : juniors) {
+      if (twin.process == process) {
+        return twin;
+      }
+    }
+    throw peers.garbage(peers.rank, "a report that only a junior would make");
+  }
+
+  private boolean isLive(Follower twin) {
+    return peers.membership.isLive(twin.process);
   }
 }

@@ -17,10 +17,19 @@ public final class EngineJournalCarrier {
 
     /** Runs what only this replica does, and keeps it out of the journal. */
     void runAsOwnWork(Runnable work);
+
+    /** Lets no thread begin a step or a reading. Returns whether none is in the middle of one. */
+    boolean halt();
+
+    void goOn();
   }
 
   private final JournalMemory memory;
   private final Library library;
+
+  /** See {@link Decisions#holdJournal}. */
+  boolean isHeld;
+
   private boolean isCarrying = true;
   private boolean isHandedBackByLeader;
   private long sent;
@@ -50,18 +59,23 @@ public final class EngineJournalCarrier {
     return memory.get(JournalMemory.WAITERS) > 0;
   }
 
+  /** While the library is halted. */
+  public void keepChangesUnder(int undoEpoch) {
+    memory.set(JournalMemory.UNDO_EPOCH, undoEpoch);
+  }
+
   /** The count of calls no longer tells where the main thread is. */
   public void onOtherThread() {
     memory.set(JournalMemory.HAS_SEVERAL_CALLERS, 1);
   }
 
-  /** Whether the launcher has said that all lower twins have ended. */
+  /** Whether the launcher has said that all its seniors have ended. */
   boolean leads() {
     return memory.get(JournalMemory.LEADS) != 0;
   }
 
   boolean hasUnsent() {
-    return isCarrying && memory.get(JournalMemory.OWN_HEAD) > sent;
+    return isCarrying && !isHeld && memory.get(JournalMemory.OWN_HEAD) > sent;
   }
 
   long unsentFrom() {
@@ -111,16 +125,30 @@ public final class EngineJournalCarrier {
     wake();
   }
 
-  /** Tells the lower twins how far the program has replayed, if they may be waiting for that. */
-  void reportReplay(Peers peers, int replica) {
+  /** Tells the seniors how far the program has replayed, if they may be waiting for that. */
+  void reportReplay(Peers peers, int[] seniors) {
+    if (isHeld) {
+      return;
+    }
     long tail = memory.get(JournalMemory.TAIL);
     long arrived = memory.get(JournalMemory.ARRIVED);
     if (arrived != arrivedAtReport || tail - tailAtReport >= JournalMemory.RING_BYTES / 16) {
       tailAtReport = tail;
       arrivedAtReport = arrived;
-      for (int twin = 0; twin < replica; twin++) {
-        peers.get(peers.rank, twin).tell(StreamFrames.REPLAYED, tail, arrived, 0);
+      for (int twin : seniors) {
+        peers.get(twin).tell(StreamFrames.REPLAYED, tail, arrived, 0);
       }
+    }
+  }
+
+  /**
+   * A view begins. If this replica {@code hadNoHeir}, any that it has now is a copy and holds all.
+   */
+  void enter(boolean hadNoHeir) {
+    isHeld = false;
+    arrivedAtReport = -1;
+    if (hadNoHeir) {
+      memory.commit(ENGINE, memory.head());
     }
   }
 

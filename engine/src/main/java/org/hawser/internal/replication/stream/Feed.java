@@ -138,7 +138,29 @@ final class Feed extends BlockedWriters.Writer {
       throw outbox.garbage(peer, "a request to resume at message " + next);
     }
     isFeeding = true;
-    cursor = next;
+    feedTheRest();
+  }
+
+  /** Takes over what was known, at a cut, of the process that this replica continues. */
+  void inherit(Feed origin) {
+    assert origin.transfers.isEmpty() : "a cut lets every transfer end";
+    weightConsumed = origin.weightConsumed;
+    arrived = origin.arrived;
+    lastMark = origin.lastMark;
+    for (long number : origin.open.sortedKeys()) {
+      onOpen(number);
+    }
+  }
+
+  /** As a view begins. */
+  void feedIfFirst() {
+    if (isFeeding && !peer.isMuted()) {
+      feedTheRest();
+    }
+  }
+
+  private void feedTheRest() {
+    cursor = arrived;
     offered = outbox.nextNumber();
     for (long number : open.sortedKeys()) {
       Outgoing message = outbox.find(number);

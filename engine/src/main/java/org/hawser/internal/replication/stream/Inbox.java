@@ -51,6 +51,7 @@ final class Inbox {
   private long arrived;
   private long weightConsumed;
   private long lastMark;
+  private long arrivedInEarlierViews;
   private long arrivedAtAck;
   private long weightAtAck;
   private long bytesSinceAck;
@@ -61,20 +62,28 @@ final class Inbox {
     this.listener = listener;
     this.source = source;
     this.isLoopback = source == peers.rank;
-    this.acknowledges = !isLoopback && peers.replicas(source) > 1;
+    this.acknowledges = !isLoopback && !peers.isGuest(source) && peers.shape.mayHaveTwins(source);
     // Another job may have a smaller window.
     this.weightPerAck =
         peers.isGuest(source) ? Limits.SMALLEST_WINDOW_BYTES / 4 : peers.limits.weightPerAck();
-    if (isLoopback) {
-      this.feeder = peers.get(peers.self);
-    } else {
-      this.feeder = peers.get(acknowledges ? peers.membership.feeder(source, peers.self) : source);
-    }
+    this.feeder = currentFeeder();
+  }
+
+  private Peer currentFeeder() {
+    int chosen = acknowledges ? peers.membership.feeder(source, peers.self) : Membership.NOBODY;
+    return peers.get(isLoopback ? peers.self : chosen == Membership.NOBODY ? source : chosen);
+  }
+
+  /** The next view's first feeder goes on by itself, but knows of no request for a payload. */
+  void enter() {
+    feeder = currentFeeder();
+    arrivedInEarlierViews = arrived;
+    askAgain();
   }
 
   /** Whether frames may be taken past the queues. Until its first, the link may not be read. */
   boolean isDirect() {
-    return !acknowledges && arrived > 0;
+    return !acknowledges && arrived > arrivedInEarlierViews;
   }
 
   /** Returns false if a payload is under way. */
@@ -304,6 +313,10 @@ final class Inbox {
     feeder = peers.get(next);
     flush();
     feeder.tell(StreamFrames.RESUME, arrived);
+    askAgain();
+  }
+
+  private void askAgain() {
     for (long number : open.sortedKeys()) {
       requireNonNull(open.get(number)).restart();
     }

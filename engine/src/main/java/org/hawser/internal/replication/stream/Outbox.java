@@ -5,6 +5,7 @@ import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.JobFailure;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.Lane;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,13 @@ final class Outbox {
 
   private final Peers peers;
   private final Pool<Outgoing> pool;
-  private final Feed[] feeds;
+  private final Decisions decisions;
+  private final int destination;
   private final LongMap<Outgoing> log = new LongMap<>();
   private final boolean isLoopback;
-  private final int largestSentNow;
+
+  private Feed[] feeds;
+  private int largestSentNow;
 
   /** Eager messages beyond the window. Each is a send that the program still waits for. */
   private final LongQueue throttled = new LongQueue();
@@ -42,23 +46,50 @@ final class Outbox {
     this.pool = pool;
     this.isLoopback = destination == peers.rank;
     this.isAcknowledged = !isLoopback && peers.hasTwins;
+    this.decisions = decisions;
+    this.destination = destination;
+    this.feeds = newFeeds();
+    limitSendsNow();
+    moveWindow();
+  }
+
+  private Feed[] newFeeds() {
     if (isLoopback) {
-      this.feeds = new Feed[] {new Feed(this, peers.get(peers.self), decisions, true)};
-    } else {
-      this.feeds = new Feed[peers.replicas(destination)];
-      for (int replica = 0; replica < feeds.length; replica++) {
-        Peer peer = peers.get(destination, replica);
-        // Later feeders wait to be asked, so that a receiver never hears two at once.
-        int firstFeeder = replica < peers.shape.replicas(peers.rank) ? replica : 0;
-        boolean feeding = firstFeeder == peers.shape.replicaOf(peers.self);
-        feeds[replica] = new Feed(this, peer, decisions, feeding);
-      }
+      return new Feed[] {new Feed(this, peers.get(peers.self), decisions, true)};
     }
-    this.largestSentNow =
+    Feed[] all = new Feed[peers.replicas(destination)];
+    for (int replica = 0; replica < all.length; replica++) {
+      Peer peer = peers.get(destination, replica);
+      // Later feeders wait to be asked, so that a receiver never hears two at once.
+      boolean isFirst =
+          !peers.hasTwins || peers.membership.firstFeeder(peers.rank, peer.process) == peers.self;
+      all[replica] = new Feed(this, peer, decisions, isFirst);
+    }
+    return all;
+  }
+
+  private void limitSendsNow() {
+    largestSentNow =
         peers.hasTwins || feeds.length > 1 || peers.tap != null
             ? -1
             : Math.min(feeds[0].peer.link.pieceAt(0), peers.limits.eagerBytes());
-    moveWindow();
+  }
+
+  /** Each replica of the destination has what its origin had at the cut. */
+  void enter(JobView view) {
+    Feed[] before = feeds;
+    feeds = newFeeds();
+    limitSendsNow();
+    for (Feed feed : feeds) {
+      int process = feed.peer.process;
+      if (view.has(process)) {
+        feed.inherit(before[isLoopback ? 0 : peers.shape.replicaOf(view.origins()[process])]);
+      }
+    }
+    for (Feed feed : feeds) {
+      feed.feedIfFirst();
+    }
+    onVerdict();
   }
 
   long nextNumber() {

@@ -41,7 +41,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     this.rank = peers.isGuest(process) ? process : peers.shape.rankOf(process);
     this.replica = peers.isGuest(process) ? 0 : peers.shape.replicaOf(process);
     this.link = link;
-    this.bulk = peers.shape.isReplicated() || process == peers.self ? null : link.bulk();
+    this.bulk = peers.shape.isProtected() || process == peers.self ? null : link.bulk();
   }
 
   /** Nothing goes to this process from now on. */
@@ -71,7 +71,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
 
   /** With replicas a send may complete through a twin, while this link still needs its payload. */
   boolean sendsInPlace() {
-    return !peers.shape.isReplicated() && link.sendsInPlace();
+    return !peers.shape.isProtected() && link.sendsInPlace();
   }
 
   void publish() {
@@ -96,7 +96,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     if (isMuted || (notices.isEmpty() && tryTell(kind, first, second, third))) {
       return;
     }
-    if (kind == StreamFrames.ACK || kind == StreamFrames.HELD || kind == StreamFrames.CHECKPOINT) {
+    if (kind == StreamFrames.ACK || kind == StreamFrames.HELD || kind == StreamFrames.DIGEST) {
       dropOutdated(kind);
     }
     notices.add(new Notice(kind, first, second, third));
@@ -114,7 +114,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     return true;
   }
 
-  /** Twins exchange little but HELD and CHECKPOINT, so an outdated one is among the last two. */
+  /** Twins exchange little but HELD and DIGEST, so an outdated one is among the last two. */
   private void dropOutdated(int kind) {
     Notice last = notices.pollLast();
     if (last == null || last.kind == kind) {

@@ -1,20 +1,20 @@
 package org.hawser.internal.replication.stream;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.membership.Membership;
 import org.hawser.internal.transport.Network;
 import org.jspecify.annotations.Nullable;
 
 /** One process's view of the job: who it is, who lives, and the peers that it has dealt with. */
 final class Peers {
-  final JobShape shape;
-  final Membership membership;
-  final int self;
+
   final int rank;
   final boolean hasTwins;
   final Limits limits;
@@ -22,6 +22,12 @@ final class Peers {
   final CallTrace trace;
   final BlockedWriters backlog = new BlockedWriters();
   final PayloadCopies copies = new PayloadCopies();
+
+  // These are the current view's.
+  JobShape shape;
+  Membership membership;
+  int self;
+  Network network;
 
   /** Frames sent and received; a change shows progress. */
   long framesMoved;
@@ -33,8 +39,6 @@ final class Peers {
   boolean isMixed;
 
   @Nullable MessageTap tap;
-
-  final Network network;
 
   private @Nullable Peer[] byProcess;
   private Peer[] callers = new Peer[0];
@@ -48,16 +52,56 @@ final class Peers {
       boolean checksPayloads,
       FailureHandler failures) {
     this.shape = shape;
-    this.membership = new Membership(shape);
+    this.membership = new Membership(JobView.first(shape));
     this.self = self;
     this.rank = shape.rankOf(self);
-    this.hasTwins = shape.replicas(rank) > 1;
+    this.hasTwins = shape.mayHaveTwins(rank);
     this.network = network;
     this.limits = limits;
     this.failures = failures;
     this.trace = new CallTrace(rank, hasTwins, checksPayloads, failures);
+    trace.onTwins(shape.replicas(rank) > 1);
     this.byProcess = new Peer[shape.processLimit()];
     this.isMixed = shape.processes().length < shape.processLimit();
+  }
+
+  /** Goes on as {@code process} of the next view, on new links. */
+  void enter(JobView view, int process, Network links) {
+    @Nullable Peer[] before = byProcess;
+    shape = view.shape();
+    membership = new Membership(view);
+    self = process;
+    network = links;
+    byProcess = new Peer[shape.processLimit()];
+    callers = new Peer[0];
+    isMixed |= shape.processes().length < shape.processLimit();
+    trace.onTwins(shape.replicas(rank) > 1);
+    for (int other : shape.processes()) {
+      Peer known = view.copies().get(self) || view.copies().get(other) ? null : before[other];
+      if (!view.has(other)) {
+        remove(other);
+        network.forget(other);
+      } else if (known != null) {
+        get(other).add(known.framesSent, known.framesReceived);
+      }
+    }
+  }
+
+  /** The sum of this over all live processes is 0 exactly when no frame is on its way. */
+  long frameBalance() {
+    long balance = 0;
+    for (Peer peer : byProcess) {
+      if (peer != null && membership.isLive(peer.process)) {
+        balance += peer.framesSent * weightOf(self, peer.process);
+        balance -= peer.framesReceived * weightOf(peer.process, self);
+      }
+    }
+    return balance;
+  }
+
+  /** Without weights, an old count of one link could make up for that of another. */
+  private static long weightOf(int from, int to) {
+    return new SplittableRandom((long) from << 32 | to).nextLong();
   }
 
   Peer get(int process) {

@@ -28,9 +28,9 @@ import org.hawser.internal.transport.BulkTransfer;
  *
  * between twins
  * DECISION    number         kind       subject         value        a piece of a result
- * HELD        held           replayed   vote                         to every lower twin
- * CHECKPOINT  checkpoint                                             to every twin
- * REPLAYED    tail           arrived                                 of the journal, to lower twins
+ * HELD        held           replayed   vote                         to every senior
+ * DIGEST      digest                                                 to every twin
+ * REPLAYED    tail           arrived                                 of the journal, to seniors
  * </pre>
  *
  * Only messages are numbered, by their place in the stream, because only they follow program order
@@ -53,7 +53,7 @@ final class StreamFrames {
   static final int TAKEN = 10;
   static final int DECISION = 11;
   static final int HELD = 12;
-  static final int CHECKPOINT = 13;
+  static final int DIGEST = 13;
   static final int REPLAYED = 14;
 
   static final int KIND_MASK = 0xFF;

@@ -11,6 +11,7 @@ import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.inspect.MessageTap;
 import org.hawser.internal.inspect.Snapshot.Standstill;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.membership.Membership;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.Lane;
@@ -55,10 +56,10 @@ public final class Streams {
 
   private int ranksLeft;
 
-  // A checkpoint is output too: a leader that dies may have made calls that its heir never will.
-  private long checkpointSent;
-  private long checkpointHeld;
-  private long checkpointStamp;
+  // A digest is output too: a leader that dies may have made calls that its heir never will.
+  private long digestSent;
+  private long digestHeld;
+  private long digestStamp;
 
   public Streams(
       JobShape shape,
@@ -83,6 +84,11 @@ public final class Streams {
 
   public boolean hasTwins() {
     return hasTwins;
+  }
+
+  /** That of the current view. */
+  public Network network() {
+    return peers.network;
   }
 
   public void tap(MessageTap tap) {
@@ -114,7 +120,7 @@ public final class Streams {
   public boolean hasLeft(int rank) {
     return peers.isGuest(rank)
         ? peers.network.hasClosed(rank)
-        : peers.membership.firstLive(rank, 0) == Membership.NOBODY;
+        : peers.membership.leaderOf(rank) == Membership.NOBODY;
   }
 
   /** Whether this process has dealt with one of another job. */
@@ -184,7 +190,7 @@ public final class Streams {
 
   /** Whether a message needs no more than its frames: no log, and no report. */
   public boolean canLend() {
-    return !peers.shape.isReplicated() && peers.tap == null;
+    return !peers.shape.isProtected() && peers.tap == null;
   }
 
   /**
@@ -266,13 +272,13 @@ public final class Streams {
     return !peers.backlog.isEmpty() || peers.network.hasBacklog();
   }
 
-  /** Sends the acknowledgements, decisions and checkpoints that were being saved up. */
+  /** Sends the acknowledgements, decisions and digests that were being saved up. */
   public void flush() {
     for (int i = 0; i < inboxesInUse.size(); i++) {
       inboxesInUse.get(i).flush();
     }
     decisions.flush();
-    shareCheckpoint();
+    shareDigest();
   }
 
   /** Applies the launcher's verdict that {@code process} has left. */
@@ -300,6 +306,43 @@ public final class Streams {
     if (inbox != null) {
       inbox.onVerdict();
     }
+  }
+
+  /**
+   * At a cut: moves frames, and says all that was being saved up. Returns whether nothing is left
+   * to send until another frame comes.
+   */
+  public boolean drain() {
+    long before = peers.framesMoved;
+    flush();
+    decisions.holdJournal(true);
+    return !progress() && peers.framesMoved == before && !hasBacklog();
+  }
+
+  /** A cut is called off. */
+  public void endDrain() {
+    decisions.holdJournal(false);
+  }
+
+  /** See {@link Peers#frameBalance}. */
+  public long frameBalance() {
+    return peers.frameBalance();
+  }
+
+  /** After a cut at which all frames had arrived: goes on as {@code self} of the next view. */
+  public void enter(JobView view, int self, Network network) {
+    assert peers.backlog.isEmpty() && !peers.hasNotices() : "the links were drained";
+    peers.enter(view, self, network);
+    decisions.enter(view);
+    ranksLeft = 0;
+    for (int rank = 0; rank < outboxes.length; rank++) {
+      ranksLeft += hasLeft(rank) ? 1 : 0;
+      Outbox outbox = outboxes[rank];
+      if (outbox != null) {
+        outbox.enter(view);
+      }
+    }
+    inboxesInUse.forEach(Inbox::enter);
   }
 
   /** Whether the job could do without this process, had its program ended here. */
@@ -417,7 +460,7 @@ public final class Streams {
       case StreamFrames.DECISION -> decisions.onDecision(frame);
       case StreamFrames.HELD -> decisions.onHeld(peer, frame);
       case StreamFrames.REPLAYED -> decisions.onJournalReplayed(peer, frame);
-      case StreamFrames.CHECKPOINT -> trace.compare(frame.word(0));
+      case StreamFrames.DIGEST -> trace.compare(frame.word(0));
       default -> throw misplaced(peer, kind);
     }
   }
@@ -426,16 +469,16 @@ public final class Streams {
     return peers.garbage(peer.rank, "a frame of kind " + kind + ", which is not its to send");
   }
 
-  private void shareCheckpoint() {
-    if (checkpointHeld == checkpointSent) {
-      checkpointHeld = trace.checkpoint();
-      checkpointStamp = decisions.stamp();
+  private void shareDigest() {
+    if (digestHeld == digestSent) {
+      digestHeld = trace.digest();
+      digestStamp = decisions.stamp();
     }
-    if (checkpointHeld != checkpointSent && decisions.isCommitted(checkpointStamp)) {
-      checkpointSent = checkpointHeld;
+    if (digestHeld != digestSent && decisions.isCommitted(digestStamp)) {
+      digestSent = digestHeld;
       for (int replica = 0; replica < peers.shape.replicas(peers.rank); replica++) {
         if (replica != peers.shape.replicaOf(peers.self)) {
-          peers.get(peers.rank, replica).tell(StreamFrames.CHECKPOINT, checkpointSent);
+          peers.get(peers.rank, replica).tell(StreamFrames.DIGEST, digestSent);
         }
       }
     }

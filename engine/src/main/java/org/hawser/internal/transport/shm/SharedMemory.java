@@ -16,18 +16,26 @@ public interface SharedMemory {
    */
   void reserve(long offset, int bytes) throws IOException;
 
-  /** Maps a sparse file, for the rest of the process's life. */
-  static SharedMemory ofFile(String path, long bytes) throws IOException {
+  /** Unmaps it. */
+  default void release() throws IOException {}
+
+  /** Maps a sparse file. To release it closes the {@code arena}. */
+  static SharedMemory ofFile(String path, long bytes, Arena arena) throws IOException {
     // Unlike a channel, this is not closed when the program interrupts a thread that uses it.
     RandomAccessFile file = new RandomAccessFile(path, "rw");
-    MemorySegment segment =
-        file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.global());
+    MemorySegment segment = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
     return new SharedMemory() {
       private static final int LARGEST_WRITE_BYTES = 64 << 10;
 
       @Override
       public MemorySegment segment() {
         return segment;
+      }
+
+      @Override
+      public void release() throws IOException {
+        arena.close();
+        file.close();
       }
 
       @Override

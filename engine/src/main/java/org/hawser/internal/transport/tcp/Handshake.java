@@ -134,6 +134,11 @@ public final class Handshake {
     }
   }
 
+  /** In a copy of a process, whose generator has the same bytes in store as its original's. */
+  public static void reseed(long distinct) {
+    RANDOM.setSeed(distinct);
+  }
+
   private static byte[] nonce() {
     byte[] nonce = new byte[NONCE_BYTES];
     RANDOM.nextBytes(nonce);

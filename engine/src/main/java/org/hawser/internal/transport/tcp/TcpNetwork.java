@@ -171,6 +171,19 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
     connector.close();
   }
 
+  /** Once no thread drives it any more: closes every socket, and waits for the threads to end. */
+  public void release() {
+    links.forEach(TcpLink::close);
+    connector.close();
+    Sockets.close(selector);
+    Sockets.endThreads();
+    for (Connector.Offer offer = connector.nextOffer();
+        offer != null;
+        offer = connector.nextOffer()) {
+      Sockets.close(offer.connection());
+    }
+  }
+
   @Override
   public Pool<PacketBlock> blocks() {
     return blocks;

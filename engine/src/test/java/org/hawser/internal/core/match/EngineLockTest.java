@@ -14,7 +14,7 @@ class EngineLockTest {
   @Test
   void noUpdateIsLostWhileTheBiasIsRevoked() throws InterruptedException {
     for (int round = 0; round < 500; round++) {
-      EngineLock lock = new EngineLock(true);
+      EngineLock lock = new EngineLock(true, null);
       AtomicBoolean hasStarted = new AtomicBoolean();
       count = 0;
       Thread second =
@@ -37,7 +37,7 @@ class EngineLockTest {
 
   @Test
   void anotherThreadGetsInOnlyWhileTheFirstWaits() {
-    EngineLock lock = new EngineLock(true);
+    EngineLock lock = new EngineLock(true, null);
     lock.lock();
     lock.lock();
     assertThat(canAnotherEnter(lock)).isFalse();

@@ -3,7 +3,6 @@ package org.hawser.internal.runtime.agent;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.host.JobHost;
@@ -21,7 +21,8 @@ import org.hawser.internal.runtime.host.LocalHost;
 import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.pmi.PmiEvent;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
-import org.hawser.internal.runtime.program.Program;
+import org.hawser.internal.runtime.stdio.Copier;
+import org.hawser.internal.runtime.stdio.Pipes;
 import org.hawser.internal.runtime.wire.AgentMessage;
 import org.hawser.internal.runtime.wire.AgentMessage.Bye;
 import org.hawser.internal.runtime.wire.AgentMessage.Control;
@@ -65,12 +66,16 @@ final class Agent implements JobHost.Listener, AutoCloseable {
 
   private final Setup setup;
   private final JobShape shape;
-  private final Map<Integer, Program> programs;
+
   private final LocalHost host;
   private final AgentSession session;
   private final Flows flows;
   private final BlockingQueue<AgentMessage> orders = new ArrayBlockingQueue<>(MAX_ORDERS);
-  private final Map<Integer, InputStream> inputs = new HashMap<>();
+
+  /** By the owner of the stream. They are made before the launcher can write to them. */
+  private final Map<Integer, InputStream> inputs = new ConcurrentHashMap<>();
+
+  private final Map<Integer, InputStream> images = new ConcurrentHashMap<>();
   private final List<Copier> outputs = new ArrayList<>();
 
   /** Whether each process that sends no heartbeats was last reported as stopped. */
@@ -81,10 +86,10 @@ final class Agent implements JobHost.Listener, AutoCloseable {
   private boolean isStopped;
   private boolean isDismissed;
 
-  Agent(Setup setup, Map<Integer, Program> programs, LocalHost host) {
+  Agent(Setup setup, LocalHost host) {
     this.setup = setup;
     this.shape = setup.shape();
-    this.programs = programs;
+
     this.host = host;
     session = new AgentSession(setup.timeoutMillis(), this::receive);
     flows = new Flows(session);
@@ -169,17 +174,35 @@ final class Agent implements JobHost.Listener, AutoCloseable {
   private void receive(AgentMessage message) throws IOException, InterruptedException {
     if (message instanceof OfFlow traffic) {
       flows.accept(traffic);
-    } else if (message instanceof OfProcess order && !programs.containsKey(order.process())) {
+    } else if (message instanceof OfProcess order && !shape.exists(order.process())) {
       throw MessageConnection.unexpected(message);
     } else {
+      if (message instanceof AgentMessage.Restore copy) {
+        expect(copy);
+      }
       orders.put(message);
       host.wake();
+    }
+  }
+
+  private void expect(AgentMessage.Restore copy) {
+    if (shape.rankOf(copy.process()) == 0) {
+      inputs.put(copy.owner(), flows.reader(copy.owner(), Flows.Kind.INPUT));
+    }
+    if (copy.isSent()) {
+      images.put(copy.owner(), flows.reader(copy.owner(), Flows.Kind.IMAGE));
     }
   }
 
   private void obey(AgentMessage order) throws IOException, InterruptedException {
     switch (order) {
       case Start(int process) -> start(process);
+      case AgentMessage.Restore(int process, int owner, String image, boolean _) ->
+          attach(
+              process, owner, host.restore(process, inputOf(owner), image, images.remove(owner)));
+      case AgentMessage.SendImage(int _, int owner, String image) -> {
+        var _ = Copier.start(host.readImage(image), flows.writer(owner, Flows.Kind.IMAGE));
+      }
       case Kill(int process) -> host.kill(process);
       case Control(int process, ControlMessage message) -> host.send(process, message);
       case Journal(int process, JournalUpdate update) -> host.pass(process, update);
@@ -192,25 +215,27 @@ final class Agent implements JobHost.Listener, AutoCloseable {
     }
   }
 
-  private void start(int process) throws IOException {
-    OutputStream output = flows.writer(process, Flows.Kind.OUTPUT);
-    OutputStream error = flows.writer(process, Flows.Kind.ERROR);
-    InputStream input = inputs.get(process);
-    Process child;
+  private void start(int process) {
     try {
-      Redirect source = input == null ? Redirect.from(new File("/dev/null")) : Redirect.PIPE;
-      child = host.start(process, source);
+      attach(process, process, Pipes.of(host.start(process, inputOf(process))));
     } catch (IOException e) {
       onProtocolError(process, "could not be started: " + Refusal.of(e).reason());
-      output.close();
-      error.close();
-      return;
+      attach(process, process, Pipes.none());
+      unconnected.remove(process);
     }
+  }
+
+  private Redirect inputOf(int owner) {
+    return inputs.containsKey(owner) ? Redirect.PIPE : Redirect.from(new File("/dev/null"));
+  }
+
+  private void attach(int process, int owner, Pipes pipes) {
     unconnected.put(process, false);
-    outputs.add(Copier.start(child.getInputStream(), output));
-    outputs.add(Copier.start(child.getErrorStream(), error));
+    outputs.add(Copier.start(pipes.output(), flows.writer(owner, Flows.Kind.OUTPUT)));
+    outputs.add(Copier.start(pipes.error(), flows.writer(owner, Flows.Kind.ERROR)));
+    InputStream input = inputs.remove(owner);
     if (input != null) {
-      var _ = Copier.start(input, child.getOutputStream());
+      var _ = Copier.start(input, pipes.input());
     }
   }
 
@@ -238,6 +263,11 @@ final class Agent implements JobHost.Listener, AutoCloseable {
         }
       }
     }
+  }
+
+  @Override
+  public void onStarted(int process, long pid) {
+    session.send(new AgentMessage.Started(process, pid));
   }
 
   @Override

@@ -98,12 +98,11 @@ final class StandingAgent {
 
   private void serveJob(MessageConnection own) throws IOException, InterruptedException {
     Setup setup;
-    Map<Integer, Program> programs;
     LocalHost host;
     try (PreparationBeat beat = new PreparationBeat(own)) {
       setup = own.expect(Setup.class);
       beat.start();
-      programs = unpack(setup, own, beat);
+      Map<Integer, Program> programs = unpack(setup, own, beat);
       host =
           new LocalHost(
               services,
@@ -120,7 +119,7 @@ final class StandingAgent {
       }
       return;
     }
-    try (Agent agent = new Agent(setup, programs, host)) {
+    try (Agent agent = new Agent(setup, host)) {
       synchronized (this) {
         running.add(agent);
       }

@@ -3,17 +3,23 @@ package org.hawser.internal.runtime.group;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.hawser.internal.runtime.UsageException;
+import org.hawser.internal.runtime.checkpoint.CheckpointFolder;
 import org.hawser.internal.runtime.host.JobSettings;
 import org.hawser.internal.runtime.job.Escalation;
 import org.hawser.internal.runtime.job.Job;
+import org.hawser.internal.runtime.job.JobHistory;
 import org.hawser.internal.runtime.job.PreparedJob;
+import org.hawser.internal.runtime.placement.SlotRequest;
 import org.hawser.internal.runtime.placement.ThisMachine;
 import org.hawser.internal.runtime.pmi.PmiJobLayout;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
+import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.remote.HostAccess;
 import org.hawser.internal.runtime.remote.ProcessLayout;
@@ -41,6 +47,7 @@ final class GroupJob {
   boolean hasEnded;
   int restarts;
   int[] exitCodes = {};
+  final JobHistory history = new JobHistory();
 
   private final RunningGroup group;
   private final PreparedGroup plan;
@@ -48,6 +55,8 @@ final class GroupJob {
   private final List<Consumer<Job>> earlySignals = new ArrayList<>();
   private volatile boolean isStarting;
   private int[] lostProcesses = {};
+  private final Set<String> lostHosts = new HashSet<>();
+  private boolean rollsBack;
 
   /** {@code program} is that of the plan whose hosts it may move to. */
   GroupJob(
@@ -87,18 +96,35 @@ final class GroupJob {
       outcome = attempt(granted);
       isStarting = false;
       hasLostHost = blameHosts(granted);
-      if (!mayRestart(outcome)) {
+      if (!rollsBack && !mayRestart(outcome)) {
         group.runtime.slots.release(granted);
         group.onEnd(this, outcome);
         return;
       }
     } while (!hasLostHost);
-    group.move(this, plan.slots().more(1, program), granted);
+    group.move(this, granted);
+  }
+
+  /** After it has lost a host. */
+  SlotRequest nextRequest() throws UsageException {
+    return rollsBack ? plan.slots().without(lostHosts) : plan.slots().more(1, program);
+  }
+
+  /** It will not run again. */
+  void close(Outcome outcome) {
+    try (history) {
+      history.endEvents(outcome);
+    } catch (IOException e) {
+      group.streams.notice("cannot close the folder of checkpoints: " + e.getMessage());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private Outcome attempt(HeldSlots granted) {
     Outcome outcome;
     boolean isReported = false;
+    rollsBack = false;
     try {
       outcome = run(granted);
       isReported = !plan.spec().isPlain();
@@ -146,10 +172,29 @@ final class GroupJob {
       }
       // With slots as seats, jobs that run side by side share no CPU.
       int[] seats = countsSlots || spec.isPlain() ? granted.slotByProcess() : new int[0];
+      Installation installation = group.runtime.services.installation();
+      CheckpointFolder folder =
+          spec.checkpoints() == null
+              ? null
+              : history.open(
+                  spec, programsByRank, !layout.isAllLocal(), installation, group.streams::notice);
       JobSettings settings =
           new JobSettings(
-              pmi, JobAffinity.of(spec, granted.placement(), firstRank, seats), neighbours);
-      return run(new PreparedJob(spec, layout, programsByRank, settings), granted);
+              pmi,
+              JobAffinity.of(spec, granted.placement(), firstRank, seats),
+              neighbours,
+              folder == null ? null : folder.beginRun());
+      boolean isResumed = folder != null && folder.latest().number() > 0;
+      List<Program> programs =
+          isResumed ? PreparedGroup.standIns(spec, installation) : programsByRank;
+      return run(
+          new PreparedJob(
+              spec,
+              layout,
+              programs,
+              settings,
+              folder == null ? Program.titleOf(programs) : folder.title()),
+          granted);
     }
   }
 
@@ -179,6 +224,7 @@ final class GroupJob {
               group.runtime.services,
               group.runtime.logins,
               group.streams,
+              history,
               group.onStart());
       running = own;
       earlySignals.forEach(signal -> signal.accept(own));
@@ -192,6 +238,8 @@ final class GroupJob {
         running = null;
         exitCodes = own.exitCodes();
         lostProcesses = own.processesOnLostHosts();
+        lostHosts.addAll(own.lostHosts());
+        rollsBack = own.rollsBack() && stop == null;
       }
     }
   }
@@ -202,7 +250,11 @@ final class GroupJob {
     for (int process : lost) {
       group.runtime.slots.suspect(granted, process);
     }
-    return lost.length > 0;
+    return lost.length > 0
+        || (rollsBack
+            && Arrays.stream(plan.spec().shape().processes())
+                .anyMatch(
+                    process -> lostHosts.contains(granted.placement().machineOf(process).name())));
   }
 
   /** Waits a moment first, which a stop cuts short. */

@@ -23,6 +23,8 @@ import org.hawser.internal.runtime.supervisor.Outcome;
 
 /** What a runtime's groups share. Thread-safe. */
 public final class JobRuntime implements Closeable {
+  private static final Duration LAST_CHECKPOINT_PATIENCE = Duration.ofHours(1);
+
   public final RuntimeHosts hosts;
 
   final HostServices services;
@@ -104,11 +106,15 @@ public final class JobRuntime implements Closeable {
   }
 
   /** Takes no more groups, and starts to end all. Returns the longest time that one gets. */
-  public Duration stopAll(boolean givesGrace) {
+  public Duration stopAll(boolean givesGrace, boolean isForSigterm) {
     Duration longest = Duration.ZERO;
     for (RunningGroup group : closeQueue()) {
       Escalation way = givesGrace ? group.grace() : Escalation.AT_ONCE;
-      longest = way.patience().compareTo(longest) > 0 ? way.patience() : longest;
+      Duration patience =
+          givesGrace && isForSigterm && group.expectSigterm()
+              ? LAST_CHECKPOINT_PATIENCE
+              : way.patience();
+      longest = patience.compareTo(longest) > 0 ? patience : longest;
       group.stop(way);
     }
     return longest;

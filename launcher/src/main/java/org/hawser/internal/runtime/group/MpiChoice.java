@@ -26,7 +26,7 @@ public record MpiChoice(PmiProtocol protocol, boolean isCertain) {
 
   /** {@code asked} overrides what the programs' libraries say. */
   public static MpiChoice of(
-      List<Program> programs, boolean isReplicated, @Nullable PmiProtocol asked)
+      List<Program> programs, boolean isProtected, @Nullable PmiProtocol asked)
       throws UsageException {
     if (programs.stream().anyMatch(CInterface::isOn)) {
       return HAWSER;
@@ -53,7 +53,7 @@ public record MpiChoice(PmiProtocol protocol, boolean isCertain) {
       return new MpiChoice(
           asked == null ? protocolOf(linked) : asked, !hasJvm || asked == PmiProtocol.CRAY);
     }
-    return hasJvm || isReplicated ? HAWSER : new MpiChoice(protocolOf(wrapped(programs)), false);
+    return hasJvm || isProtected ? HAWSER : new MpiChoice(protocolOf(wrapped(programs)), false);
   }
 
   /** Cray also offers its library under MPICH's name. */

@@ -1,9 +1,12 @@
 package org.hawser.internal.runtime.group;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.SlotRequest;
 import org.hawser.internal.runtime.program.Installation;
@@ -21,6 +24,10 @@ import org.hawser.internal.runtime.spec.McaParameter;
 record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRank, MpiChoice mpi) {
   static PreparedGroup of(JobSpec spec, Installation installation)
       throws IOException, UsageException {
+    if (spec.checkpoints() != null && spec.checkpoints().mustResume()) {
+      return new PreparedGroup(
+          spec, spec.slotRequest(), standIns(spec, installation), MpiChoice.HAWSER);
+    }
     ProgramResolver resolver = new ProgramResolver(installation);
     List<Program> programs = new ArrayList<>();
     for (ProgramSpec program : spec.programs()) {
@@ -30,14 +37,16 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
       }
       programs.add(resolver.resolve(request));
     }
-    boolean isReplicated = spec.shape().isReplicated();
+    boolean isProtected = spec.shape().isProtected();
+    String protection =
+        spec.shape().isReplicated() ? "replicas" : isProtected ? "checkpoints" : null;
     if (!spec.isPlain() && spec.pmi() == null) {
       programs =
-          new LibraryChoice(spec.library(), isReplicated, spec.hasFrontNodes())
+          new LibraryChoice(spec.library(), protection, spec.hasFrontNodes())
               .apply(programs, installation);
     }
     MpiChoice mpi =
-        spec.isPlain() ? MpiChoice.PLAIN : MpiChoice.of(programs, isReplicated, spec.pmi());
+        spec.isPlain() ? MpiChoice.PLAIN : MpiChoice.of(programs, isProtected, spec.pmi());
     SlotRequest slots = spec.slotRequest();
     List<Program> byRank =
         new ArrayList<>(Arrays.stream(slots.programByRank()).mapToObj(programs::get).toList());
@@ -52,5 +61,12 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
       byRank = TimedCalls.apply(byRank, installation);
     }
     return new PreparedGroup(spec, slots, byRank, mpi);
+  }
+
+  /** For ranks that start from images: programs that any host has, and that need nothing sent. */
+  static List<Program> standIns(JobSpec spec, Installation installation) {
+    Map<String, String> environment = Map.of("CLASSPATH", installation.library().toString());
+    return Collections.nCopies(
+        spec.shape().ranks(), new Program(List.of("/bin/sh"), false, environment, Path.of("/")));
   }
 }

@@ -108,24 +108,26 @@ public final class RunningGroup {
     return startNanos;
   }
 
-  /** Finds other slots for a process that is to be restarted, ahead of those who never had any. */
-  void move(GroupJob job, SlotRequest request, HeldSlots old) {
+  /** Finds other slots for a job that is to run again, ahead of those who never had any. */
+  void move(GroupJob job, HeldSlots old) {
     Outcome failure = null;
     synchronized (this) {
       try {
-        job.ticket = runtime.slots.request(request, 0, true, job::startOn);
+        job.ticket = runtime.slots.request(job.nextRequest(), 0, true, job::startOn);
       } catch (UsageException e) {
         failure = Outcome.failure(String.valueOf(e.getMessage()));
       }
     }
     runtime.slots.release(old);
     if (failure != null) {
+      streams.notice(failure.report());
       onEnd(job, failure);
     }
     withdraw();
   }
 
   void onEnd(GroupJob job, Outcome ending) {
+    job.close(ending);
     boolean reportsTimeOut;
     boolean isLast;
     synchronized (this) {
@@ -220,6 +222,20 @@ public final class RunningGroup {
         job.running.passOn(signal);
       }
     }
+  }
+
+  /** Before {@link #stop}, if that is for a SIGTERM. Returns whether a last checkpoint follows. */
+  synchronized boolean expectSigterm() {
+    jobs.stream().map(job -> job.running).filter(Objects::nonNull).forEach(Job::expectSigterm);
+    return plan != null && plan.spec().checkpoints() != null;
+  }
+
+  public synchronized int replacements() {
+    return jobs.stream().mapToInt(job -> job.history.replacements()).sum();
+  }
+
+  public synchronized int checkpoints() {
+    return jobs.stream().mapToInt(job -> job.history.checkpoints()).sum();
   }
 
   synchronized Escalation grace() {

@@ -121,6 +121,11 @@ final class ControlServer implements Closeable {
     }
   }
 
+  /** A copy of another process is about to say hello in this one's place. */
+  void forget(int process) {
+    connections[process] = null;
+  }
+
   /** How many processes have opened the shared memory. */
   int withMemory() {
     return withMemory;

@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.hawser.internal.runtime.cache.Cache;
 import org.hawser.internal.transport.shm.Descriptors;
@@ -24,8 +26,8 @@ final class JobFiles implements Closeable {
   private final HostServices services;
   private final Path directory;
   private final String name;
-  private final List<Path> memoryNames = new ArrayList<>();
-  private final List<FileChannel> memories = new ArrayList<>();
+  private final Set<Path> memoryNames = new HashSet<>();
+  private final Map<String, FileChannel> memories = new HashMap<>();
 
   /** Only chooses the names, which the janitor already knows by their start. */
   JobFiles(HostServices services, String name) {
@@ -52,11 +54,12 @@ final class JobFiles implements Closeable {
   }
 
   private Path memoryPath(String purpose) {
-    memoryNames.add(
+    Path path =
         Files.isWritable(HostServices.MEMORY)
             ? HostServices.pathOf(HostServices.MEMORY, name + "." + purpose)
-            : directory.resolve(purpose));
-    return memoryNames.getLast();
+            : directory.resolve(purpose);
+    memoryNames.add(path);
+    return path;
   }
 
   /**
@@ -66,7 +69,8 @@ final class JobFiles implements Closeable {
    */
   List<Path> createMemory(String purpose, boolean keepsName) throws IOException {
     Path file = memoryPath(purpose);
-    memories.add(
+    memories.put(
+        purpose,
         FileChannel.open(
             file, Set.of(CREATE_NEW, READ, WRITE), asFileAttribute(fromString("rw-------"))));
     Path descriptor = Descriptors.of(file);
@@ -79,9 +83,20 @@ final class JobFiles implements Closeable {
     return List.of(descriptor);
   }
 
+  /** Lets go of what {@link #createMemory} has made for that purpose. Those who map it keep it. */
+  void dropMemory(String purpose) throws IOException {
+    FileChannel memory = memories.remove(purpose);
+    if (memory != null) {
+      memory.close();
+      Path file = memoryPath(purpose);
+      memoryNames.remove(file);
+      Files.deleteIfExists(file);
+    }
+  }
+
   @Override
   public void close() throws IOException {
-    for (FileChannel memory : memories) {
+    for (FileChannel memory : memories.values()) {
       memory.close();
     }
     for (Path memory : memoryNames) {

@@ -10,6 +10,9 @@ public interface JobHost {
 
   /** What the supervisor hears in return, all on one thread. */
   interface Listener {
+    /** It comes before all else of that process. */
+    void onStarted(int process, long pid);
+
     /** The process has called {@code MPI.Init}. Returns whether it may join. */
     boolean onHello(int process);
 

@@ -7,8 +7,17 @@ package org.hawser.internal.runtime.host;
  */
 @SuppressWarnings("ArrayRecordComponent") // Updates are never compared or hashed.
 public sealed interface JournalUpdate {
-  /** To a host, before the process starts: it needs a journal. */
-  record Open(long patienceMillis, boolean comparesData, boolean hasRemoteTwin)
+  /**
+   * To a host, before the process starts: it needs a journal. A copy brings along the records from
+   * {@code tail} to {@code head}.
+   */
+  record Open(
+      long patienceMillis,
+      boolean comparesData,
+      boolean hasRemoteTwin,
+      boolean leads,
+      long head,
+      long tail)
       implements JournalUpdate {}
 
   /** From a leader, and on to each of its twins. No more than a journal's ring is on its way. */
@@ -17,7 +26,7 @@ public sealed interface JournalUpdate {
   /** From a follower: how far it has got. To a leader: the least of those. */
   record Progress(long held, long tail, long arrived) implements JournalUpdate {}
 
-  /** To an heir: all lower twins have ended, and it has had all their records. */
+  /** To an heir: all its seniors have ended, and it has had all their records. */
   record Lead() implements JournalUpdate {}
 
   /** From a follower that shares file systems of these kinds not with its leader. */

@@ -12,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.replication.journal.JournalMemory;
+import org.hawser.internal.runtime.checkpoint.HostsShare;
 import org.hawser.internal.runtime.host.JournalUpdate.Open;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.LibraryChoice;
@@ -45,6 +47,11 @@ final class Journals implements Closeable {
   private final Collection<Program> programs;
   private final @Nullable String jobSecret;
   private final Map<Integer, Place> places = new ConcurrentHashMap<>();
+
+  /** By process, the place of the incarnation before last, in which nothing writes any more. */
+  private final Map<Integer, Long> spareOffsets = new HashMap<>();
+
+  private final @Nullable HostsShare checkpoints;
   private @Nullable Store store;
   private @Nullable IOException failure;
   private long storeBytes;
@@ -57,7 +64,9 @@ final class Journals implements Closeable {
       JobFiles files,
       JobShape shape,
       Collection<Program> programs,
-      @Nullable String jobSecret) {
+      @Nullable String jobSecret,
+      @Nullable HostsShare checkpoints) {
+    this.checkpoints = checkpoints;
     this.programs = programs;
     this.services = services;
     this.files = files;
@@ -68,19 +77,21 @@ final class Journals implements Closeable {
   void accept(int process, JournalUpdate update) {
     movedNanos = System.nanoTime();
     Place place = places.get(process);
-    if (place != null) {
-      place.carrier().accept(update);
-    } else if (update instanceof Open settings && failure == null) {
+    if (update instanceof Open settings) {
       try {
         open(process, settings);
       } catch (IOException e) {
         failure = e; // The start of the process reports it.
       }
+    } else if (place != null) {
+      place.carrier().accept(update);
     }
   }
 
   @SuppressWarnings("MustBeClosedChecker") // The store is closed with this.
   private void open(int process, Open settings) throws IOException {
+    Place earlier = places.remove(process);
+    Long spare = earlier == null ? null : spareOffsets.put(process, earlier.offset());
     if (store == null) {
       Path library = TwinLibrary.of(services.installation());
       // Each program that a replica starts opens it anew, so a name must last as long as the job.
@@ -94,12 +105,12 @@ final class Journals implements Closeable {
               library,
               secret());
     }
-    long offset = storeBytes;
-    storeBytes += JournalMemory.BYTES;
+    long offset = spare == null ? storeBytes : spare;
+    storeBytes = Math.max(storeBytes, offset + JournalMemory.BYTES);
     // Written first, since to touch a page that a full file system cannot give kills the process.
     ByteBuffer zeros = ByteBuffer.allocate(1 << 16);
     try {
-      for (long at = offset; at < storeBytes; ) {
+      for (long at = offset; at < offset + JournalMemory.BYTES; ) {
         at += store.channel().write(zeros.clear(), at);
       }
     } catch (IOException e) {
@@ -118,9 +129,13 @@ final class Journals implements Closeable {
     memory.set(JournalMemory.COMPARES_DATA, settings.comparesData() ? 1 : 0);
     memory.set(JournalMemory.HAS_REMOTE_TWIN, settings.hasRemoteTwin() ? 1 : 0);
     memory.set(JournalMemory.LEASE_END_NANOS, leaseEndNanos);
-    places.put(
-        process,
-        new Place(offset, new LauncherJournalCarrier(memory, shape.replicaOf(process) == 0)));
+    memory.startAt(settings.head(), settings.tail());
+    memory.setOwnFolders(services.installation().ownFolders());
+    if (checkpoints != null) {
+      memory.setCheckpointFolder(checkpoints.folder());
+      memory.set(JournalMemory.UNDO_EPOCH, checkpoints.undoEpoch());
+    }
+    places.put(process, new Place(offset, new LauncherJournalCarrier(memory, settings.leads())));
   }
 
   private byte[] secret() {
@@ -141,11 +156,14 @@ final class Journals implements Closeable {
     return folders;
   }
 
-  /** Any thread may call it, once the journals are open. */
-  void equip(int process, Program program, Map<String, String> environment) throws IOException {
+  /** Any thread may call it, once the journals are open. A copy has no {@code program}. */
+  void equip(int process, @Nullable Program program, Map<String, String> environment)
+      throws IOException {
     Place place = places.get(process);
     if (place != null && store != null) {
-      place.carrier().memory.setInstalled(installedFolders(program));
+      if (program != null) {
+        place.carrier().memory.setInstalled(installedFolders(program));
+      }
       environment.put(
           JournalMemory.VARIABLE,
           place.offset() + ":" + store.paths().getLast() + ":" + store.paths().getFirst());

@@ -87,11 +87,12 @@ final class LauncherJournalCarrier {
     long end = memory.head();
     long carriedFrom = memory.get(JournalMemory.CARRIED_FROM);
     end = carriedFrom == 0 ? end : carriedFrom - 1;
-    sent = Math.max(sent, Math.max(memory.committed(), memory.deliveredBy(LAUNCHER)));
-    boolean hasNew = sent < end;
-    while (sent < end) {
-      Records piece = new Records(sent, memory.read(sent, end, PIECE_BYTES));
-      sent += piece.bytes().length;
+    long from = Math.max(sent, Math.max(memory.committed(), memory.deliveredBy(LAUNCHER)));
+    boolean hasNew = from < end;
+    while (from < end) {
+      Records piece = new Records(from, memory.read(from, end, PIECE_BYTES));
+      from += piece.bytes().length;
+      sent = from;
       launcher.accept(piece);
     }
     return hasNew;

@@ -5,17 +5,21 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -23,8 +27,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.checkpoint.HostsShare;
 import org.hawser.internal.runtime.cpus.Affinity;
 import org.hawser.internal.runtime.pmi.Pals;
 import org.hawser.internal.runtime.pmi.Pmi1Server;
@@ -33,10 +39,14 @@ import org.hawser.internal.runtime.pmi.PmiJobLayout;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.pmi.PmiService;
 import org.hawser.internal.runtime.pmi.PmixJob;
+import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.JvmMemory;
 import org.hawser.internal.runtime.program.Preloads;
 import org.hawser.internal.runtime.program.Program;
+import org.hawser.internal.runtime.program.TwinLibrary;
 import org.hawser.internal.runtime.program.UserEnvironment;
+import org.hawser.internal.runtime.stdio.Copier;
+import org.hawser.internal.runtime.stdio.Pipes;
 import org.hawser.internal.transport.shm.CopyStyle;
 import org.hawser.internal.transport.shm.HostSettings;
 import org.hawser.internal.transport.tcp.Listener;
@@ -84,10 +94,14 @@ public final class LocalHost implements JobHost, Closeable {
   private final AtomicInteger unfinalized = new AtomicInteger();
   private final ControlServer control;
   private final Journals journals;
-  private String sharedMemory = "";
+  private final ImageSockets images;
+  private final Installation installation;
 
-  /** Kept until every process has opened it. */
-  private @Nullable Path memoryName;
+  /** What has happened outside {@link #poll}, which tells of it. */
+  private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
+
+  private @Nullable ViewMemory memory;
+  private boolean hasPutBack;
 
   private PmiService pmi = PmiService.NONE;
 
@@ -110,7 +124,9 @@ public final class LocalHost implements JobHost, Closeable {
     processes = programs.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
     bindings = settings.affinity().here(processes);
     int jvms = (int) programs.values().stream().filter(Program::isJvm).count();
-    sharers = host < 0 ? 0 : Math.max(jvms, settings.neighboursByHost()[host]);
+    sharers = processes.length == 0 ? 0 : Math.max(jvms, settings.neighboursByHost()[host]);
+    installation = services.installation();
+    checkCheckpoints(shape, settings.checkpoints());
     this.shape = shape;
     this.variables = variables;
     this.settings = settings;
@@ -124,23 +140,23 @@ public final class LocalHost implements JobHost, Closeable {
             files,
             shape,
             programs.values(),
-            variables.get(ControlMessage.SECRET_VARIABLE));
+            variables.get(ControlMessage.SECRET_VARIABLE),
+            settings.checkpoints());
+    images = new ImageSockets(files.directory());
     janitor = services.janitor();
     orphans = new Orphans(name);
     signals = new HostSignals(services.witness(), janitor, orphans);
     try {
       files.createDirectory();
       if (servesHawser()) {
-        List<Path> paths =
-            files.createMemory(
-                "memory", programs.values().stream().anyMatch(each -> !each.isJvm()));
-        memoryName = paths.size() > 1 ? paths.getFirst() : null;
-        sharedMemory = String.join("\n", paths.stream().map(Path::toString).toList());
         boolean isWorthTuning =
             settings.pmi().protocol() == PmiProtocol.HAWSER && processes.length > 1;
         CopyStyle copying = services.copyStyles().find(isWorthTuning);
-        new HostSettings(Runtime.getRuntime().availableProcessors(), copying)
-            .write(paths.getLast().toString());
+        memory =
+            new ViewMemory(
+                files,
+                programs.values().stream().anyMatch(each -> !each.isJvm()),
+                new HostSettings(Runtime.getRuntime().availableProcessors(), copying));
       }
       control = new ControlServer(files.socket(), shape);
     } catch (IOException e) {
@@ -155,6 +171,14 @@ public final class LocalHost implements JobHost, Closeable {
         close();
         throw e;
       }
+    }
+  }
+
+  private void checkCheckpoints(JobShape of, @Nullable HostsShare checkpoints) throws IOException {
+    if (checkpoints != null) {
+      Set<Integer> ranks = new TreeSet<>();
+      Arrays.stream(processes).forEach(process -> ranks.add(of.rankOf(process)));
+      checkpoints.check(ranks, TwinLibrary.restorerOf(installation));
     }
   }
 
@@ -197,18 +221,37 @@ public final class LocalHost implements JobHost, Closeable {
    * {@link #poll}.
    */
   public void startAhead(int process, Redirect input) {
-    FutureTask<Process> task = new FutureTask<>(() -> spawn(process, input));
+    FutureTask<Process> task = new FutureTask<>(() -> spawnFirst(process, input));
     startedAhead.put(process, task);
     workers.execute(task);
   }
 
-  /** It only reads this host's state. */
-  private Process spawn(int process, Redirect input) throws IOException {
-    Program program = requireNonNull(programs.get(process));
+  /** The first incarnation. */
+  private Process spawnFirst(int process, Redirect input) throws IOException {
+    HostsShare checkpoints = settings.checkpoints();
+    if (checkpoints == null) {
+      return spawn(process, input, null);
+    }
+    putBackOnce(checkpoints);
+    return spawn(process, input, checkpoints.imageOf(shape.rankOf(process)));
+  }
+
+  private synchronized void putBackOnce(HostsShare checkpoints) throws IOException {
+    if (!hasPutBack) {
+      checkpoints.putBack();
+      hasPutBack = true;
+    }
+  }
+
+  /**
+   * From its {@code image}, or else from the program's beginning. It only reads this host's state.
+   */
+  private Process spawn(int process, Redirect input, @Nullable Path image) throws IOException {
+    Program program = image == null ? requireNonNull(programs.get(process)) : restorerOf(image);
     int seat = Arrays.binarySearch(processes, process);
     int rank = settings.pmi().firstRank() + shape.rankOf(process);
     int replica = shape.replicaOf(process);
-    List<String> command = new ArrayList<>(bindings.get(seat).prefix());
+    List<String> command = new ArrayList<>(seat < 0 ? List.of() : bindings.get(seat).prefix());
     List<String> words = new ArrayList<>(program.commandFor(rank, replica));
     if (program.isJvm()) {
       words.addAll(1, JvmMemory.options(program, sharers));
@@ -233,10 +276,16 @@ public final class LocalHost implements JobHost, Closeable {
       RankVariables.put(environment, rank, shape.ranks(), seat, processes.length);
     }
     pmi.addVariables(rank, environment);
-    journals.equip(process, program, environment);
+    journals.equip(process, image == null ? program : null, environment);
     Preloads.allowFor(environment);
     environment.put(Orphans.VARIABLE, orphans.markOf(process));
     return builder.directory(program.directory().toFile()).redirectInput(input).start();
+  }
+
+  private Program restorerOf(Path image) throws IOException {
+    String restorer = TwinLibrary.restorerOf(installation).toString();
+    String carried = files.directory().toRealPath().resolve("carried").toString();
+    return new Program(List.of(restorer, image.toString(), carried), false, Map.of(), Path.of("/"));
   }
 
   private static Process await(Future<Process> start) throws IOException {
@@ -253,7 +302,43 @@ public final class LocalHost implements JobHost, Closeable {
   /** Starts a process, whose output the caller must read. */
   public Process start(int process, Redirect input) throws IOException {
     Future<Process> ahead = startedAhead.remove(process);
-    Process child = ahead == null ? spawn(process, input) : await(ahead);
+    return adopt(process, ahead == null ? spawnFirst(process, input) : await(ahead));
+  }
+
+  /**
+   * Starts a copy in the place of a process that has ended. If that fails, the next {@link #poll}
+   * tells of it as of a copy that has been lost.
+   *
+   * @param image the name of the socket in the job's directory that has it
+   * @param content what that socket is to give, if the original is on another host
+   */
+  public Pipes restore(int process, Redirect input, String image, @Nullable InputStream content) {
+    control.forget(process);
+    orphans.renewMarkOf(process);
+    try {
+      if (content != null) {
+        var _ = Copier.start(content, images.offer(process, image));
+      }
+      return Pipes.of(adopt(process, spawn(process, input, files.directory().resolve(image))));
+    } catch (IOException e) {
+      images.onEnd(process);
+      news.add(listener -> {
+        listener.onJournal(
+            process, new JournalUpdate.GiveUp("could not be restored: " + e.getMessage()));
+        listener.onExit(process, 1);
+      });
+      wake();
+      return Pipes.none();
+    }
+  }
+
+  /** The image that a process here offers under that name. */
+  public InputStream readImage(String name) {
+    return images.read(name);
+  }
+
+  private Process adopt(int process, Process child) {
+    news.add(listener -> listener.onStarted(process, child.pid()));
     janitor.started(child.pid());
     orphans.onStart();
     children[process] = child;
@@ -269,10 +354,13 @@ public final class LocalHost implements JobHost, Closeable {
 
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */
   public void poll(long millis, Listener listener) throws IOException {
-    control.poll(Math.min(millis, journals.millisToNextPoll()), listener);
-    if (memoryName != null && control.withMemory() >= processes.length) {
-      Files.deleteIfExists(memoryName);
-      memoryName = null;
+    boolean hasNews = !news.isEmpty();
+    while (!news.isEmpty()) {
+      news.remove().accept(listener);
+    }
+    control.poll(hasNews ? 0 : Math.min(millis, journals.millisToNextPoll()), listener);
+    if (memory != null && control.withMemory() >= processes.length) {
+      memory.dropFirstName();
     }
     journals.poll(listener);
     passPmiEvents(listener);
@@ -287,6 +375,7 @@ public final class LocalHost implements JobHost, Closeable {
       untoldExits.remove(exit);
       control.drain(exit.process(), listener);
       pmi.drain(exit.process());
+      images.onEnd(exit.process());
       journals.drain(exit.process(), listener);
       passPmiEvents(listener);
       listener.onExit(exit.process(), exit.child().exitValue());
@@ -335,12 +424,25 @@ public final class LocalHost implements JobHost, Closeable {
 
   @Override
   public String sharedMemory(int process) {
-    return sharedMemory;
+    return memory == null ? "" : memory.paths();
   }
 
   @Override
   public void send(int process, ControlMessage message) {
-    control.send(process, message);
+    if (message instanceof ControlMessage.Rejoin next && memory != null) {
+      try {
+        memory.enter(next.view().number());
+        control.send(
+            process,
+            new ControlMessage.Rejoin(
+                next.view(), next.wiring(), memory.paths(), next.undoEpoch()));
+      } catch (IOException e) {
+        news.add(listener ->
+            listener.onProtocolError(process, "got no new shared memory: " + e.getMessage()));
+      }
+    } else {
+      control.send(process, message);
+    }
   }
 
   @Override
@@ -358,7 +460,8 @@ public final class LocalHost implements JobHost, Closeable {
   @Override
   public void kill(int process) {
     killTree(process);
-    workers.execute(() -> orphans.kill(orphans.markOf(process)));
+    String mark = orphans.markOf(process);
+    workers.execute(() -> orphans.kill(mark));
   }
 
   private void killTree(int process) {
@@ -446,6 +549,7 @@ public final class LocalHost implements JobHost, Closeable {
   public void close() throws IOException {
     try (files;
         journals;
+        images;
         control) {
       for (int process = 0; process < children.length; process++) {
         killTree(process);

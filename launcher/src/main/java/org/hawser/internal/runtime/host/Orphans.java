@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
@@ -36,6 +37,7 @@ final class Orphans {
   private final long startNanos = System.nanoTime();
   private final long pidBefore = latestPid();
   private final AtomicInteger children = new AtomicInteger();
+  private final Map<Integer, Integer> incarnations = new ConcurrentHashMap<>();
 
   Orphans(String job) {
     this.job = job;
@@ -43,7 +45,12 @@ final class Orphans {
 
   /** The variable's value for a process. None is the start of another. */
   String markOf(int process) {
-    return job + "/" + process + "/";
+    return job + "/" + process + "/" + incarnations.getOrDefault(process, 0) + "/";
+  }
+
+  /** A copy is about to take that process's place. */
+  void renewMarkOf(int process) {
+    incarnations.merge(process, 1, Integer::sum);
   }
 
   void onStart() {

@@ -1,16 +1,22 @@
 package org.hawser.internal.runtime.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.hawser.internal.runtime.checkpoint.CheckpointFolder;
+import org.hawser.internal.runtime.checkpoint.HostsShare;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.host.LocalHost;
 import org.hawser.internal.runtime.pmi.PmiJobLayout;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.remote.SharedLogins;
+import org.hawser.internal.runtime.report.JobEvent;
 import org.hawser.internal.runtime.stdio.GroupStreams;
 import org.hawser.internal.runtime.stdio.JobStreams;
 import org.hawser.internal.runtime.stdio.Pipes;
@@ -34,6 +40,8 @@ public final class Job {
   /** How long a cancelled job waits for a reader that takes no output. */
   private static final Duration CANCELLED_OUTPUT_PATIENCE = Duration.ofSeconds(3);
 
+  private static final long PROGRESS_MILLIS = 2_000;
+
   /** For {@link #signal}. */
   public static final int EVERY_RANK = -1;
 
@@ -42,12 +50,17 @@ public final class Job {
   private final SharedLogins logins;
   private final GroupStreams groupStreams;
   private final long startNanos;
+  private final JobHistory history;
 
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
   private final JobSignals signals;
   private volatile Runnable wake = () -> {};
   private int[] exitCodes = {};
   private int[] onLostHosts = {};
+  private Set<String> lostHosts = Set.of();
+  private @Nullable Checkpointer checkpointer;
+  private boolean rollsBack;
+  private long progressDueMillis = PROGRESS_MILLIS;
 
   /** The job's time-out counts from {@code startNanos}. */
   public Job(
@@ -55,7 +68,9 @@ public final class Job {
       HostServices services,
       SharedLogins logins,
       GroupStreams streams,
+      JobHistory history,
       long startNanos) {
+    this.history = history;
     this.job = job;
     this.services = services;
     this.logins = logins;
@@ -81,6 +96,21 @@ public final class Job {
     signal(JobSignals.FROM_OUTSIDE, name);
   }
 
+  /** Before {@link #interrupt}, if the launcher has been sent SIGTERM. Any thread may call it. */
+  public void expectSigterm() {
+    signals.expectSigterm();
+  }
+
+  /** After {@link #run}: whether the job is to be run again, from its latest checkpoint. */
+  public boolean rollsBack() {
+    return rollsBack;
+  }
+
+  /** By name, after {@link #run}. */
+  public Set<String> lostHosts() {
+    return lostHosts;
+  }
+
   /** By rank, after {@link #run}. Empty if that has thrown. */
   public int[] exitCodes() {
     return exitCodes;
@@ -103,10 +133,12 @@ public final class Job {
                 job.layout().hostOf(0).isLocal(),
                 host.privateDirectory(),
                 services.workers(),
+                history.streams(),
+                services.randomLong(),
                 new StreamFailures());
-        StatusSocket status = new StatusSocket(host.privateDirectory(), job, startNanos)) {
+        JobSockets sockets = new JobSockets(host.privateDirectory())) {
       wake = host::wake;
-      JobOutput output = new JobOutput(job, host, streams);
+      JobOutput output = new JobOutput(job, host, streams, history, groupStreams::notice);
       Supervisor supervisor =
           new Supervisor(job.spec(), job.layout(), pmi, services.randomLong(), host, output);
       startAgents(host, supervisor);
@@ -115,23 +147,40 @@ public final class Job {
           streams.notice(job.layout().describe(process) + " " + host.binding(process));
         }
       }
-      supervisor.openJournals();
+      if (job.spec().replaces() && job.shape().isReplicated()) {
+        supervisor.replaceWith(new JobCopies(job.shape(), host, streams));
+      }
+      CheckpointFolder folder = history.folder();
+      if (folder != null && supervisor.outcome() == null && cancellation() == null) {
+        takeUp(folder, host, streams, supervisor, output, sockets);
+      }
+      supervisor.begin(
+          checkpointer == null || folder == null ? List.of() : folder.latest().ranks());
       startProcesses(host, streams, supervisor);
       Outcome outcome =
-          stop(host, streams, supervisor, output, supervise(host, supervisor, status));
+          stop(host, streams, supervisor, output, supervise(host, streams, supervisor, sockets));
+      lostHosts = host.lostHosts();
       exitCodes = supervisor.processes().exitCodes();
       onLostHosts = host.processesOnLostHosts();
       if (outcome.kind() == Outcome.Kind.FINISHED && !job.layout().isAllLocal()) {
         outcome =
             requireNonNullElse(supervisor.processes().checkOutput(host::hasWholeOutput), outcome);
       }
-      if (!outcome.report().isEmpty() && pmi.protocol() != PmiProtocol.NONE) {
-        streams.notice(outcome.report());
+      if (checkpointer != null && folder != null) {
+        checkpointer.awaitWork();
+        rollsBack =
+            supervisor.hasEndedByAccident()
+                && outcome.kind() == Outcome.Kind.FAILED
+                && cancellation() == null
+                && history.rollBack(outcome.report());
+        leave(folder, outcome, supervisor);
       }
-      output.finish(outcome);
-      if (job.spec().streams().statistics()) {
-        supervisor.statistics().forEach(streams::notice);
-        output.statistics().forEach(streams::notice);
+      if (rollsBack && folder != null) {
+        int number = folder.latest().number();
+        streams.notice(
+            outcome.reportWith(number == 0 ? "begins again" : "goes back to checkpoint " + number));
+      } else {
+        report(outcome, streams, supervisor, output);
       }
       while (!streams.awaitNotices(CANCELLED_OUTPUT_PATIENCE)) {
         if (cancellation() != null) {
@@ -139,6 +188,66 @@ public final class Job {
         }
       }
       return outcome;
+    }
+  }
+
+  /** Once every host has checked its share: puts the files back, and begins to take checkpoints. */
+  private void takeUp(
+      CheckpointFolder folder,
+      JobHosts host,
+      JobStreams streams,
+      Supervisor supervisor,
+      JobOutput output,
+      JobSockets sockets)
+      throws IOException {
+    int number = folder.latest().number();
+    if (number > 0 && history.lastLoss().isEmpty()) {
+      streams.notice("going on from checkpoint " + number + " in " + folder.path());
+    }
+    if (number > 0 || !history.lastLoss().isEmpty()) {
+      output.onEvent(
+          new JobEvent(
+              JobEvent.Kind.RESUME,
+              JobEvent.WHOLE_JOB,
+              null,
+              history.lastLoss().replaceFirst(";[^;]*$", ""),
+              (long) number));
+    }
+    folder.putBack();
+    checkpointer =
+        new Checkpointer(
+            job, history, streams, output, services.workers(), host::wake, supervisor::end);
+    supervisor.checkpointWith(checkpointer);
+    serveCheckpoints(checkpointer, sockets);
+    sockets.announce(folder.path());
+  }
+
+  private static void serveCheckpoints(Checkpointer taker, JobSockets sockets) {
+    sockets.serve(JobSockets.CHECKPOINT, answer -> taker.request(false, answer));
+    sockets.serve(JobSockets.STOP, answer -> taker.request(true, answer));
+  }
+
+  /** A job that has finished, or has failed by itself with no checkpoint, is not to be resumed. */
+  private void leave(CheckpointFolder folder, Outcome outcome, Supervisor supervisor) {
+    boolean isOwnFailure =
+        outcome.kind() == Outcome.Kind.FAILED && !supervisor.hasEndedByAccident();
+    if (outcome.kind() == Outcome.Kind.FINISHED
+        || (isOwnFailure && folder.latest().number() == 0)) {
+      folder.clear();
+    } else if (lostHosts.isEmpty()) {
+      folder.markEnded();
+    }
+  }
+
+  private void report(Outcome outcome, JobStreams streams, Supervisor supervisor, JobOutput output)
+      throws InterruptedException {
+    if (!outcome.report().isEmpty() && job.settings().pmi().protocol() != PmiProtocol.NONE) {
+      streams.notice(outcome.report());
+    }
+    output.finish(outcome);
+    if (job.spec().streams().statistics()) {
+      supervisor.statistics().forEach(streams::notice);
+      output.statistics().forEach(streams::notice);
     }
   }
 
@@ -186,7 +295,8 @@ public final class Job {
     }
   }
 
-  private Outcome supervise(JobHosts host, Supervisor supervisor, StatusSocket status)
+  private Outcome supervise(
+      JobHosts host, JobStreams streams, Supervisor supervisor, JobSockets sockets)
       throws IOException {
     long lastTickNanos = System.nanoTime();
     Outcome outcome = supervisor.outcome();
@@ -195,7 +305,17 @@ public final class Job {
       long elapsedMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       Outcome outside = cancellation();
       Escalation way = escalation();
-      if (outside != null && way.isGrace() && !outside.isTimeOut() && signals.escalate(way)) {
+      if (outside != null
+          && !outside.isTimeOut()
+          && way.isGrace()
+          && signals.isTerminated()
+          && checkpointer != null
+          && checkpointer.stopForSigterm()) {
+        outside = null;
+      } else if (outside != null
+          && way.isGrace()
+          && !outside.isTimeOut()
+          && signals.escalate(way)) {
         supervisor.onGrace();
         outside = null;
       }
@@ -206,13 +326,52 @@ public final class Job {
         supervisor.end(outside);
       }
       if (elapsedMillis >= TICK_MILLIS && supervisor.outcome() == null) {
-        status.serve(supervisor);
+        sockets.serve(
+            JobSockets.STATUS,
+            answer -> supervisor.inspect(lines -> answer.accept(statusOf(lines))));
+        if (checkpointer != null) {
+          serveCheckpoints(checkpointer, sockets);
+          watchResumption(streams, supervisor);
+        }
         lastTickNanos += TimeUnit.MILLISECONDS.toNanos(elapsedMillis);
         supervisor.onTime(Math.min(elapsedMillis, MAX_TICK_MILLIS));
       }
+      if (checkpointer != null && supervisor.outcome() == null) {
+        checkpointer.advance(supervisor.nowMillis());
+      }
+      supervisor.advanceCuts();
       outcome = supervisor.outcome();
     }
     return outcome;
+  }
+
+  private String statusOf(List<String> lines) {
+    String heading =
+        "job of launcher %d: %s, %d ranks, for %d s"
+            .formatted(
+                ProcessHandle.current().pid(),
+                isResumed() ? job.title() : job.programsByRank().getFirst().title(),
+                job.shape().ranks(),
+                TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos));
+    return heading + "\n  " + String.join("\n  ", lines) + "\n";
+  }
+
+  private boolean isResumed() {
+    HostsShare checkpoints = job.settings().checkpoints();
+    return checkpoints != null && checkpoints.resumed() > 0;
+  }
+
+  private void watchResumption(JobStreams streams, Supervisor supervisor) {
+    long left = supervisor.processes().countUnready();
+    if (progressDueMillis != Long.MAX_VALUE && left == 0) {
+      progressDueMillis = Long.MAX_VALUE;
+      services.workers().execute(requireNonNull(history.folder())::onStarted);
+    } else if (isResumed() && supervisor.nowMillis() >= progressDueMillis) {
+      progressDueMillis += PROGRESS_MILLIS;
+      int all = job.shape().processes().length;
+      streams.progress(
+          "resuming: " + (all - left) + " of " + all + " processes have read their images");
+    }
   }
 
   private void poll(JobHosts host, Supervisor supervisor) throws IOException {
@@ -254,9 +413,10 @@ public final class Job {
         && dueNanos - System.nanoTime() > 0) {
       poll(host, supervisor);
     }
-    Outcome outcome = requireNonNullElse(signals.interruption(), first);
+    boolean hasStopped = checkpointer != null && checkpointer.hasStopped();
+    Outcome outcome = hasStopped ? first : requireNonNullElse(signals.interruption(), first);
     // Even ranks that seem to be in a deadlock may be saving their work, in a handler.
-    if (outcome.kind() == Outcome.Kind.CANCELLED) {
+    if (outcome.kind() == Outcome.Kind.CANCELLED && !hasStopped) {
       while (supervisor.processes().isAnyRunning() && signals.escalate(escalation())) {
         poll(host, supervisor);
       }

@@ -2,16 +2,20 @@ package org.hawser.internal.runtime.job;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.hawser.internal.job.UserKey;
@@ -35,6 +39,7 @@ import org.hawser.internal.runtime.remote.SharedLogins;
 import org.hawser.internal.runtime.shipping.ClassSender;
 import org.hawser.internal.runtime.spec.NetworkSpec;
 import org.hawser.internal.runtime.stdio.Pipes;
+import org.hawser.internal.runtime.supervisor.CopyStarter;
 import org.hawser.internal.transport.tcp.RelayPass;
 import org.hawser.internal.wire.ControlMessage;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +57,7 @@ final class JobHosts implements JobHost, Closeable {
   private final Map<String, String> variables = new HashMap<>();
   private final LocalHost local;
   private final Map<Integer, RemoteHost> remotesByHost = new TreeMap<>();
+  private final BitSet unreachableHosts = new BitSet();
   private @Nullable Agents agents;
 
   JobHosts(byte[] secret, PreparedJob job, HostServices services) throws IOException {
@@ -215,6 +221,64 @@ final class JobHosts implements JobHost, Closeable {
       return remote.start(process);
     }
     return Pipes.of(local.start(process, input));
+  }
+
+  /** Starts an agent on a host that has been added to the layout. */
+  CopyStarter.HostState prepare(int number) {
+    RemoteHost host = remotesByHost.get(number);
+    if (layout.hosts().get(number).isLocal()) {
+      return CopyStarter.HostState.READY;
+    } else if (host != null) {
+      return host.isLost() || host.startFailure() != null
+          ? CopyStarter.HostState.LOST
+          : host.isReady() && host.isAnswering(0)
+              ? CopyStarter.HostState.READY
+              : CopyStarter.HostState.UNCERTAIN;
+    } else if (agents == null || unreachableHosts.get(number)) {
+      return CopyStarter.HostState.LOST;
+    }
+    try {
+      if (!agents.unstartedHosts.contains(number)) {
+        agents.unstartedHosts.add(number);
+      }
+      agents.advance();
+    } catch (IOException e) {
+      unreachableHosts.set(number);
+    }
+    return CopyStarter.HostState.UNCERTAIN;
+  }
+
+  /**
+   * Starts {@code copy} from the image that {@code original} offers. See {@link
+   * RemoteHost#restore}.
+   */
+  Pipes restore(int copy, int formerHost, Redirect input, int original, int owner, String image) {
+    RemoteHost former = remotesByHost.get(formerHost);
+    if (former != null) {
+      former.giveAway(copy);
+    }
+    InputStream content =
+        hostOf(copy).equals(hostOf(original)) ? null : readImage(original, owner, image);
+    return hostOf(copy) instanceof RemoteHost remote
+        ? remote.restore(copy, owner, image, content)
+        : local.restore(copy, input, image, content);
+  }
+
+  InputStream readImage(int original, int owner, String image) {
+    return hostOf(original) instanceof RemoteHost remote
+        ? remote.readImage(original, owner, image)
+        : local.readImage(image);
+  }
+
+  /** By name. */
+  Set<String> lostHosts() {
+    Set<String> names = new HashSet<>();
+    remotesByHost.forEach((number, host) -> {
+      if (host.isLost()) {
+        names.add(layout.hosts().get(number).name());
+      }
+    });
+    return names;
   }
 
   /** Waits up to {@code millis} for something to happen, and tells {@code listener} of it. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.hawser.internal.recording.Recorder;
 import org.hawser.internal.runtime.remote.ProcessLayout;
 import org.hawser.internal.runtime.report.EventLog;
@@ -21,23 +22,28 @@ import org.jspecify.annotations.Nullable;
 /** Takes what a supervisor has to tell to the job's streams and files. */
 final class JobOutput implements SupervisorOutput {
   private final JobStreams streams;
-  private final @Nullable EventLog events;
+  private final JobHistory history;
+  private final ProcessLayout layout;
   private final @Nullable JobRecording recording;
   private final @Nullable Path trace;
 
-  JobOutput(PreparedJob job, JobHosts host, JobStreams streams) {
+  JobOutput(
+      PreparedJob job,
+      JobHosts host,
+      JobStreams streams,
+      JobHistory history,
+      Consumer<String> notices) {
+    this.history = history;
     StreamSpec options = job.spec().streams();
-    ProcessLayout layout = job.layout();
+    layout = job.layout();
     trace = options.trace();
     recording = options.records() ? new JobRecording(job, trace != null, host) : null;
     this.streams = streams;
     Path file = options.events();
-    events =
-        file == null
-            ? null
-            : new EventLog(
-                file, layout.shape(), process -> layout.hostOf(process).name(), streams::notice);
-    onEvent(JobEvent.of(JobEvent.Kind.JOB_START, JobEvent.WHOLE_JOB));
+    if (file != null && history.events == null) {
+      history.events = new EventLog(file, layout.shape(), notices);
+      onEvent(JobEvent.of(JobEvent.Kind.JOB_START, JobEvent.WHOLE_JOB));
+    }
   }
 
   @Override
@@ -57,8 +63,9 @@ final class JobOutput implements SupervisorOutput {
 
   @Override
   public void onEvent(JobEvent event) {
-    if (events != null) {
-      events.add(event);
+    history.onEvent(event);
+    if (history.events != null) {
+      history.events.add(event, process -> layout.hostOf(process).name());
     }
     if (recording != null) {
       recording.record.add(event);
@@ -90,12 +97,12 @@ final class JobOutput implements SupervisorOutput {
   }
 
   void finish(Outcome outcome) throws InterruptedException {
-    onEvent(
-        new JobEvent(
-            JobEvent.Kind.JOB_END, JobEvent.WHOLE_JOB, outcome.exitCode(), outcome.report()));
-    if (events != null) {
-      events.finish();
+    if (recording != null) {
+      recording.record.add(
+          new JobEvent(
+              JobEvent.Kind.JOB_END, JobEvent.WHOLE_JOB, outcome.exitCode(), outcome.report()));
     }
+    history.endEvents(outcome);
     if (recording != null && trace != null) {
       TraceFile.write(recording.record, trace.toAbsolutePath(), streams::notice);
     }

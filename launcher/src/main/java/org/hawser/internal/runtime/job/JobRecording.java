@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.hawser.internal.runtime.program.Program;
 import org.hawser.internal.runtime.remote.ProcessLayout;
 import org.hawser.internal.runtime.report.JobRecord;
 import org.hawser.internal.runtime.supervisor.Supervisor;
@@ -31,15 +29,14 @@ final class JobRecording {
     this.job = job;
     this.host = host;
     ProcessLayout layout = job.layout();
-    List<String> commands =
-        job.programsByRank().stream().distinct().map(Program::withArguments).distinct().toList();
+
     record =
         new JobRecord(
             new JobRecord.Job(
                 layout.shape(),
                 process -> layout.hostOf(process).name(),
                 process -> !layout.hostOf(process).isLocal(),
-                String.join(" : ", commands)),
+                job.title()),
             isTraced,
             System::nanoTime,
             host::send);

@@ -26,6 +26,7 @@ final class JobSignals {
   private final Queue<Signal> waiting = new LinkedBlockingQueue<>(Job.MAX_SIGNALS);
   private final SignalEchoes echoes = new SignalEchoes();
   private volatile @Nullable Escalation asked;
+  private volatile boolean isTerminated;
   private @Nullable Outcome hostsRequest;
   private @Nullable Escalation begun;
   private long begunNanos;
@@ -42,6 +43,15 @@ final class JobSignals {
 
   void askToEnd(Escalation way) {
     asked = way;
+  }
+
+  /** The request that follows stands for a SIGTERM. */
+  void expectSigterm() {
+    isTerminated = true;
+  }
+
+  boolean isTerminated() {
+    return isTerminated || hostsRequest != null;
   }
 
   /** Null unless somebody has asked to end the job. */

@@ -11,9 +11,14 @@ import org.hawser.internal.runtime.spec.JobSpec;
  * One job of a group, once it has its hosts: all of an MPI group, or one process of a plain one.
  *
  * @param spec that of the whole group
+ * @param title the programs and their arguments, for the user
  */
 public record PreparedJob(
-    JobSpec spec, ProcessLayout layout, List<Program> programsByRank, JobSettings settings) {
+    JobSpec spec,
+    ProcessLayout layout,
+    List<Program> programsByRank,
+    JobSettings settings,
+    String title) {
 
   JobShape shape() {
     return layout.shape();

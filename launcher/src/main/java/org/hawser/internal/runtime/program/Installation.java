@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.runtime.cache.Cache;
 
@@ -73,6 +75,23 @@ public record Installation(Path library, Path cache, Path jdk) {
 
   private static Path folder(String property) {
     return Path.of(requireNonNull(System.getProperty(property), property)).toAbsolutePath();
+  }
+
+  /** Where it keeps what it has built or received, and what an upgrade may therefore remove. */
+  public List<Path> ownFolders() {
+    Set<Path> folders = new LinkedHashSet<>(List.of(library));
+    for (String name : List.of("c", "own", "programs", "sent", "timed", "twin")) {
+      folders.add(cache.resolve(name));
+    }
+    // A process sees its open and mapped files by their real paths.
+    for (Path folder : List.copyOf(folders)) {
+      try {
+        folders.add(folder.toRealPath());
+      } catch (IOException e) {
+        // Nothing has been put there.
+      }
+    }
+    return List.copyOf(folders);
   }
 
   /** What programs compile against and run with. */

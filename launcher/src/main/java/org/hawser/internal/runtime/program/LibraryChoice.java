@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a job's native programs run on their own MPI or on Hawser's library.
  *
  * @param asked the value of {@code --mpi}
+ * @param protection "replicas" or "checkpoints", if the job has either
  */
 public record LibraryChoice(
-    @Nullable MpiLibrary asked, boolean isReplicated, boolean hasFrontNodes) {
+    @Nullable MpiLibrary asked, @Nullable String protection, boolean hasFrontNodes) {
   /** Twins must iterate Python's sets alike. */
   private static final String HASH_SEED = "PYTHONHASHSEED";
 
@@ -25,7 +26,7 @@ public record LibraryChoice(
   public List<Program> apply(List<Program> programs, Installation installation)
       throws IOException, UsageException {
     List<@Nullable Linkage> linkages = new ArrayList<>();
-    String cause = isReplicated ? "replicas" : hasFrontNodes ? "front nodes" : null;
+    String cause = protection != null ? protection : hasFrontNodes ? "front nodes" : null;
     for (Program program : programs) {
       Linkage linkage = program.isJvm() ? null : Linkage.of(program);
       linkages.add(linkage);
@@ -47,7 +48,7 @@ public record LibraryChoice(
       if (linkage != null) {
         check(program, linkage, cause);
         program = CInterface.mark(program, isCertain(program, linkage));
-        program = CInterface.equip(isReplicated ? seeded(program) : program, installation);
+        program = CInterface.equip(protection != null ? seeded(program) : program, installation);
       }
       ready.add(program);
     }
@@ -61,7 +62,7 @@ public record LibraryChoice(
     if (asked == MpiLibrary.NATIVE) {
       throw new UsageException("--mpi native cannot go with " + cause + ": only Hawser has that");
     } else if (linkage.form() == Form.STATIC
-        && (linkage.mpi() != Mpi.NONE || asked != null || isReplicated)) {
+        && (linkage.mpi() != Mpi.NONE || asked != null || protection != null)) {
       fault = "is linked statically";
     } else if (linkage.mpi() == Mpi.OPEN_MPI) {
       fault = "is linked to Open MPI";

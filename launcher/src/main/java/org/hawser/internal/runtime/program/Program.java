@@ -53,6 +53,12 @@ public record Program(
     return String.join(" ", command.subList(placeOfTitle(), command.size()));
   }
 
+  /** The same for all of a job's programs. */
+  public static String titleOf(List<Program> programs) {
+    return String.join(
+        " : ", programs.stream().distinct().map(Program::withArguments).distinct().toList());
+  }
+
   private int placeOfTitle() {
     int main = isJvm ? command.indexOf("-cp") + 2 : 0;
     return main < command.size() ? main : 0;

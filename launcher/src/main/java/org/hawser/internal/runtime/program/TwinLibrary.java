@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TwinLibrary {
   static final String NAME = "libhawser-twin.so";
+  private static final String RESTORER = "hawser-restorer";
+  private static final String RESTORER_SOURCE = "restorer.c";
   static final String IN_JAR = "org/hawser/internal/runtime/twin/";
 
   /** The loader splits {@code LD_PRELOAD} at the first two, and expands the third. */
@@ -41,6 +43,29 @@ public final class TwinLibrary {
       temporary.addFirst(Path.of(preferred).toAbsolutePath());
     }
     return of(installation, temporary);
+  }
+
+  /**
+   * The program that starts a copy from an image. Throws, in words for the user, if none can be.
+   */
+  public static synchronized Path restorerOf(Installation installation) throws IOException {
+    if (!System.getProperty("os.arch").equals("amd64")) {
+      throw new IOException("a process can be copied only on x86-64");
+    }
+    Path entry = of(installation).resolveSibling("");
+    return new Cache(entry.resolveSibling(""))
+        .get(
+            entry.getFileName() + "/" + RESTORER,
+            draft -> {
+              try (ZipFile zip =
+                  new ZipFile(installation.library().resolve(Installation.LAUNCHER_JAR).toFile())) {
+                CBuild build = new CBuild(draft.resolveSibling(""));
+                var _ = build.unpack(IN_JAR, zip, installation.jdk());
+                if (!draft.toFile().setExecutable(true)) {
+                  build.compile(List.of(RESTORER_SOURCE), "@restorer-options", "-o", RESTORER);
+                }
+              }
+            });
   }
 
   /** The temporary folders serve when the cache is read-only, noexec, or has an unfit name. */
@@ -93,6 +118,7 @@ public final class TwinLibrary {
     try (ZipFile zip = new ZipFile(jar.toFile())) {
       CBuild build = new CBuild(draft.resolveSibling(""));
       List<String> sources = build.unpack(IN_JAR, zip, installation.jdk());
+      sources.remove(RESTORER_SOURCE);
       if (!Files.exists(draft) || whyNotLoaded(draft, installation) != null) {
         build.compile(sources, "@compiler-options", "-o", NAME);
         String complaint = whyNotLoaded(draft, installation);

@@ -13,17 +13,19 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.Allocation;
 import org.hawser.internal.runtime.placement.Allocation.SlurmNode;
+import org.hawser.internal.runtime.placement.HostEntry;
 import org.hawser.internal.runtime.placement.Placement;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's processes run.
+ * Where a job's processes run. It changes, on the job's thread, when a copy starts on another host.
  *
- * @param hosts those that have a process; at most one is this machine
+ * @param hosts those that have or have had a process; at most one is this machine
  * @param hostByProcess indexes into {@code hosts}
  * @param programByRank which of the job's programs each rank runs, from 0
  * @param launcher where this machine stands
+ * @param spares the other hosts that the job was offered, in clusters that it uses
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record ProcessLayout(
@@ -31,7 +33,16 @@ public record ProcessLayout(
     List<HostAccess> hosts,
     int[] hostByProcess,
     int[] programByRank,
-    ClusterPosition launcher) {
+    ClusterPosition launcher,
+    List<HostAccess> spares) {
+  public ProcessLayout(
+      JobShape shape,
+      List<HostAccess> hosts,
+      int[] hostByProcess,
+      int[] programByRank,
+      ClusterPosition launcher) {
+    this(shape, hosts, hostByProcess, programByRank, launcher, List.of());
+  }
 
   /** Leaves out hosts without a process, and makes one host of all names for this machine. */
   public static ProcessLayout of(
@@ -52,8 +63,27 @@ public record ProcessLayout(
               placement.hostByProcess()[process],
               _ -> numberOf(ways.hostOf(placement.machineOf(process)), hosts));
     }
+    List<HostAccess> all = new ArrayList<>(hosts);
+    for (HostEntry machine : shape.isReplicated() ? placement.machines() : List.<HostEntry>of()) {
+      HostAccess host = ways.hostOf(machine);
+      if (machine.slots() > 0
+          && hosts.stream().anyMatch(used -> used.position().equals(host.position()))) {
+        var _ = numberOf(host, all);
+      }
+    }
     return new ProcessLayout(
-        shape, hosts, hostByProcess, placement.programByRank(), ways.launcher());
+        shape,
+        hosts,
+        hostByProcess,
+        placement.programByRank(),
+        ways.launcher(),
+        new ArrayList<>(all.subList(hosts.size(), all.size())));
+  }
+
+  /** Makes the first of the {@code spares} one of the {@code hosts}, and returns its number. */
+  public int takeSpare() {
+    hosts.add(spares.removeFirst());
+    return hosts.size() - 1;
   }
 
   /** The same with one Slurm step for all hosts, if they are several nodes of the allocation. */

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +20,7 @@ import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.host.LocalHost;
 import org.hawser.internal.runtime.pmi.PmiEvent;
+import org.hawser.internal.runtime.stdio.Copier;
 import org.hawser.internal.runtime.stdio.Pipes;
 import org.hawser.internal.runtime.wire.AgentMessage;
 import org.hawser.internal.runtime.wire.AgentMessage.Bye;
@@ -64,6 +68,10 @@ public final class RemoteHost implements JobHost {
   private final BlockingQueue<OfProcess> received = new LinkedBlockingQueue<>(MAX_RECEIVED);
 
   private final Queue<String> signals = new LinkedBlockingQueue<>(MAX_RECEIVED);
+
+  /** Those that the host was last given, each with the number that its streams have. */
+  private final Map<Integer, Integer> ownerByProcess = new ConcurrentSkipListMap<>();
+
   private final BitSet running = new BitSet();
   private final BitSet paused = new BitSet();
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -83,6 +91,7 @@ public final class RemoteHost implements JobHost {
     this.host = host;
     this.processes = processes;
     this.wake = wake;
+    Arrays.stream(processes).forEach(process -> ownerByProcess.put(process, process));
     session = new AgentSession(failureTimeout.toMillis(), this::receive);
     flows = new Flows(session);
     link =
@@ -129,7 +138,7 @@ public final class RemoteHost implements JobHost {
         var _ = signals.offer(name);
         wake.run();
       }
-      case OfProcess item when Arrays.binarySearch(processes, item.process()) >= 0 -> {
+      case OfProcess item when item.process() >= 0 -> {
         if (!isStopping) {
           received.put(item);
           wake.run();
@@ -146,13 +155,41 @@ public final class RemoteHost implements JobHost {
   }
 
   public Pipes start(int process) {
-    InputStream output = flows.reader(process, Flows.Kind.OUTPUT);
-    InputStream error = flows.reader(process, Flows.Kind.ERROR);
-
-    Pipes pipes = new Pipes(flows.writer(process, Flows.Kind.INPUT), output, error, true);
-    running.set(process);
+    Pipes pipes = pipesOf(process, process);
     session.send(new Start(process));
     return pipes;
+  }
+
+  /** As {@link LocalHost#restore}. No other stream of the job has had that {@code owner}. */
+  public Pipes restore(int process, int owner, String image, @Nullable InputStream content) {
+    Pipes pipes = pipesOf(process, owner);
+    paused.clear(process);
+    OutputStream sink = content == null ? null : flows.writer(owner, Flows.Kind.IMAGE);
+    session.send(new AgentMessage.Restore(process, owner, image, content != null));
+    if (content != null && sink != null) {
+      var _ = Copier.start(content, sink);
+    }
+    return pipes;
+  }
+
+  private Pipes pipesOf(int process, int owner) {
+    InputStream output = flows.reader(owner, Flows.Kind.OUTPUT);
+    InputStream error = flows.reader(owner, Flows.Kind.ERROR);
+    ownerByProcess.put(process, owner);
+    running.set(process);
+    return new Pipes(flows.writer(owner, Flows.Kind.INPUT), output, error, true);
+  }
+
+  /** The image that {@code original} offers under that name. */
+  public InputStream readImage(int original, int owner, String image) {
+    InputStream content = flows.reader(owner, Flows.Kind.IMAGE);
+    session.send(new AgentMessage.SendImage(original, owner, image));
+    return content;
+  }
+
+  /** Its next incarnation is on another host. */
+  public void giveAway(int process) {
+    ownerByProcess.remove(process);
   }
 
   /** Tells {@code listener} what has happened. */
@@ -166,7 +203,8 @@ public final class RemoteHost implements JobHost {
     if (cause != null && !isLost) {
       isLost = true;
       running.clear();
-      listener.onHostLost(processes, cause);
+      listener.onHostLost(
+          ownerByProcess.keySet().stream().mapToInt(Integer::intValue).toArray(), cause);
     }
   }
 
@@ -184,7 +222,8 @@ public final class RemoteHost implements JobHost {
       }
       case Pmi(int _, PmiEvent event) -> listener.onPmi(process, event);
       case Journal(int _, JournalUpdate told) -> listener.onJournal(process, told);
-      case Start _, Kill _, Signal _ ->
+      case AgentMessage.Started(int _, long pid) -> listener.onStarted(process, pid);
+      case Start _, Kill _, Signal _, AgentMessage.Restore _, AgentMessage.SendImage _ ->
           listener.onProtocolError(process, "has an agent that gives orders");
     }
   }
@@ -248,7 +287,8 @@ public final class RemoteHost implements JobHost {
 
   /** Whether all of the process's output has come. */
   public boolean hasWholeOutput(int process) {
-    return !flows.awaits(process, Flows.Kind.OUTPUT) && !flows.awaits(process, Flows.Kind.ERROR);
+    int owner = ownerByProcess.getOrDefault(process, process);
+    return !flows.awaits(owner, Flows.Kind.OUTPUT) && !flows.awaits(owner, Flows.Kind.ERROR);
   }
 
   /** Has every process killed. */

@@ -19,28 +19,34 @@ import org.hawser.internal.job.JobShape;
  */
 public final class EventLog {
   private static final int FORMAT = 1;
+  private static final int MAX_UNWRITTEN = 1 << 16;
   private static final String END = "";
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final Path file;
   private final JobShape shape;
-  private final IntFunction<String> hostOfProcess;
+
   private final Consumer<String> notices;
   private final Thread writer;
 
-  /** At most three for each process, and three more. */
+  /**
+   * Beyond three for each process and {@link #MAX_UNWRITTEN}, events that nobody reads are dropped.
+   */
   private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
 
-  public EventLog(
-      Path file, JobShape shape, IntFunction<String> hostOfProcess, Consumer<String> notices) {
+  public EventLog(Path file, JobShape shape, Consumer<String> notices) {
     this.file = file;
     this.shape = shape;
-    this.hostOfProcess = hostOfProcess;
+
     this.notices = notices;
     this.writer = Thread.ofPlatform().daemon().name("events").start(this::writeAll);
   }
 
-  public void add(JobEvent event) {
+  public void add(JobEvent event, IntFunction<String> hostOfProcess) {
+    if (event.kind() == JobEvent.Kind.COPY_START
+        || lines.size() >= MAX_UNWRITTEN + 3 * shape.processLimit()) {
+      return;
+    }
     StringBuilder line = new StringBuilder("{\"time\":\"" + Instant.now() + "\",\"event\":");
     line.append(Json.quote(event.kind().name().toLowerCase(Locale.ROOT).replace('_', '-')));
     if (event.kind() == JobEvent.Kind.JOB_START) {
@@ -50,6 +56,10 @@ public final class EventLog {
       line.append(",\"rank\":" + shape.rankOf(event.process()));
       line.append(",\"replica\":" + shape.replicaOf(event.process()));
       line.append(",\"host\":" + Json.quote(hostOfProcess.apply(event.process())));
+    }
+    if (event.number() != null) {
+      line.append(event.process() == JobEvent.WHOLE_JOB ? ",\"checkpoint\":" : ",\"pid\":")
+          .append(event.number());
     }
     if (event.exitCode() != null) {
       line.append(",\"exitCode\":" + event.exitCode());

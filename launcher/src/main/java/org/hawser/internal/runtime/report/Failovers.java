@@ -28,6 +28,11 @@ final class Failovers {
     if (outlived.size() > MOST_LISTED) {
       lines.add("  and " + (outlived.size() - MOST_LISTED) + " more");
     }
+    long replaced =
+        record.all().stream().filter(each -> each.replacedAt != ProcessRecord.NEVER).count();
+    if (replaced > 0) {
+      lines.add("replacements: " + replaced);
+    }
     return lines;
   }
 }

@@ -1,5 +1,7 @@
 package org.hawser.internal.runtime.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.ProtocolException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +47,13 @@ public final class JobRecord {
   int exitCode;
   String ending = "";
 
+  /** When each checkpoint was whole. */
+  final List<Long> checkpointsAt = new ArrayList<>();
+
+  /** The checkpoint that the job has gone on from, or -1. */
+  long resumed = -1;
+
+  private final Map<Integer, ProcessRecord> latest = new HashMap<>();
   private final boolean isTraced;
   private final LongSupplier clock;
   private final long startNanos;
@@ -68,6 +77,8 @@ public final class JobRecord {
         String host = job.hostOf().apply(process);
         HostClock ofHost = clocks.computeIfAbsent(host, _ -> new HostClock());
         twins.add(new ProcessRecord(process, rank, replica, host, ofHost));
+        twins.getLast().hasOwnClock = job.isRemote().test(process);
+        latest.put(process, twins.getLast());
       }
       byRank.add(twins);
     }
@@ -86,6 +97,17 @@ public final class JobRecord {
         of(event.process()).endedAt = now;
         of(event.process()).loss = event.cause();
       }
+      case COPY_START -> {
+        ProcessRecord lost = of(event.process());
+        byRank.get(lost.rank).add(renew(lost));
+        of(event.process()).startedAt = now;
+      }
+      case PROCESS_REPLACED -> of(event.process()).replacedAt = now;
+      case CHECKPOINT -> checkpointsAt.add(now);
+      case RESUME -> {
+        resumed = requireNonNull(event.number());
+        byRank.forEach(twins -> twins.replaceAll(this::renew));
+      }
       case JOB_START, INIT -> {}
       case JOB_END -> {
         durationNanos = now;
@@ -93,6 +115,19 @@ public final class JobRecord {
         ending = event.cause();
       }
     }
+  }
+
+  private ProcessRecord renew(ProcessRecord before) {
+    ProcessRecord copy =
+        new ProcessRecord(
+            before.process,
+            before.rank,
+            before.replica,
+            job.hostOf().apply(before.process),
+            new HostClock());
+    copy.hasOwnClock = true;
+    latest.put(copy.process, copy);
+    return copy;
   }
 
   public void add(int process, Recorded message) throws ProtocolException {
@@ -114,7 +149,7 @@ public final class JobRecord {
   }
 
   private void askForTime(int process) {
-    if (isTraced && job.isRemote().test(process)) {
+    if (isTraced && of(process).hasOwnClock) {
       processes.accept(process, new Clock(clock.getAsLong(), 0));
     }
   }
@@ -127,12 +162,18 @@ public final class JobRecord {
   /** The lines of {@code --stats}. */
   public List<String> statistics() {
     List<String> lines = new ArrayList<>(Failovers.lines(this));
+    if (resumed >= 0) {
+      lines.add(resumed == 0 ? "began again after a loss" : "resumed from checkpoint " + resumed);
+    }
+    if (job.shape().isResumable()) {
+      lines.add("checkpoints: " + checkpointsAt.size());
+    }
     lines.addAll(RankTable.lines(this));
     return lines;
   }
 
   private ProcessRecord of(int process) {
-    return byRank.get(job.shape().rankOf(process)).get(job.shape().replicaOf(process));
+    return requireNonNull(latest.get(process));
   }
 
   List<ProcessRecord> all() {
@@ -165,6 +206,6 @@ public final class JobRecord {
   }
 
   private boolean hasOtherClock(ProcessRecord record) {
-    return job.isRemote().test(record.process) && record.clock.answers() > 0;
+    return record.hasOwnClock && record.clock.answers() > 0;
   }
 }

@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Locale;
 import org.hawser.internal.recording.Events;
 import org.hawser.internal.recording.Events.Call;
@@ -65,6 +66,12 @@ final class PerfettoTrace {
     }
     if (record.startedAt != ProcessRecord.NEVER) {
       mark("started", record.startedAt, pid, "p");
+    }
+    if (record.replacedAt != ProcessRecord.NEVER) {
+      mark(name + " was replaced", record.replacedAt, pid, "g");
+    }
+    for (long time : pid == 1 ? timeline.record.checkpointsAt : List.<Long>of()) {
+      mark("checkpoint", time, pid, "g");
     }
     if (track.fullAt != ProcessRecord.NEVER) {
       mark("no room for more events", track.fullAt, pid, "p");

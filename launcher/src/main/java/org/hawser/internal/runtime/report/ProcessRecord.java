@@ -29,6 +29,12 @@ final class ProcessRecord {
   long startedAt = NEVER;
   long endedAt = NEVER;
 
+  /** When it had caught up, if it is a copy of a twin. */
+  long replacedAt = NEVER;
+
+  /** Whether its clock is not the launcher's: on another host, or in a copy. */
+  boolean hasOwnClock;
+
   /** Why it was lost; empty if it was not. */
   String loss = "";
 

@@ -27,8 +27,8 @@ final class Timeline {
 
   final long clockErrorNanos;
 
-  /** A process's sends to a rank are recorded from the first on, so each lies at its number. */
-  private final Map<Stream, List<Send>> sends = new HashMap<>();
+  /** By their numbers. */
+  private final Map<Stream, Map<Long, Send>> sends = new HashMap<>();
 
   Timeline(JobRecord record) throws ProtocolException {
     this.record = record;
@@ -38,8 +38,8 @@ final class Timeline {
       for (Message message : track.messages) {
         if (message.isSend()) {
           sends
-              .computeIfAbsent(new Stream(process.process, message.peer()), _ -> new ArrayList<>())
-              .add(new Send(tracks.size(), message));
+              .computeIfAbsent(new Stream(process.process, message.peer()), _ -> new HashMap<>())
+              .putIfAbsent(message.number(), new Send(tracks.size(), message));
         }
       }
       tracks.add(track);
@@ -55,13 +55,14 @@ final class Timeline {
       return null;
     }
     int sender = shape.process(receive.peer(), receive.feeder());
-    List<Send> all = sends.getOrDefault(new Stream(sender, receiver.record.rank), List.of());
-    if (receive.number() < 0 || receive.number() >= all.size()) {
-      return null;
-    }
-    Send send = all.get((int) receive.number());
+    Send send =
+        sends
+            .getOrDefault(new Stream(sender, receiver.record.rank), Map.of())
+            .get(receive.number());
     // A message may have come from a replica that was lost before the receive took it.
-    return send.message().time() <= receive.time() + 2 * clockErrorNanos ? send : null;
+    return send != null && send.message().time() <= receive.time() + 2 * clockErrorNanos
+        ? send
+        : null;
   }
 
   /** What the trace lacks, in sentences for the user. */

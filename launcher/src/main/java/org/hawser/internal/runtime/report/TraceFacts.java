@@ -19,6 +19,8 @@ final class TraceFacts {
         .put("ranks", record.byRank.size())
         .put("exitCode", record.exitCode)
         .put("ending", record.ending)
+        .put("checkpoints", record.checkpointsAt)
+        .put("resumed", record.resumed)
         .put("clockError", timeline.clockErrorNanos)
         .put("caveats", timeline.caveats());
   }
@@ -31,10 +33,11 @@ final class TraceFacts {
             .put("rank", record.rank)
             .put("replica", record.replica)
             .put("host", record.host)
-            .put("speaksForRank", job.speakerOf(record.rank).process == record.process)
+            .put("speaksForRank", job.speakerOf(record.rank).equals(record))
             .put("started", record.startedAt)
             .put("ended", record.endedAt)
             .put("loss", record.loss)
+            .put("replaced", record.replacedAt)
             .put("full", track.fullAt);
     List<Object> calls = new ArrayList<>();
     for (Totals.OfCall call : track.callTotals()) {

@@ -51,6 +51,11 @@ public final class ClassSender {
             programs, programByRank, items, unsent, library, installation.jdk(), here);
   }
 
+  /** It differs if any of the programs' own classes does. */
+  public String digest() {
+    return String.join(" ", contents.stream().map(Contents::digest).toList());
+  }
+
   public ShippedPrograms shipped() {
     return shipped;
   }

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param restarts how often each plain process may be started again
  * @param isRedundant whether {@code Pcontrol} kills
  * @param checksTwins whether twins also compare payloads
+ * @param replaces whether a lost replica is replaced
+ * @param checkpoints null for a job that takes none
  * @param failureTimeout the silence after which a host or a replica is given up
  * @param timeout the time after which the job is ended
  * @param grace how long processes have to end after SIGTERM; null for the usual time
@@ -38,6 +40,8 @@ public record JobSpec(
     int restarts,
     boolean isRedundant,
     boolean checksTwins,
+    boolean replaces,
+    @Nullable CheckpointSpec checkpoints,
     Duration failureTimeout,
     @Nullable Duration timeout,
     @Nullable Duration grace,

@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.spec;
 import static java.util.Objects.requireNonNullElse;
 import static org.hawser.internal.wire.ControlMessage.REPRESENTATION_VARIABLE;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.NumberLists;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.HostPool;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
@@ -61,6 +63,14 @@ public final class JobSpecBuilder implements Cloneable {
   public boolean countsProcesses;
 
   public boolean checksTwins = true;
+  public boolean replaces = true;
+  public @Nullable Path checkpointFolder;
+  public @Nullable Duration checkpointInterval;
+  public boolean mustResume;
+
+  /** Those of {@link CheckpointSpec#options} that no other field gives. */
+  public List<String> lastingOptions = new ArrayList<>();
+
   public Duration failureTimeout = Duration.ofSeconds(10);
 
   /** Names those of the runtime's hosts that stand in for all of them; empty for all. */
@@ -112,6 +122,7 @@ public final class JobSpecBuilder implements Cloneable {
       copy.replicatedRanks = (BitSet) replicatedRanks.clone();
       copy.programs = new ArrayList<>(programs);
       copy.passedOver = new ArrayList<>(passedOver);
+      copy.lastingOptions = new ArrayList<>(lastingOptions);
       copy.parameters = new ArrayList<>(parameters);
       return copy;
     } catch (CloneNotSupportedException e) {
@@ -134,6 +145,8 @@ public final class JobSpecBuilder implements Cloneable {
         restarts,
         isRedundant,
         checksTwins,
+        replaces && !isRedundant,
+        checkpoints(shape),
         failureTimeout,
         timeout,
         grace,
@@ -151,6 +164,26 @@ public final class JobSpecBuilder implements Cloneable {
         parameters);
   }
 
+  private @Nullable CheckpointSpec checkpoints(JobShape shape) {
+    if (checkpointFolder == null) {
+      return null;
+    }
+    List<String> options = new ArrayList<>(lastingOptions);
+    int most = shape.processLimit() / shape.ranks();
+    options.addAll(List.of("--replicas", Integer.toString(most)));
+    if (shape.processes().length < shape.processLimit()) {
+      options.addAll(List.of("--replicate", NumberLists.format(replicatedRanks)));
+    }
+    if (checkpointInterval != null) {
+      options.addAll(
+          List.of(
+              "--checkpoint-every",
+              BigDecimal.valueOf(checkpointInterval.toMillis(), 3).toPlainString()));
+    }
+    return new CheckpointSpec(
+        checkpointFolder.toAbsolutePath(), checkpointInterval, mustResume, options);
+  }
+
   /** Also of a job that cannot be built, whose refusal must go somewhere. */
   public StreamSpec streams() {
     return new StreamSpec(
@@ -164,7 +197,16 @@ public final class JobSpecBuilder implements Cloneable {
   }
 
   private void check(JobShape shape) throws UsageException {
-    if (isPlain && (shape.isReplicated() || pmi != null)) {
+    if (checkpointFolder == null && checkpointInterval != null) {
+      throw new UsageException("--checkpoint-every needs --checkpoint DIR");
+    } else if (checkpointFolder != null
+        && (isPlain || isRedundant || pmi != null || debug != null)) {
+      throw new UsageException(
+          "--checkpoint cannot go with "
+              + (isPlain
+                  ? "a plain group"
+                  : isRedundant ? "--redundant" : pmi != null ? "--pmi" : "--debug"));
+    } else if (isPlain && (shape.isReplicated() || pmi != null)) {
       throw new UsageException("a plain group is no MPI job, and has neither replicas nor a PMI");
     } else if (isPlain && (eventsFile != null || traceFile != null)) {
       String flag = eventsFile != null ? "--events" : "--trace";
@@ -278,7 +320,7 @@ public final class JobSpecBuilder implements Cloneable {
       replicasByRank[rank] = !isPartial || replicatedRanks.get(rank) ? each : 1;
     }
     try {
-      return new JobShape(replicasByRank);
+      return new JobShape(replicasByRank, checkpointFolder != null);
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()), e);
     }

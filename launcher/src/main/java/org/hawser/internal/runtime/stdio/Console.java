@@ -34,6 +34,14 @@ final class Console {
     return Boolean.getBoolean("hawser.terminal");
   }
 
+  static boolean errorIsTerminal() {
+    try {
+      return ERROR.toRealPath().toString().matches("/dev/(pts/|tty|console).*");
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** It waits while there is nothing to read yet, and throws only if input may have been lost. */
   static InputStream input() {
     return new InputStream() {

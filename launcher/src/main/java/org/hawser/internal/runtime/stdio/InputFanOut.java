@@ -1,12 +1,18 @@
 package org.hawser.internal.runtime.stdio;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives every twin the same input. The twin that is furthest sets the pace of reading, and the
@@ -18,24 +24,101 @@ import org.jspecify.annotations.Nullable;
 final class InputFanOut {
   private static final int CHUNK_BYTES = 32 << 10;
 
+  /** More than can be between a share and its process: in a pipe, an agent and their buffers. */
+  private static final int RECENT_BYTES = 2 << 20;
+
+  /** What a twin has been given last, and may not have read. */
+  private static final class Recent {
+    final Deque<byte[]> chunks = new ArrayDeque<>();
+    long bytes;
+
+    /** The offset in the input of what comes next. */
+    long end;
+
+    Recent(long end) {
+      this.end = end;
+    }
+
+    void add(byte[] chunk) {
+      chunks.add(chunk);
+      bytes += chunk.length;
+      end += chunk.length;
+      while (bytes - chunks.getFirst().length >= RECENT_BYTES) {
+        bytes -= chunks.removeFirst().length;
+      }
+    }
+  }
+
   private final InputStream source;
   private final Consumer<String> onFailure;
 
-  /** Null for a twin that takes no more. */
-  private final @Nullable Spool[] shares;
+  private final Path spoolDirectory;
+
+  /** Without an entry for a twin that takes no more. */
+  private final Map<Integer, Spool> shares = new HashMap<>();
+
+  private final Map<Integer, Recent> recent = new HashMap<>();
+  private int twins;
 
   private boolean reading;
   private boolean ended;
   private boolean isBroken;
   private boolean isClosed;
 
-  InputFanOut(InputStream source, int twins, Path spoolDirectory, Consumer<String> onFailure) {
+  /** The {@code source} begins at that offset of the job's input. */
+  InputFanOut(
+      InputStream source, long start, int twins, Path spoolDirectory, Consumer<String> onFailure) {
     this.source = source;
     this.onFailure = onFailure;
-    shares = new Spool[twins];
+    this.spoolDirectory = spoolDirectory;
+    this.twins = twins;
     for (int twin = 0; twin < twins; twin++) {
-      shares[twin] = new Spool(spoolDirectory);
+      shares.put(twin, new Spool(spoolDirectory));
+      recent.put(twin, new Recent(start));
     }
+  }
+
+  /**
+   * Adds a twin that gets all that {@code original} may not have read yet, and returns its number.
+   */
+  synchronized int fork(int original) throws IOException {
+    Recent given = requireNonNull(recent.get(original));
+    Spool copy = new Spool(spoolDirectory);
+    for (byte[] chunk : given.chunks) {
+      copy.append(ByteBuffer.wrap(chunk));
+    }
+    Spool waiting = shares.get(original);
+    if (waiting != null) {
+      Spool same = new Spool(spoolDirectory);
+      for (ByteBuffer head = waiting.head(); head.hasRemaining(); head = waiting.head()) {
+        copy.append(head.duplicate());
+        same.append(head);
+      }
+      shares.put(original, same);
+    }
+    shares.put(twins, copy);
+    recent.put(twins, new Recent(given.end - given.bytes));
+    return twins++;
+  }
+
+  /** Before a twin from {@link #fork} is fed: its original had read up to that offset. */
+  synchronized void skipTo(int twin, long offset) throws IOException {
+    Recent given = requireNonNull(recent.get(twin));
+    Spool share = requireNonNull(shares.get(twin));
+    for (ByteBuffer head = share.head();
+        given.end < offset && head.hasRemaining();
+        head = share.head()) {
+      int length = (int) Math.min(head.remaining(), offset - given.end);
+      head.position(head.position() + length);
+      given.end += length;
+    }
+  }
+
+  /** It will not be copied. */
+  synchronized void forget(int twin) throws IOException {
+    drop(twin);
+    recent.remove(twin);
+    notifyAll();
   }
 
   /** Copies the input to {@code pipe} until either ends. Each twin needs a thread for this. */
@@ -91,7 +174,7 @@ final class InputFanOut {
 
   /** Returns a length, -1 at the end, or 0 when it is the caller's turn to read for everyone. */
   private synchronized int take(int twin, byte[] chunk) throws IOException, InterruptedException {
-    for (Spool share = shares[twin]; share != null && !isClosed; share = shares[twin]) {
+    for (Spool share = shares.get(twin); share != null && !isClosed; share = shares.get(twin)) {
       if (isBroken) {
         wait();
         continue;
@@ -100,6 +183,9 @@ final class InputFanOut {
       if (head.hasRemaining()) {
         int length = Math.min(head.remaining(), chunk.length);
         head.get(chunk, 0, length);
+        if (twins > 1) {
+          requireNonNull(recent.get(twin)).add(Arrays.copyOf(chunk, length));
+        }
         return length;
       } else if (ended) {
         break;
@@ -123,8 +209,8 @@ final class InputFanOut {
   /** If it fails, nobody reads on behind the gap. */
   private synchronized void share(byte[] chunk, int length) throws IOException {
     ended = length < 0;
-    for (Spool share : shares) {
-      if (share != null && !ended) {
+    for (Spool share : shares.values()) {
+      if (!ended) {
         share.append(ByteBuffer.wrap(chunk, 0, length));
       }
     }
@@ -133,8 +219,7 @@ final class InputFanOut {
   }
 
   private synchronized void drop(int twin) throws IOException {
-    Spool share = shares[twin];
-    shares[twin] = null;
+    Spool share = shares.remove(twin);
     if (share != null) {
       share.clear();
     }

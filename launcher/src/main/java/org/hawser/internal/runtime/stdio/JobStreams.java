@@ -1,9 +1,11 @@
 package org.hawser.internal.runtime.stdio;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
@@ -45,7 +47,7 @@ public final class JobStreams implements Closeable {
     void onStreamFailure(String reason);
   }
 
-  private interface Task {
+  interface Task {
     void run() throws IOException, InterruptedException;
   }
 
@@ -65,6 +67,11 @@ public final class JobStreams implements Closeable {
   private final List<FileChannel> files = new ArrayList<>();
   private final Map<Integer, CompletableFuture<OutputEnd>> ends = new HashMap<>();
   private final List<RunningPump> pumps = new ArrayList<>();
+  private final Map<Integer, List<OutputPump>> pumpsByProcess = new HashMap<>();
+  private final Map<Integer, Integer> inputShareByProcess = new HashMap<>();
+  private final List<ImagePlace> heldPlaces = new ArrayList<>();
+  private final @Nullable ResumableStreams resumable;
+  private final String mark;
   private final GroupStreams group;
   private final int firstRank;
   private final @Nullable InputStream pipedInput;
@@ -73,7 +80,7 @@ public final class JobStreams implements Closeable {
   private final LineSink.@Nullable Writer noticeWriter;
   private final Executor workers;
 
-  /** Its queue is bounded by the job's size: a line for each process, and the ending. */
+  /** It has a line for each loss and each failed checkpoint, and the ending. */
   private final ExecutorService notices =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("hawser-notices").daemon().factory());
@@ -91,8 +98,12 @@ public final class JobStreams implements Closeable {
       boolean isLocal,
       Path spoolDirectory,
       Executor workers,
+      @Nullable ResumableStreams resumable,
+      long random,
       Listener listener)
       throws IOException {
+    this.resumable = resumable;
+    this.mark = "\1hawser's cut " + Long.toHexString(random);
     this.workers = workers;
     this.shape = shape;
     this.group = group;
@@ -124,9 +135,15 @@ public final class JobStreams implements Closeable {
         inheritsInput
             ? Console.input()
             : requireNonNullElse(pipedInput, InputStream.nullInputStream());
+    source = resumable == null ? source : resumable.input(source);
     input =
-        shape.replicas(0) > 1 || !isLocal || isTerminal || pipedInput != null
-            ? new InputFanOut(source, shape.replicas(0), spoolDirectory, listener::onStreamFailure)
+        shape.mayHaveTwins(0) || !isLocal || isTerminal || pipedInput != null
+            ? new InputFanOut(
+                source,
+                resumable == null ? 0 : resumable.inputStart(),
+                shape.replicas(0),
+                spoolDirectory,
+                listener::onStreamFailure)
             : null;
     var _ = spawn(this::keepTime);
   }
@@ -138,7 +155,9 @@ public final class JobStreams implements Closeable {
     LineSink sink;
     if (directory != null) {
       Path file = directory.resolve("rank." + name + (stream == Stream.OUTPUT ? ".out" : ".err"));
-      sink = open(file, group.isFirstUse(name, stream) ? TRUNCATE_EXISTING : APPEND);
+      boolean isNew =
+          group.isFirstUse(name, stream) && (resumable == null || !resumable.isResumed());
+      sink = open(file, isNew ? TRUNCATE_EXISTING : APPEND);
     } else if (console == null) {
       sink =
           new LineSink(
@@ -150,7 +169,11 @@ public final class JobStreams implements Closeable {
     }
     sinks.add(sink);
     String tag = group.options().tagged() ? "[" + name + "] " : "";
-    return new RankOutput(shape.replicas(rank), sink.writer(tag), spools);
+    return new RankOutput(
+        shape.replicas(rank),
+        sink.writer(tag),
+        spools,
+        resumable == null ? null : resumable.rewound(rank, stream));
   }
 
   private LineSink open(Path file, OpenOption mode) throws IOException {
@@ -194,18 +217,78 @@ public final class JobStreams implements Closeable {
   /** Takes over the pipes of a process that has started. */
   public void attach(int process, Pipes pipes) {
     int rank = shape.rankOf(process);
-    pump(process, pipes.output(), outputs.get(rank), pipes.areSureToEnd());
-    pump(process, pipes.error(), errors.get(rank), pipes.areSureToEnd());
+    int replica = shape.replicaOf(process);
+    attach(
+        process,
+        pipes,
+        outputs.get(rank).sourceOf(replica),
+        errors.get(rank).sourceOf(replica),
+        replica);
+  }
+
+  /** The same for a copy, whose original had read that much input at a place that is reached. */
+  public void attachCopy(int process, Pipes pipes, ImagePlace place, long inputBytes) {
+    pumps.removeIf(running -> running.done().getCount() == 0);
+    ends.remove(process);
+    if (input != null && place.inputShare >= 0) {
+      guarded(() -> input.skipTo(place.inputShare, inputBytes)).run();
+    }
+    attach(
+        process,
+        pipes,
+        place.marks.getFirst().branch(),
+        place.marks.getLast().branch(),
+        place.inputShare);
+  }
+
+  private void attach(
+      int process, Pipes pipes, RankOutput.Source output, RankOutput.Source error, int inputShare) {
+    int rank = shape.rankOf(process);
+    CompletableFuture<OutputEnd> end =
+        ends.computeIfAbsent(process, _ -> new CompletableFuture<>());
+    byte[] text = mark.getBytes(UTF_8);
+    List<OutputPump> both =
+        List.of(
+            new OutputPump(pipes.output(), outputs.get(rank), output, text, end),
+            new OutputPump(pipes.error(), errors.get(rank), error, text, end));
+    pumpsByProcess.put(process, both);
+    both.forEach(pump -> pumps.add(new RunningPump(pump, spawn(pump::run), pipes.areSureToEnd())));
     if (rank == 0 && input != null) {
-      var _ = spawn(() -> input.feed(shape.replicaOf(process), pipes.input()));
+      Integer earlier = inputShareByProcess.put(process, inputShare);
+      if (earlier != null) {
+        guarded(() -> input.forget(earlier)).run();
+      }
+      var _ = spawn(() -> input.feed(inputShare, pipes.input()));
     }
   }
 
-  private void pump(int process, InputStream pipe, RankOutput output, boolean isSureToEnd) {
-    CompletableFuture<OutputEnd> end =
-        ends.computeIfAbsent(process, _ -> new CompletableFuture<>());
-    OutputPump pump = new OutputPump(pipe, output, shape.replicaOf(process), end);
-    pumps.add(new RunningPump(pump, spawn(pump::run), isSureToEnd));
+  /** What a process writes to its outputs as its image is taken. */
+  public String mark() {
+    return mark;
+  }
+
+  /** Before a process is told to take an image for a copy. {@code wake} hears of each mark. */
+  public ImagePlace expectCopyOf(int process, Runnable wake) {
+    ImagePlace place = expect(process, OutputMark.Use.FORK, wake);
+    Integer share = inputShareByProcess.get(process);
+    if (input != null && share != null) {
+      guarded(() -> place.inputShare = input.fork(share)).run();
+    }
+    return place;
+  }
+
+  /** The same for a checkpoint. If that {@code isLast}, what follows is held back meanwhile. */
+  public ImagePlace expectCheckpointOf(int process, boolean isLast, Runnable wake) {
+    ImagePlace place = expect(process, isLast ? OutputMark.Use.HOLD : OutputMark.Use.NOTE, wake);
+    if (isLast) {
+      heldPlaces.add(place);
+    }
+    return place;
+  }
+
+  private ImagePlace expect(int process, OutputMark.Use use, Runnable wake) {
+    return new ImagePlace(
+        requireNonNull(pumpsByProcess.get(process)), use, input, this::spawn, wake);
   }
 
   /** Says how the output of an attached process ends. Only a loss overrules an earlier call. */
@@ -213,8 +296,8 @@ public final class JobStreams implements Closeable {
     ends.computeIfAbsent(process, _ -> new CompletableFuture<>()).complete(how);
     if (how == OutputEnd.SUPERSEDED) {
       // Its twins must not wait for its pipes, which an escaped descendant may hold open.
-      for (List<RankOutput> stream : List.of(outputs, errors)) {
-        var _ = spawn(() -> stream.get(shape.rankOf(process)).end(shape.replicaOf(process), how));
+      for (OutputPump pump : pumpsByProcess.getOrDefault(process, List.of())) {
+        var _ = spawn(() -> pump.output.end(pump.source, how));
       }
     }
   }
@@ -226,10 +309,10 @@ public final class JobStreams implements Closeable {
 
   /** The job is over: whatever any replica has printed beyond its twins comes out. */
   public void endAll() {
+    heldPlaces.forEach(place -> place.marks.forEach(each -> each.decide(true)));
     for (int process : shape.processes()) {
-      if (!ends.containsKey(process)) { // It was never started.
-        pump(process, InputStream.nullInputStream(), outputs.get(shape.rankOf(process)), true);
-        pump(process, InputStream.nullInputStream(), errors.get(shape.rankOf(process)), true);
+      if (!pumpsByProcess.containsKey(process)) {
+        attach(process, Pipes.none()); // It was never started.
       }
       end(process, OutputEnd.PARTIAL);
     }
@@ -265,6 +348,13 @@ public final class JobStreams implements Closeable {
     if (writer != null) {
       byte[] bytes = GroupStreams.lineOf(text);
       notices.execute(guarded(() -> writer.write(bytes, 0, bytes.length)));
+    }
+  }
+
+  /** A notice of how far something long has come, only for somebody who is watching. */
+  public void progress(String text) {
+    if (noticeWriter != null && Console.errorIsTerminal()) {
+      notice(text);
     }
   }
 
@@ -306,7 +396,7 @@ public final class JobStreams implements Closeable {
     if (input != null) {
       input.close();
     }
-    if (pipedInput != null) {
+    if (pipedInput != null && resumable == null) {
       pipedInput.close();
     }
     closeFiles();

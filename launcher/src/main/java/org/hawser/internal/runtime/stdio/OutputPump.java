@@ -3,7 +3,9 @@ package org.hawser.internal.runtime.stdio;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Carries one stream of one process to its rank's output, on a thread of its own. */
 final class OutputPump {
@@ -11,16 +13,31 @@ final class OutputPump {
   private static final long NOT_READING = Long.MIN_VALUE;
 
   private final InputStream pipe;
-  private final RankOutput output;
-  private final int replica;
+  final RankOutput output;
+  final RankOutput.Source source;
+  private final byte[] markText;
+
+  /** One for each image that has been ordered, and whose mark has yet to come. */
+  private final Queue<OutputMark> marks = new ConcurrentLinkedQueue<>();
+
+  /** How much of the mark the last chunk has ended with. Its first byte is nowhere else in it. */
+  private int matched;
+
+  private boolean isMuted;
   private final CompletableFuture<OutputEnd> end;
   private volatile boolean isCutOff;
   private volatile long readingSinceNanos = NOT_READING;
 
-  OutputPump(InputStream pipe, RankOutput output, int replica, CompletableFuture<OutputEnd> end) {
+  OutputPump(
+      InputStream pipe,
+      RankOutput output,
+      RankOutput.Source source,
+      byte[] markText,
+      CompletableFuture<OutputEnd> end) {
     this.pipe = pipe;
     this.output = output;
-    this.replica = replica;
+    this.source = source;
+    this.markText = markText;
     this.end = end;
   }
 
@@ -29,12 +46,46 @@ final class OutputPump {
     byte[] chunk = new byte[CHUNK_BYTES];
     try (pipe) {
       for (int length = read(chunk); length >= 0; length = read(chunk)) {
-        output.accept(replica, ByteBuffer.wrap(chunk, 0, length));
+        take(chunk, length);
       }
+      pass(markText.clone(), 0, matched);
     } catch (CutOffException e) {
       isCutOff = true;
     } finally {
       finish();
+    }
+  }
+
+  void expect(OutputMark mark) {
+    marks.add(mark);
+  }
+
+  /** It has not been written. */
+  void forget(OutputMark mark) {
+    marks.remove(mark);
+  }
+
+  private void take(byte[] chunk, int length) throws IOException, InterruptedException {
+    int from = 0;
+    for (int at = 0; at < length && (matched > 0 || !marks.isEmpty()); at++) {
+      if (matched > 0 && chunk[at] != markText[matched]) {
+        pass(markText.clone(), 0, matched);
+        matched = 0;
+      }
+      if (chunk[at] == markText[matched]) {
+        pass(chunk, from, at);
+        from = at + 1;
+        matched = (matched + 1) % markText.length;
+        OutputMark mark = matched == 0 ? marks.poll() : null;
+        isMuted |= mark != null && !mark.reach();
+      }
+    }
+    pass(chunk, from, length);
+  }
+
+  private void pass(byte[] bytes, int from, int to) throws IOException, InterruptedException {
+    if (from < to && !isMuted) {
+      output.accept(source, ByteBuffer.wrap(bytes, from, to - from));
     }
   }
 
@@ -55,6 +106,6 @@ final class OutputPump {
 
   void finish() throws IOException, InterruptedException {
     OutputEnd how = end.join();
-    output.end(replica, isCutOff && how == OutputEnd.COMPLETE ? OutputEnd.PARTIAL : how);
+    output.end(source, isCutOff && how == OutputEnd.COMPLETE ? OutputEnd.PARTIAL : how);
   }
 }

@@ -56,6 +56,10 @@ final class TwinMerge {
       }
     }
 
+    TwinMerge merge() {
+      return TwinMerge.this;
+    }
+
     boolean isSpent() {
       return end != null && held.isEmpty();
     }
@@ -78,6 +82,27 @@ final class TwinMerge {
 
   Outlet higher() {
     return higher;
+  }
+
+  Outlet next() {
+    return next;
+  }
+
+  /** The merge that {@code outlet} is a side of, if it only passes that side's bytes on. */
+  static @Nullable TwinMerge idleOf(Outlet outlet) {
+    if (outlet instanceof Side side && side.end == null && side.held.isEmpty()) {
+      TwinMerge merge = side.merge();
+      boolean isAlone =
+          merge.lower.end == OutputEnd.SUPERSEDED || merge.higher.end == OutputEnd.SUPERSEDED;
+      return isAlone && side.linesDue == 0 ? merge : null;
+    }
+    return null;
+  }
+
+  static long heldOnTheWayFrom(Outlet outlet) {
+    return outlet instanceof Side side
+        ? side.held.bytes() + heldOnTheWayFrom(side.merge().next)
+        : 0;
   }
 
   /** Whether the twins' next bytes differ. */

@@ -113,7 +113,9 @@ final class Inspection {
       case FINISHED -> member.isOnProbation ? "exited without Finalize" : "finished";
       case GONE -> member.retired ? "retired" : "lost";
       case RUNNING -> {
-        if (member.retired || member.reported) {
+        if (member.isRestoring) {
+          yield "being restored from an image";
+        } else if (member.retired || member.reported) {
           yield member.retired ? "retired" : "running, after Finalize";
         }
         yield member.connected

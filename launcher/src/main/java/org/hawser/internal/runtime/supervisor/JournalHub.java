@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.replication.journal.JournalMemory;
+import org.hawser.internal.runtime.checkpoint.Checkpoint;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.host.JournalUpdate.GiveUp;
@@ -15,6 +16,7 @@ import org.hawser.internal.runtime.host.JournalUpdate.Split;
 import org.hawser.internal.runtime.host.JournalUpdate.Stale;
 import org.hawser.internal.runtime.host.JournalUpdate.Waiting;
 import org.hawser.internal.runtime.spec.JobSpec;
+import org.hawser.internal.wire.ImageReport;
 
 /**
  * Passes each leader's journal to its twins, and names its heir. All followers get the same records
@@ -36,17 +38,47 @@ final class JournalHub {
     this.splitKindsByRank = new int[processes.shape.ranks()];
   }
 
-  void open(JobSpec spec) {
-    int[] hosts = processes.layout.hostByProcess();
-    for (List<SupervisedProcess> twins : processes.byRank) {
-      int first = hosts[twins.getFirst().process];
-      boolean isSpread = twins.stream().anyMatch(twin -> hosts[twin.process] != first);
-      for (int i = 0; twins.size() > 1 && i < twins.size(); i++) {
-        host.pass(
-            twins.get(i).process,
-            new Open(spec.failureTimeout().toMillis(), spec.checksTwins(), isSpread));
+  /** {@code images} has one for each rank, if the job is resumed. */
+  void open(JobSpec spec, List<Checkpoint.RankImage> images) {
+    for (SupervisedProcess member : processes.all) {
+      int rank = processes.shape.rankOf(member.process);
+      if (processes.shape.mayHaveTwins(rank)) {
+        Checkpoint.RankImage image =
+            images.isEmpty() ? new Checkpoint.RankImage(0, 0, 0) : images.get(rank);
+        open(spec, member, image.journalHead(), image.journalTail());
       }
     }
+    for (int rank = 0; rank < processes.shape.ranks(); rank++) {
+      if (processes.shape.isResumable()) {
+        tellLeader(processes.byRank.get(rank));
+      }
+    }
+  }
+
+  /** Before a copy starts, and before its leader goes on. */
+  void admit(JobSpec spec, SupervisedProcess copy, ImageReport image) {
+    open(spec, copy, image.journalHead(), image.journalTail());
+    tellLeader(copy.liveTwins());
+  }
+
+  private void open(JobSpec spec, SupervisedProcess member, long head, long tail) {
+    int[] hosts = processes.layout.hostByProcess();
+    boolean isSpread =
+        member.twins.stream().anyMatch(twin -> hosts[twin.process] != hosts[member.process]);
+    progressByProcess[member.process] = new Progress(head, tail, 0);
+    host.pass(
+        member.process,
+        new Open(
+            spec.failureTimeout().toMillis(),
+            spec.checksTwins(),
+            isSpread,
+            member.equals(member.twins.getFirst()),
+            head,
+            tail));
+  }
+
+  boolean hasSplitFiles() {
+    return Arrays.stream(splitKindsByRank).anyMatch(kinds -> kinds != 0);
   }
 
   void onUpdate(SupervisedProcess from, JournalUpdate update) {

@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.supervisor;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.host.JobHost;
@@ -31,9 +32,18 @@ final class Losses {
   private final Consumer<Outcome> end;
   private final List<Loss> losses = new ArrayList<>();
   private final List<DelayedLoss> pending = new ArrayList<>();
+  private final BiConsumer<SupervisedProcess, Loss> onSurvived;
+  private int replaced;
+  private boolean isAccident;
   private boolean isQuiet;
 
-  Losses(ProcessTable processes, JobHost host, SupervisorOutput output, Consumer<Outcome> end) {
+  Losses(
+      ProcessTable processes,
+      JobHost host,
+      SupervisorOutput output,
+      Consumer<Outcome> end,
+      BiConsumer<SupervisedProcess, Loss> onSurvived) {
+    this.onSurvived = onSurvived;
     this.processes = processes;
     this.layout = processes.layout;
     this.shape = processes.shape;
@@ -43,7 +53,17 @@ final class Losses {
   }
 
   int count() {
-    return losses.size();
+    return losses.size() + replaced;
+  }
+
+  /** Whether a rank has lost its last replica through no fault of the program's. */
+  boolean hasEndedByAccident() {
+    return isAccident;
+  }
+
+  /** Its loss is then no cause of its rank's end. */
+  void onReplaced(int process) {
+    replaced += losses.removeIf(loss -> loss.process() == process) ? 1 : 0;
   }
 
   void lose(SupervisedProcess member, Loss loss) {
@@ -54,6 +74,9 @@ final class Losses {
     output.onEvent(
         new JobEvent(JobEvent.Kind.PROCESS_LOST, member.process, loss.exitCode(), loss.headline()));
     if (!member.isRankRunning()) {
+      // A copy whose original has died is cut short.
+      isAccident =
+          loss.blame() != Loss.Blame.PROGRAM || (member.isReplacement && member.isRestoring);
       end.accept(fatal(loss));
       return;
     }
@@ -69,6 +92,7 @@ final class Losses {
         };
     pending.add(new DelayedLoss(loss, processes.nowMillis + delayMillis));
     announceDue(processes.nowMillis);
+    onSurvived.accept(member, loss);
   }
 
   void keepQuiet() {

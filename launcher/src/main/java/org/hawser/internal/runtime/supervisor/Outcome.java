@@ -29,6 +29,10 @@ public record Outcome(Kind kind, int exitCode, String report) {
   public static final String LOST_REPLICA = "lost a replica: ";
 
   private static final int REFUSED = 2;
+
+  /** The code that {@code sysexits.h} has for a failure that invites another try. */
+  private static final int STOPPED = 75;
+
   private static final int TIMED_OUT = 124;
   private static final int TERMINATED = 143;
 
@@ -44,6 +48,11 @@ public record Outcome(Kind kind, int exitCode, String report) {
 
   public static Outcome terminated(String host) {
     return new Outcome(Kind.CANCELLED, TERMINATED, "the job was sent SIGTERM on host " + host);
+  }
+
+  /** It has ended with a checkpoint, at a SIGTERM or else on request. */
+  public static Outcome stopped(boolean isTerminated, String report) {
+    return new Outcome(Kind.CANCELLED, isTerminated ? TERMINATED : STOPPED, report);
   }
 
   public static Outcome failure(String report) {
@@ -79,6 +88,11 @@ public record Outcome(Kind kind, int exitCode, String report) {
 
   public boolean isTimeOut() {
     return kind == Kind.CANCELLED && exitCode == TIMED_OUT;
+  }
+
+  /** The report of a loss after which the job does {@code otherwise} than end. */
+  public String reportWith(String otherwise) {
+    return report.replace(Losses.ENDING, "; the job " + otherwise);
   }
 
   /** The report of a job of one process, for the plain group in which that is {@code rank}. */

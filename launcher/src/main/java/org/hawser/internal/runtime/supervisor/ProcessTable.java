@@ -13,13 +13,17 @@ public final class ProcessTable {
   final ProcessLayout layout;
   final JobShape shape;
 
-  /** By rank, and then by replica. */
+  /** By rank, and then by replica. Each is the latest incarnation. */
   final List<SupervisedProcess> all = new ArrayList<>();
 
   final List<List<SupervisedProcess>> byRank = new ArrayList<>();
 
   /** The job's own time, which leaves out any in which the launcher could not listen. */
   long nowMillis;
+
+  private int replacements;
+
+  private final SupervisedProcess[] byProcess;
 
   ProcessTable(ProcessLayout layout) {
     this.layout = layout;
@@ -32,10 +36,31 @@ public final class ProcessTable {
       byRank.add(replicas);
       all.addAll(replicas);
     }
+    byProcess = new SupervisedProcess[shape.processLimit()];
+    all.forEach(member -> byProcess[member.process] = member);
   }
 
   SupervisedProcess get(int process) {
-    return byRank.get(shape.rankOf(process)).get(shape.replicaOf(process));
+    return byProcess[process];
+  }
+
+  /** Puts a new incarnation in the place of one that has ended. It is the last to lead. */
+  SupervisedProcess renew(int process) {
+    SupervisedProcess ended = byProcess[process];
+    SupervisedProcess copy = new SupervisedProcess(process, ended.twins);
+    ended.twins.remove(ended);
+    ended.twins.add(copy);
+    replacements++;
+    all.set(all.indexOf(ended), copy);
+    byProcess[process] = copy;
+    return copy;
+  }
+
+  /** How many processes have yet to start, or to be restored. */
+  public long countUnready() {
+    return all.stream()
+        .filter(member -> !member.hasEnded() && (member.isRestoring || member.pid == 0))
+        .count();
   }
 
   public boolean isAnyRunning() {
@@ -85,6 +110,6 @@ public final class ProcessTable {
         all.stream().filter(each -> each.state == SupervisedProcess.State.FINISHED).count();
     long retired = all.stream().filter(each -> each.retired).count();
     return "processes: %s finished, %s retired, %s lost, of %s"
-        .formatted(finished, retired, lost, all.size());
+        .formatted(finished, retired, lost, all.size() + replacements);
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Caught;
@@ -21,13 +22,17 @@ final class SignalAgreement {
     final Queue<Integer> owed = new ArrayDeque<>();
     final Set<SupervisedProcess> awaited = new HashSet<>();
     long call;
+    boolean isPutOff;
   }
 
   private final ProcessTable processes;
   private final JobHost host;
+  private final BooleanSupplier mustWait;
   private final Map<Integer, Rank> ranks = new HashMap<>();
 
-  SignalAgreement(ProcessTable processes, JobHost host) {
+  /** No round begins while it {@code mustWait}: a copy would miss its end. */
+  SignalAgreement(ProcessTable processes, JobHost host, BooleanSupplier mustWait) {
+    this.mustWait = mustWait;
     this.processes = processes;
     this.host = host;
   }
@@ -46,7 +51,24 @@ final class SignalAgreement {
     }
   }
 
+  boolean isUnderWay() {
+    return ranks.values().stream().anyMatch(rank -> !rank.awaited.isEmpty());
+  }
+
+  /** Begins the rounds that had to wait, if they may. */
+  void advance() {
+    ranks.forEach((number, rank) -> {
+      if (rank.isPutOff) {
+        ask(rank, processes.byRank.get(number).getFirst());
+      }
+    });
+  }
+
   private void ask(Rank rank, SupervisedProcess member) {
+    rank.isPutOff = mustWait.getAsBoolean();
+    if (rank.isPutOff) {
+      return;
+    }
     for (SupervisedProcess twin : member.twins) {
       if (twin.connected) {
         rank.awaited.add(twin);

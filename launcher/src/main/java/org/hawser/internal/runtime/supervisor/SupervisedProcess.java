@@ -18,7 +18,7 @@ final class SupervisedProcess {
 
   final int process;
 
-  /** The replicas of its rank in order, itself included. */
+  /** The replicas of its rank in the order in which they lead, itself included. */
   final List<SupervisedProcess> twins;
 
   State state = State.UNSTARTED;
@@ -34,6 +34,17 @@ final class SupervisedProcess {
 
   /** {@code Pcontrol} has taken it out of the job, though it may still run. */
   boolean retired;
+
+  /** It starts from an image, and has yet to take its place in the view. */
+  boolean isRestoring;
+
+  /** That image is of a twin, and not a checkpoint's. */
+  boolean isReplacement;
+
+  /** When it told of a SIGTERM that a job with checkpoints holds back; -1 if it has not. */
+  long terminatedMillis = -1;
+
+  long pid;
 
   /** The cause of an end that is on its way. */
   @Nullable Loss pendingLoss;

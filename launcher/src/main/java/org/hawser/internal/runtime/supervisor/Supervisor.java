@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.JobView;
 import org.hawser.internal.membership.Coordinator;
+import org.hawser.internal.runtime.checkpoint.Checkpoint;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.JournalUpdate;
 import org.hawser.internal.runtime.pmi.PmiEvent;
@@ -34,6 +36,7 @@ import org.hawser.internal.wire.ControlMessage.Report;
 import org.hawser.internal.wire.ControlMessage.Traffic;
 import org.hawser.internal.wire.ControlMessage.Unreachable;
 import org.hawser.internal.wire.ControlMessage.Welcome;
+import org.hawser.internal.wire.ImageReport;
 import org.hawser.internal.wire.Wiring;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +49,8 @@ public final class Supervisor implements RemoteHost.Listener {
   private final ProcessLayout layout;
   private final JobShape shape;
   private final long seed;
-  private final Wiring wiring;
+
+  private final Wiring firstWiring;
   private final JobHost host;
   private final SupervisorOutput output;
   private final ProcessTable processes;
@@ -64,6 +68,10 @@ public final class Supervisor implements RemoteHost.Listener {
   private final PmiHub pmi;
   private final JournalHub journals;
   private final SignalAgreement signals;
+  private final Cuts cuts;
+  private @Nullable Replacements replacements;
+  private @Nullable CheckpointPolicy checkpoints;
+  private @Nullable Terminations terminations;
   private int unended;
   private boolean isOutOfTime;
   private boolean isInGrace;
@@ -83,20 +91,7 @@ public final class Supervisor implements RemoteHost.Listener {
     this.seed = seed;
     this.host = host;
     this.output = output;
-    NetworkSpec network = spec.network();
     Duration timeout = spec.failureTimeout();
-    wiring =
-        new Wiring(
-            ~seed,
-            layout.hostByProcess(),
-            layout.clusterByProcess(),
-            layout.privateProcesses(),
-            network.tcpOnly(),
-            network.interfaces(),
-            network.ports().first(),
-            network.ports().last(),
-            (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE),
-            network.compression());
     Consumer<Outcome> end = this::end;
     processes = new ProcessTable(layout);
     coordinator = new Coordinator(shape, new CoordinatorEffects());
@@ -104,7 +99,7 @@ public final class Supervisor implements RemoteHost.Listener {
     silence = new SilenceWatch(processes, timeout, host);
     lags = new LagWatch(processes, timeout, host, silence);
     partitions = new PartitionWatch(processes, timeout, host, end);
-    losses = new Losses(processes, host, output, end);
+    losses = new Losses(processes, host, output, end, this::onSurvivedLoss);
     earlyExits = new EarlyExits(timeout, host, output, losses);
     retirement = new Retirement(shape, output);
     inspection = new Inspection(processes, host);
@@ -112,8 +107,76 @@ public final class Supervisor implements RemoteHost.Listener {
     hostTraffic = new HostTraffic(layout);
     pmi = new PmiHub(layout, pmiLayout, host, end);
     journals = new JournalHub(processes, host, lags);
-    signals = new SignalAgreement(processes, host);
+    firstWiring = wiringOf(0);
+    cuts = new Cuts(processes, coordinator, silence, host, this::rejoinOf);
+    signals = new SignalAgreement(processes, host, cuts::isHoldingUp);
     unended = processes.all.size();
+  }
+
+  /** Each view has its own id, so that no process of an earlier one can connect. */
+  private Wiring wiringOf(int view) {
+    NetworkSpec network = spec.network();
+    return new Wiring(
+        ~seed + view,
+        layout.hostByProcess().clone(),
+        layout.clusterByProcess(),
+        layout.privateProcesses(),
+        network.tcpOnly(),
+        network.interfaces(),
+        network.ports().first(),
+        network.ports().last(),
+        (int) Math.min(spec.failureTimeout().toMillis(), Integer.MAX_VALUE),
+        network.compression());
+  }
+
+  private ControlMessage.Rejoin rejoinOf(JobView view) {
+    return new ControlMessage.Rejoin(
+        view, wiringOf(view.number()), "", checkpoints == null ? 0 : checkpoints.undoEpoch());
+  }
+
+  /** Before any process starts. */
+  public void replaceWith(CopyStarter starter) {
+    replacements = new Replacements(processes, starter, new Newcomers(), host, output);
+  }
+
+  /** Before any process starts. */
+  public void checkpointWith(CheckpointPolicy policy) {
+    checkpoints = policy;
+    terminations = new Terminations(processes, host, policy, signals::onCaught);
+  }
+
+  /** Whether a rank has lost its last replica through no fault of the program's. */
+  public boolean hasEndedByAccident() {
+    return losses.hasEndedByAccident();
+  }
+
+  /** After each batch of events: takes a cut further, or begins one that is due. */
+  public void advanceCuts() {
+    if (outcome != null || !shape.isProtected()) {
+      return;
+    }
+    cuts.advance();
+    signals.advance();
+    if (!cuts.isUnderWay() && !signals.isUnderWay() && outcome == null) {
+      boolean isEnding = isInGrace || (checkpoints != null && checkpoints.isStopping());
+      boolean isReplacing =
+          replacements != null
+              && !isEnding
+              && replacements.isAnyOpen()
+              && cuts.beginIfDue(replacements);
+      var _ = !isReplacing && checkpoints != null && cuts.beginIfDue(checkpoints);
+    }
+  }
+
+  private void onSurvivedLoss(SupervisedProcess member, Loss loss) {
+    if (replacements != null) {
+      replacements.onLoss(member, loss);
+    }
+  }
+
+  /** The job's own time. */
+  public long nowMillis() {
+    return processes.nowMillis;
   }
 
   public ProcessTable processes() {
@@ -158,7 +221,16 @@ public final class Supervisor implements RemoteHost.Listener {
   }
 
   public void inspect(Consumer<List<String>> reader) {
-    inspection.request(reader);
+    inspection.request(lines -> {
+      List<String> all = new ArrayList<>(lines);
+      if (replacements != null && replacements.count() > 0) {
+        all.add("replicas replaced so far: " + replacements.count());
+      }
+      if (checkpoints != null) {
+        all.add(checkpoints.status());
+      }
+      reader.accept(all);
+    });
   }
 
   /** The lines of {@code --stats}. */
@@ -169,9 +241,14 @@ public final class Supervisor implements RemoteHost.Listener {
         .toList();
   }
 
-  /** Before any process starts. */
-  public void openJournals() {
-    journals.open(spec);
+  /** Before any process starts. {@code images} has one for each rank, if the job is resumed. */
+  public void begin(List<Checkpoint.RankImage> images) {
+    journals.open(spec, images);
+    if (!images.isEmpty()) {
+      processes.all.forEach(member -> member.isRestoring = true);
+      int[] imaged = images.stream().mapToInt(Checkpoint.RankImage::process).toArray();
+      coordinator.beginNextView(rejoinOf(JobView.resumed(shape, imaged)));
+    }
   }
 
   public void onStart(int process) {
@@ -179,7 +256,15 @@ public final class Supervisor implements RemoteHost.Listener {
     assert member.state == SupervisedProcess.State.UNSTARTED : "started twice: " + process;
     member.state = SupervisedProcess.State.RUNNING;
     member.positions.move(ReplicaPositions.BEFORE_INIT, processes.nowMillis);
-    output.onEvent(JobEvent.of(JobEvent.Kind.PROCESS_START, process));
+  }
+
+  @Override
+  public void onStarted(int process, long pid) {
+    SupervisedProcess member = processes.get(process);
+    member.pid = pid;
+    if (!member.isReplacement) {
+      output.onEvent(JobEvent.numbered(JobEvent.Kind.PROCESS_START, process, pid));
+    }
   }
 
   /** Lets time pass. The caller leaves out time in which it could not listen. */
@@ -189,7 +274,13 @@ public final class Supervisor implements RemoteHost.Listener {
     losses.announceDue(processes.nowMillis);
     if (shape.isReplicated() && !coordinator.hasDivergence()) {
       silence.onTime(elapsedMillis);
-      lags.onTime(output.isBackedUp());
+      lags.onTime(output.isBackedUp() || cuts.isHoldingUp());
+    }
+    if (replacements != null) {
+      replacements.onTime();
+    }
+    if (terminations != null) {
+      terminations.onTime();
     }
     coordinator.onTime(elapsedMillis);
     partitions.onTime(elapsedMillis);
@@ -207,16 +298,17 @@ public final class Supervisor implements RemoteHost.Listener {
     silence.hear(member);
     member.positions.move(ReplicaPositions.AFTER_INIT, processes.nowMillis);
     pmi.onHello(process);
+    member.joined |= member.isReplacement;
     inits.onInit(member);
     host.send(
         process,
         new Welcome(
             shape,
-            wiring,
+            firstWiring,
             layout.programByRank()[shape.rankOf(process)],
             host.sharedMemory(process),
             seed,
-            shape.isReplicated() ? silence.heartbeatMillis() : 0,
+            shape.isProtected() ? silence.heartbeatMillis() : 0,
             spec.isRedundant(),
             spec.checksTwins(),
             output.maxEvents()));
@@ -267,6 +359,11 @@ public final class Supervisor implements RemoteHost.Listener {
         member.positions.move(ReplicaPositions.AFTER_FINALIZE, processes.nowMillis);
         frames.add(process, report);
       }
+      case Caught caught when terminations != null && caught.signal() == Terminations.SIGTERM ->
+          terminations.onCaught(member, caught);
+      case ControlMessage.Rejoined _ -> onRejoined(member);
+      case ControlMessage.Written written when checkpoints != null ->
+          checkpoints.onWritten(process, written);
       case Caught caught -> signals.onCaught(member, caught);
       case Holding holding -> signals.onHolding(member, holding.call());
       case Traffic traffic -> hostTraffic.add(process, traffic);
@@ -276,6 +373,13 @@ public final class Supervisor implements RemoteHost.Listener {
           partitions.onUnreachable(member, processes.get(report.process()), report.cause());
       default -> coordinator.onMessage(process, message);
     }
+  }
+
+  private void onRejoined(SupervisedProcess member) {
+    if (member.isRestoring && member.isReplacement && replacements != null) {
+      replacements.onCaughtUp(member);
+    }
+    member.isRestoring = false;
   }
 
   private void see(SupervisedProcess member, long place) {
@@ -340,6 +444,9 @@ public final class Supervisor implements RemoteHost.Listener {
       journals.onEnd(member);
       coordinator.remove(process);
     }
+    if (checkpoints != null) {
+      checkpoints.onEnd(process);
+    }
 
     if (--unended == 0) {
       end(Outcome.SUCCESS);
@@ -378,6 +485,24 @@ public final class Supervisor implements RemoteHost.Listener {
       }
     }
     victims.forEach(member -> onExit(member.process, 1));
+  }
+
+  private final class Newcomers implements Replacements.Roster {
+    @Override
+    public SupervisedProcess admit(int process, ImageReport image) {
+      SupervisedProcess copy = processes.renew(process);
+      copy.isRestoring = true;
+      unended++;
+      losses.onReplaced(process);
+      journals.admit(spec, copy, image);
+      onStart(process);
+      return copy;
+    }
+
+    @Override
+    public boolean hasSplitFiles() {
+      return journals.hasSplitFiles();
+    }
   }
 
   private final class CoordinatorEffects implements Coordinator.Effects {

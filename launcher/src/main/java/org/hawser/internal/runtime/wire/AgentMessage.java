@@ -125,6 +125,34 @@ public sealed interface AgentMessage {
 
   record Start(int process) implements OfProcess {}
 
+  record Started(int process, long pid) implements OfProcess {}
+
+  /**
+   * Start a copy in the place of a process that has ended.
+   *
+   * @param owner stands for it in the numbers of its streams
+   * @param image the name of a socket in the job's directory
+   * @param isSent whether the image comes as a stream, and not from a process on this host
+   */
+  record Restore(int process, int owner, String image, boolean isSent) implements OfProcess {
+    public Restore {
+      checkImage(image);
+    }
+  }
+
+  /** Send the image that the process offers, as a stream of {@code owner}. */
+  record SendImage(int process, int owner, String image) implements OfProcess {
+    public SendImage {
+      checkImage(image);
+    }
+  }
+
+  private static void checkImage(String name) {
+    if (!name.matches("image-\\d+")) {
+      throw new IllegalArgumentException("there is no image " + name);
+    }
+  }
+
   record Kill(int process) implements OfProcess {}
 
   /** {@code name} is as in {@code INT}. */

@@ -30,7 +30,9 @@ public final class Flows {
   public enum Kind {
     INPUT,
     OUTPUT,
-    ERROR
+    ERROR,
+    /** Of a process, on its way to a copy on another host. */
+    IMAGE
   }
 
   static final int WINDOW_BYTES = 256 << 10;
@@ -51,17 +53,18 @@ public final class Flows {
   }
 
   private static int numberOf(int process, Kind kind) {
-    return 3 * process
+    return 4 * process
         + switch (kind) {
           case INPUT -> 0;
           case OUTPUT -> 1;
           case ERROR -> 2;
+          case IMAGE -> 3;
         };
   }
 
   /** The number that the stream was made for. */
   static int ownerOf(OfFlow message) {
-    return message.flow() / 3;
+    return message.flow() / 4;
   }
 
   /** Call it before the other side can write. */

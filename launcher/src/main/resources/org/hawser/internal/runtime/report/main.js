@@ -45,11 +45,22 @@ function showLosses(trace, timeline) {
   }
 }
 
+function showRecoveries(trace) {
+  const notes = trace.processes
+    .filter(each => each.replaced >= 0)
+    .sort((a, b) => a.replaced - b.replaced)
+    .map(copy => `↻ ${moment(copy.replaced, 1e6)}: ${copy.name} was replaced on ${copy.host}`);
+  if (trace.resumed > 0) notes.unshift(`resumed from checkpoint ${trace.resumed}`);
+  notes.push(...trace.checkpoints.map(time => `◆ ${moment(time, 1e6)}: checkpoint`));
+  byId('recoveries').append(...notes.map(text => element('span', {}, text)));
+}
+
 readTrace()
   .then(trace => {
     showHeading(trace);
     showLegend(trace);
     showShares(trace);
+    showRecoveries(trace);
     showCalls(trace);
     new Matrix(trace);
     showLosses(trace, new Timeline(trace));

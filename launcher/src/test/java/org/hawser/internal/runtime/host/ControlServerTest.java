@@ -122,6 +122,9 @@ class ControlServerTest implements JobHost.Listener {
   public void onPmi(int process, PmiEvent event) {}
 
   @Override
+  public void onStarted(int process, long pid) {}
+
+  @Override
   public void onJournal(int process, JournalUpdate update) {}
 
   @Override

@@ -47,7 +47,7 @@ class InputFanOutTest {
   /** Feeds one of two twins, whose pipe must stay open until the job is over. */
   private String failureOf(InputStream source) throws Exception {
     CompletableFuture<String> failure = new CompletableFuture<>();
-    InputFanOut input = new InputFanOut(source, 2, folder.resolve("no room"), failure::complete);
+    InputFanOut input = new InputFanOut(source, 0, 2, folder.resolve("no room"), failure::complete);
     AtomicBoolean hasEnded = new AtomicBoolean();
     ByteArrayOutputStream pipe =
         new ByteArrayOutputStream() {

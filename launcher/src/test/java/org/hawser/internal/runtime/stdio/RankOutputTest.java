@@ -25,11 +25,15 @@ class RankOutputTest {
   private void start(int replicas) {
     shown.reset();
     LineSink sink = new LineSink(Channels.newChannel(shown), Duration.ZERO, _ -> {});
-    output = new RankOutput(replicas, sink.writer(""), spool);
+    output = new RankOutput(replicas, sink.writer(""), spool, null);
   }
 
   private void print(int replica, String text) throws Exception {
-    output.accept(replica, ByteBuffer.wrap(text.getBytes(UTF_8)));
+    output.accept(output.sourceOf(replica), ByteBuffer.wrap(text.getBytes(UTF_8)));
+  }
+
+  private void end(int replica, OutputEnd how) throws Exception {
+    output.end(output.sourceOf(replica), how);
   }
 
   private void letPromptsShow() throws Exception {
@@ -68,7 +72,7 @@ class RankOutputTest {
       }
       letPass(LASTING_NANOS);
       letPass(LASTING_NANOS);
-      output.end(victim, OutputEnd.SUPERSEDED);
+      end(victim, OutputEnd.SUPERSEDED);
       for (int replica = 0; replica < 3; replica++) {
         print(replica, text.substring(3 + ahead.length()));
       }
@@ -82,7 +86,7 @@ class RankOutputTest {
     print(0, "error\nlog closed\n");
     print(1, "r1\nr2\nlog closed\n");
     letPass(2 * BRIEF_NANOS);
-    output.end(0, OutputEnd.SUPERSEDED);
+    end(0, OutputEnd.SUPERSEDED);
     assertThat(shown()).isEqualTo("r1\nr2\nlog closed\n");
   }
 
@@ -91,7 +95,7 @@ class RankOutputTest {
     start(3);
     for (int replica : new int[] {2, 0, 1}) {
       print(replica, "r1\nprocess " + replica + " gives up");
-      output.end(replica, replica == 1 ? OutputEnd.PARTIAL : OutputEnd.SUPERSEDED);
+      end(replica, replica == 1 ? OutputEnd.PARTIAL : OutputEnd.SUPERSEDED);
     }
     assertThat(shown()).isEqualTo("r1\nprocess 1 gives up");
   }
@@ -119,7 +123,7 @@ class RankOutputTest {
     print(0, "r1\nr2\n");
     print(1, "r1\nr2\nr3\n");
     letPass(adder == 0 ? BRIEF_NANOS : LASTING_NANOS);
-    output.end(0, OutputEnd.SUPERSEDED);
+    end(0, OutputEnd.SUPERSEDED);
     assertThat(shown()).isEqualTo((adder == 0 ? "remark\n" : "") + "r1\nr2\nr3\n");
   }
 
@@ -134,7 +138,7 @@ class RankOutputTest {
     letPromptsShow();
     assertThat(shown()).isEqualTo("a1\na2\n");
     print(1, "b3\nb4\nb5\n");
-    output.end(0, OutputEnd.SUPERSEDED);
+    end(0, OutputEnd.SUPERSEDED);
     assertThat(shown()).isEqualTo("a1\na2\nb3\nb4\nb5\n");
   }
 
@@ -145,7 +149,7 @@ class RankOutputTest {
     print(1, "4711> ");
     letPass(LASTING_NANOS);
     assertThat(shown()).isEqualTo("17> ");
-    output.end(0, OutputEnd.SUPERSEDED);
+    end(0, OutputEnd.SUPERSEDED);
     print(1, "hello\nnext\n");
     assertThat(shown()).isEqualTo("17> hello\nnext\n");
   }
@@ -156,8 +160,8 @@ class RankOutputTest {
     String line = "a".repeat(3 * Spool.MEMORY_BYTES) + "\n";
     print(0, line + "end\n");
     print(1, "b".repeat(2 * Spool.MEMORY_BYTES) + "\nend\n");
-    output.end(0, OutputEnd.PARTIAL);
-    output.end(1, OutputEnd.PARTIAL);
+    end(0, OutputEnd.PARTIAL);
+    end(1, OutputEnd.PARTIAL);
     assertThat(shown()).isEqualTo(line + "end\n");
   }
 
@@ -166,16 +170,16 @@ class RankOutputTest {
   void aTwinThatRanTheWholeProgramHasTheLastWord(int whole) throws Exception {
     start(2);
     print(1 - whole, "r1\nnothing\nto\ndo\n");
-    output.end(1 - whole, OutputEnd.PARTIAL);
+    end(1 - whole, OutputEnd.PARTIAL);
     print(whole, "r1\nr2");
-    output.end(whole, OutputEnd.COMPLETE);
+    end(whole, OutputEnd.COMPLETE);
     assertThat(shown()).isEqualTo("r1\nr2");
   }
 
   @Test
   void aTwinThatEndedEarlyDoesNotSilenceTheOther() throws Exception {
     start(2);
-    output.end(1, OutputEnd.PARTIAL);
+    end(1, OutputEnd.PARTIAL);
     print(0, "r1\n");
     letPass(LASTING_NANOS);
     assertThat(shown()).isEqualTo("r1\n");
@@ -188,7 +192,7 @@ class RankOutputTest {
     print(1, "a\nb\nc");
     print(0, "a\nb\n");
     for (int replica = 0; replica < 3; replica++) {
-      output.end(replica, OutputEnd.PARTIAL);
+      end(replica, OutputEnd.PARTIAL);
     }
     assertThat(shown()).isEqualTo("a\nb\nc");
   }
@@ -215,8 +219,7 @@ class RankOutputTest {
             && random.nextInt(4) > 0) {
           print(replica, "CRASH " + replica + "\n");
         } else if (printed[replica] == limits[replica]) {
-          output.end(
-              replica, limits[replica] == length ? OutputEnd.COMPLETE : OutputEnd.SUPERSEDED);
+          end(replica, limits[replica] == length ? OutputEnd.COMPLETE : OutputEnd.SUPERSEDED);
           printed[replica]++;
           running--;
         } else if (printed[replica] < limits[replica]) {
@@ -231,5 +234,24 @@ class RankOutputTest {
       assertThat(shown()).as("seed %d", seed).isEqualTo(text.toString());
     }
     assertThat(spool).isEmptyDirectory();
+  }
+
+  @Test
+  void aCopyTakesOverWhereItsTwinStoodAnyNumberOfTimes() throws Exception {
+    start(2);
+    RankOutput.Source senior = output.sourceOf(0);
+    end(1, OutputEnd.SUPERSEDED);
+    StringBuilder text = new StringBuilder();
+    for (int round = 0; round < 1000; round++) {
+      output.accept(senior, ByteBuffer.wrap("round ".getBytes(UTF_8)));
+      RankOutput.Source copy = output.fork(senior);
+      output.accept(senior, ByteBuffer.wrap("ruin\n".getBytes(UTF_8)));
+      output.end(senior, OutputEnd.SUPERSEDED);
+      output.accept(copy, ByteBuffer.wrap((round + "\n").getBytes(UTF_8)));
+      text.append("round ").append(round).append('\n');
+      senior = copy;
+    }
+    output.end(senior, OutputEnd.COMPLETE);
+    assertThat(shown()).isEqualTo(text.toString());
   }
 }

@@ -28,7 +28,7 @@ class JournalHubTest {
   JournalHubTest() {
     JobShape shape = JobShape.uniform(2, 3);
     supervisor = job.supervise(shape);
-    supervisor.openJournals();
+    supervisor.begin(List.of());
     for (int process : shape.processes()) {
       supervisor.onStart(process);
     }

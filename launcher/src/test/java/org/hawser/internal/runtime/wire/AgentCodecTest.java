@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.runtime.checkpoint.HostsShare;
 import org.hawser.internal.runtime.cpus.Affinity;
 import org.hawser.internal.runtime.cpus.CpuRule;
 import org.hawser.internal.runtime.cpus.CpuUnit;
@@ -84,7 +85,8 @@ class AgentCodecTest {
                     new int[] {2, 2},
                     Map.of(new UnitCount(CpuUnit.SOCKET, 2, 3), cpus),
                     true),
-                new int[] {4}),
+                new int[] {4},
+                new HostsShare(path, "token", 1, 2, 3)),
             JobShape.uniform(2, 2),
             new int[] {1, 2},
             shipped,
@@ -104,11 +106,14 @@ class AgentCodecTest {
         new AgentMessage.Beat(1, 2, 3),
         new AgentMessage.Start(1),
         new AgentMessage.Kill(2),
+        new AgentMessage.Started(2, 1L << 40),
+        new AgentMessage.Restore(2, 9, "image-1", true),
+        new AgentMessage.SendImage(2, 9, "image-1"),
         new AgentMessage.Control(3, new ControlMessage.Abort(9, "reason")),
         new AgentMessage.Fault(4, "problem"),
         new AgentMessage.Disconnected(5),
         new AgentMessage.Paused(6, true),
-        new AgentMessage.Journal(1, new JournalUpdate.Open(2, true, false)),
+        new AgentMessage.Journal(1, new JournalUpdate.Open(2, true, false, true, 4, 3)),
         new AgentMessage.Journal(1, new JournalUpdate.Records(1L << 40, new byte[] {3})),
         new AgentMessage.Journal(1, new JournalUpdate.Progress(4, 5, 6)),
         new AgentMessage.Journal(1, new JournalUpdate.Lead()),

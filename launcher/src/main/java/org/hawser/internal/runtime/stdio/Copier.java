@@ -1,14 +1,13 @@
-package org.hawser.internal.runtime.agent;
+package org.hawser.internal.runtime.stdio;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import org.hawser.internal.runtime.stdio.JobStreams;
 import org.hawser.internal.transport.tcp.Sockets;
 
-/** Copies one standard stream on a thread of its own, and closes both ends when either ends. */
-final class Copier {
+/** Copies one stream on a thread of its own, and closes both ends when either ends. */
+public final class Copier {
   private static final int CHUNK_BYTES = 32 << 10;
 
   private final InputStream source;
@@ -23,7 +22,7 @@ final class Copier {
     this.sink = sink;
   }
 
-  static Copier start(InputStream source, OutputStream sink) {
+  public static Copier start(InputStream source, OutputStream sink) {
     Copier copier = new Copier(source, sink);
     copier.thread.start();
     return copier;
@@ -53,12 +52,12 @@ final class Copier {
   }
 
   /** Says whether it has ended by then. */
-  boolean await(long deadlineNanos) throws InterruptedException {
+  public boolean await(long deadlineNanos) throws InterruptedException {
     return thread.join(Duration.ofNanos(deadlineNanos - System.nanoTime()));
   }
 
   /** Ends the sink if an escaped descendant has held the source open, and idle, since the job. */
-  synchronized void abandonIfStray(long jobEndNanos) {
+  public synchronized void abandonIfStray(long jobEndNanos) {
     long longAgoNanos = System.nanoTime() - JobStreams.STRAY_PIPE_PATIENCE.toNanos();
     if (isReading && readingSinceNanos - longAgoNanos < 0 && jobEndNanos - longAgoNanos < 0) {
       isReading = false;
