@@ -154,11 +154,11 @@ int main(int count, char **arguments) {
   char chore[16], path[64], other[64];
   setvbuf(stdout, NULL, _IOLBF, 0);
   state = rank = atoi(getenv("HAWSER_RANK"));
-  for (int who, number;
+  for (int who, number, done = 0;
        fscanf(program, "%d %15s %63s %63s %d", &who, chore, path, other, &number) == 5;) {
     if (who == rank) {
       long result = run(chore, path, other, number);
-      printf("%d %ld\n", rank, result);
+      printf("%d %ld %d\n", rank, result, done++);
       state = mix(state, result);
     }
   }

@@ -47,13 +47,13 @@ class MpichProgramsTest {
   @ParameterizedTest
   @EnumSource
   void itPasses(Program program) throws Exception {
-    check(program, launch(program, "", "--mpi hawser"), false);
+    check(program, launch(program, "", "--mpi hawser").in(folder), false);
   }
 
   @ParameterizedTest
   @EnumSource
   void itPassesThroughAKill(Program program) throws Exception {
-    assertThat(check(program, launch(program, "", "--replicas 2"), true).err()).contains("1 lost");
+    assertThat(check(program, launch(program, "", "--replicas 2").in(folder), true).err()).contains("1 lost");
   }
 
   @Test
@@ -64,7 +64,7 @@ class MpichProgramsTest {
       String options =
           "--launch-agent '" + hosts.launchAgent() + "' --hostfile hosts --map-by node";
       for (Program program : Program.values()) {
-        Result result = launch(program, String.join(" ", hosts.on("pub")), options).finish();
+        Result result = launch(program, String.join(" ", hosts.on("pub")), options).in(folder).finish();
         checkResult(program, result);
         assertThat(result.err())
             .containsPattern("a1 -> b1 \\(relayed, encrypted\\): [1-9]\\d{4,} bytes");
@@ -73,7 +73,7 @@ class MpichProgramsTest {
     }
   }
 
-  private Launch launch(Program program, String prefix, String options) throws Exception {
+  static Launch launch(Program program, String prefix, String options) throws Exception {
     CPrograms.assumeInstalled("cc");
     CPrograms.assumeInstalled(program.command.split(" ", -1)[0]);
     String data =
@@ -85,8 +85,7 @@ class MpichProgramsTest {
             data
                 + "exec %s $HAWSER run --stats -np %d %s %s"
                     .formatted(prefix, program.ranks, options, program.command))
-        .environment("OPENBLAS_NUM_THREADS", 1)
-        .in(folder);
+        .environment("OPENBLAS_NUM_THREADS", 1);
   }
 
   private static Result check(Program program, Launch launch, boolean kills) throws Exception {

@@ -21,7 +21,7 @@ class RealProgramsTest {
 
   @TempDir Path top;
 
-  private static String python() {
+  static String python() {
     String python = System.getenv("TEST_PYTHON");
     assumeTrue(python != null, "needs TEST_PYTHON: one with mpi4py, petsc4py and h5py for MPICH");
     return python;

@@ -36,7 +36,7 @@ final class ProcessImages {
     long[] results = new long[WRITER + 1];
     byte[] refusal =
         takeImage(
-            order.purpose().ordinal(),
+            order.purpose().number,
             name.getBytes(UTF_8),
             order.mark().getBytes(UTF_8),
             classPath().getBytes(UTF_8),

@@ -35,7 +35,8 @@ final class ProcessLinks implements Supplier<Network> {
   private @Nullable AddressBook addressBook;
   private volatile @Nullable TcpNetwork tcp;
 
-  ProcessLinks(
+  @SuppressWarnings("MustBeClosedChecker") // The memory closes its arena when it is released.
+ProcessLinks(
       ProcessEngine.Plan plan,
       CopyStyle copying,
       Registry registry,

@@ -10,8 +10,9 @@ public record ImageOrder(Purpose purpose, String name, String mark) {
   /** Numbered as in {@code copying.h}. */
   public enum Purpose {
     /** Only to find out whether one could be taken. */
-    TRIAL,
-    REPLACEMENT,
-    CHECKPOINT
-  }
+    TRIAL(0), REPLACEMENT(1), CHECKPOINT(2);
+
+public final int number;
+
+Purpose(int number) { this.number = number; } }
 }

@@ -38,7 +38,8 @@ final class SimulatedCuts {
     }
   }
 
-  private record Checkpoint(int cut, long time, int[] leaders) {}
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+private record Checkpoint(int cut, long time, int[] leaders) {}
 
   private final Simulation simulation;
   private final Supplier<Simulation> again;

@@ -63,7 +63,7 @@ class HelpTest {
     assertThat(help.commands())
         .extracting(Entry::name)
         .containsExactly(
-            "run", "batch", "status", "classpath", "cc", "relay", "completion", "help");
+            "run", "batch", "status", "checkpoint", "resume", "classpath", "cc", "relay", "completion", "help");
     for (Entry command : help.commands()) {
       assertThat(help.page(command.name()))
           .startsWith("Usage: hawser " + command.name())
@@ -97,14 +97,14 @@ class HelpTest {
   /** An empty offer leaves the word to the shell's completion of file names. */
   @ParameterizedTest
   @CsvSource({
-    "r, run relay",
+    "r, run resume relay",
     "run -np 4 --repl, --replicas --replicate",
     "'run --map-by \"\"', slot node public-last socket numa",
     "run --compress o, on off",
     "run --hostfile r, ''",
     "run -np 4 Ap, ''",
     "batch --s, --slots",
-    "help c, classpath cc completion",
+    "help c, checkpoint classpath cc completion",
     "completion z, zsh"
   })
   void bashCompletes(String typed, String offer) throws Exception {

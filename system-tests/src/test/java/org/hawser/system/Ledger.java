@@ -1,0 +1,59 @@
+package org.hawser.system;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+
+/** Two ranks of ledger.c in a folder, and what they must leave there. */
+record Ledger(Path folder) {
+  private static final int RANKS = 2;
+  private static final int SLOTS = 64;
+
+  /** Adds the program to a command. */
+  Launch in(Launch launch) throws Exception {
+    return launch.with("-np", RANKS, CPrograms.own("ledger")).in(folder);
+  }
+
+  /** Returns once the job has gone on, and so has written to each file. */
+  static void awaitRounds(RunningJob job) throws Exception {
+    job.awaitLines((int) job.out().lines().count() + 10);
+  }
+
+  /** Ends the job and checks its files, and that its output has each round from some round on, once. */
+  Result finish(RunningJob job) throws Exception {
+    stop();
+    Result result = job.finish().exited(0);
+    List<Long> rounds = result.lines().stream().filter(line -> line.matches("\\d+")).map(Long::valueOf).toList();
+    assertThat(rounds).isEqualTo(LongStream.rangeClosed(rounds.getFirst(), rounds.getLast()).boxed().toList());
+    check(rounds.getLast());
+    return result;
+  }
+
+  void stop() throws IOException {
+    Files.createFile(folder.resolve("stop"));
+  }
+
+  void check(long lastRound) throws IOException {
+    StringBuilder log = new StringBuilder();
+    long[] table = new long[RANKS * SLOTS];
+    for (int round = 0; round <= lastRound; round++) {
+      log.append(round).append(' ').append(2 * round + 1).append('\n');
+      table[round % SLOTS] += round;
+      table[SLOTS + round % SLOTS] += round;
+    }
+    for (int rank = 0; rank < RANKS; rank++) {
+      assertThat(folder.resolve("log" + rank)).content().isEqualTo(log.toString());
+      assertThat(folder.resolve("latest" + rank)).hasContent("" + lastRound);
+      assertThat(folder.resolve("draft" + rank)).doesNotExist();
+    }
+    byte[] bytes = Arrays.copyOf(Files.readAllBytes(folder.resolve("table")), table.length * Long.BYTES);
+    assertThat(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer()).isEqualTo(LongBuffer.wrap(table));
+  }
+}
