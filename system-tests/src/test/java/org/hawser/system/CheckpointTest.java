@@ -43,7 +43,7 @@ class CheckpointTest {
   }
 
   private Launch checkpoint(RunningJob job, Object... options) {
-    return hawser("checkpoint").with(options).with("saved").environment("TMPDIR", job.temporaryFiles());
+    return Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "checkpoint").with(options).with("saved").in(folder);
   }
 
   /** Leaves a checkpoint, and files that have changed since. */

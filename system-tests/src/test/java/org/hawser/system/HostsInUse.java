@@ -54,8 +54,7 @@ class HostsInUse implements AutoCloseable {
   void crash(String host) throws Exception {
     Path folder = jobFolderOn(host);
     hosts.killEverythingOn(host);
-    Files.deleteIfExists(folder.resolve("control"));
-    Files.deleteIfExists(folder);
+    hosts.run(host, "rm -rf '" + folder + "'");
   }
 
   /** Filters what reaches a host, until {@link #clearFilter}. */

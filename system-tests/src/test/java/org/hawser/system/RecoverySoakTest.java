@@ -28,6 +28,7 @@ class RecoverySoakTest {
   private int ranks;
   private int replicas;
   private JobEvents events;
+private final StringBuilder notices = new StringBuilder();
 
   static LongStream seeds() {
     long first = Long.getLong("soak.seed", 0);
@@ -37,6 +38,10 @@ class RecoverySoakTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void outputAndFilesAreRight(long seed) throws Exception {
+try { soak(seed); } catch (AssertionError e) { throw new AssertionError("seed " + seed + ", after these notices:\n" + notices, e); }
+}
+
+private void soak(long seed) throws Exception {
     random = new Random(Workload.mix(seed, 0));
     boolean hasCheckpoints = seed % 4 != 0;
     replicas = hasCheckpoints ? 1 + random.nextInt(2) : 2 + random.nextInt(2);
@@ -68,6 +73,7 @@ class RecoverySoakTest {
         Delay.millis(random.nextInt(200));
       }
       Result result = endsAll ? job.killAll() : job.finish().exited(0);
+notices.append(result.err());
       result.out().substring(0, result.out().lastIndexOf('\n') + 1).lines().forEach(lines::add);
     }
     if (endsAll && Files.exists(saved.resolve("run"))) {
@@ -75,7 +81,9 @@ class RecoverySoakTest {
       events = new JobEvents(folder);
       try (RunningJob job = hawser("resume").with(saved).start()) {
         strike(job, true);
-        lines.addAll(job.finish().exited(0).lines());
+        Result result = job.finish().exited(0);
+notices.append(result.err());
+lines.addAll(result.lines());
       }
     }
 

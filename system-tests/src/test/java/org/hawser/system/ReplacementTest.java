@@ -95,7 +95,7 @@ class ReplacementTest {
     try (RunningJob job = run("-np 2 --replicas 3 --stats --trace trace.html").programWithAssertions(Workload.class, 300, true, 5).start()) {
       job.awaitLines(10);
       events.killTwinsInTurn(job, 1, 3);
-      assertThat(Launch.command(Launch.HAWSER, "status", job.pid()).environment("TMPDIR", job.temporaryFiles()).finish().clean().out()).contains("3 replaced");
+      assertThat(Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "status").finish().clean().out()).contains("replaced so far: 3");
       Result result = job.finish();
       WorkloadOutput.check(result, 2, 300);
       assertThat(result.err()).contains("3 lost, 3 replaced");
