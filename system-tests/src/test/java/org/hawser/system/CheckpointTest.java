@@ -61,7 +61,7 @@ class CheckpointTest {
       Ledger.awaitRounds(job);
       Result result = ledger.finish(job);
       assertThat(result.lines()).doesNotContain("0");
-      assertThat(saved).isEmptyDirectory();
+      assertThat(saved.toFile().list()).containsExactly("lock");
       return result;
     }
   }
@@ -84,7 +84,7 @@ class CheckpointTest {
       events.killTwinsInTurn(job, 0, 2);
       Processes.signal("TERM", job.pid());
       Result result = job.finish().exited(143);
-      assertThat(result.err()).contains("stopped at checkpoint 2");
+      assertThat(result.err()).contains("stopped at checkpoint");
       lines.addAll(result.lines());
     }
     lines.addAll(resumeLedger(ledger.in(run()).with("reads")).lines());

@@ -98,7 +98,7 @@ class ReplacementTest {
       assertThat(Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "status").finish().clean().out()).contains("replaced so far: 3");
       Result result = job.finish();
       WorkloadOutput.check(result, 2, 300);
-      assertThat(result.err()).contains("3 lost, 3 replaced");
+      assertThat(result.err()).contains("3 lost, of 9", "replacements: 3");
       assertThat(folder.resolve("trace.html")).content().contains("replaced");
     }
   }

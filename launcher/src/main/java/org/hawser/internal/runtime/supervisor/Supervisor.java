@@ -296,8 +296,8 @@ public final class Supervisor implements RemoteHost.Listener {
     }
     member.connected = true;
     silence.hear(member);
-    member.positions.move(ReplicaPositions.AFTER_INIT, processes.nowMillis);
-    pmi.onHello(process);
+    member.positions.move(member.isReplacement ? member.place() : ReplicaPositions.AFTER_INIT, processes.nowMillis);
+pmi.onHello(process);
     member.joined |= member.isReplacement;
     inits.onInit(member);
     host.send(
@@ -313,8 +313,8 @@ public final class Supervisor implements RemoteHost.Listener {
             spec.checksTwins(),
             output.maxEvents()));
     coordinator.join(process);
-    see(member, ReplicaPositions.AFTER_INIT);
-    return true;
+    see(member, member.place());
+return true;
   }
 
   @Override
@@ -496,7 +496,8 @@ public final class Supervisor implements RemoteHost.Listener {
       losses.onReplaced(process);
       journals.admit(spec, copy, image);
       onStart(process);
-      return copy;
+copy.positions.move(copy.liveTwins().getFirst().place(), processes.nowMillis);
+return copy;
     }
 
     @Override
