@@ -1,6 +1,7 @@
 /* Notes what each descriptor is while the threads are parked, and makes it again in a copy. */
 #include "copying.h"
 #ifdef __x86_64__
+#include <netinet/in.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,6 +114,20 @@ static bool is_dead_pair(int socket) {
   return own.sun_family == AF_UNIX && (events_of(socket, POLLRDHUP) & POLLRDHUP);
 }
 
+static bool refuse_socket(int socket) {
+  union {
+    struct sockaddr_in6 network;
+    struct sockaddr_un local;
+  } peer = {0};
+  socklen_t size = sizeof peer - 1;
+  if (KERNEL(SYS_getpeername, socket, &peer, &size) < 0) {
+    return refuse("has a socket of its own open, as descriptor %d", socket);
+  }
+  return peer.local.sun_family == AF_UNIX
+             ? refuse("has a socket of its own open, to %s", *peer.local.sun_path ? peer.local.sun_path : "another process")
+             : refuse("has a socket of its own open, to port %d", ntohs(peer.network.sin6_port));
+}
+
 static bool is_plain_device(const char *path) {
   return is_random_device(path) || strcmp(path, "/dev/null") == 0 || strcmp(path, "/dev/zero") == 0;
 }
@@ -129,7 +144,7 @@ static bool examine(struct open_file *file, char *link) {
   } else if (S_ISSOCK(type)) {
     file->nature = DEAD_SOCKET;
     return is_launchers(file->descriptor) || is_dead_pair(file->descriptor) ||
-           refuse("has a socket of its own open");
+           refuse_socket(file->descriptor);
   } else if (S_ISFIFO(type) && *file->path != '/') {
     return save_pipe(file);
   } else if (*file->path != '/' ||

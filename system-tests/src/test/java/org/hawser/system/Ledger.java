@@ -26,21 +26,22 @@ record Ledger(Path folder) {
     job.awaitLines((int) job.out().lines().count() + 10);
   }
 
-  /** Ends the job and checks its files, and that its output has each round from some round on, once. */
   Result finish(RunningJob job) throws Exception {
-    stop();
-    Result result = job.finish().exited(0);
-    List<Long> rounds = result.lines().stream().filter(line -> line.matches("\\d+")).map(Long::valueOf).toList();
-    assertThat(rounds).isEqualTo(LongStream.rangeClosed(rounds.getFirst(), rounds.getLast()).boxed().toList());
-    check(rounds.getLast());
-    return result;
-  }
+stop();
+Result result = job.finish().exited(0);
+check(result);
+return result;
+}
 
   void stop() throws IOException {
     Files.createFile(folder.resolve("stop"));
   }
 
-  void check(long lastRound) throws IOException {
+  /** The output must have each round from some round on, once. */
+void check(Result result) throws IOException {
+List<Long> rounds = result.lines().stream().filter(line -> line.matches("\\d+")).map(Long::valueOf).toList();
+long lastRound = rounds.getLast();
+assertThat(rounds).isEqualTo(LongStream.rangeClosed(rounds.getFirst(), lastRound).boxed().toList());
     StringBuilder log = new StringBuilder();
     long[] table = new long[RANKS * SLOTS];
     for (int round = 0; round <= lastRound; round++) {

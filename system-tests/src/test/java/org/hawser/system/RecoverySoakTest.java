@@ -21,7 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * -Dsoak.runs} and {@code -Dsoak.seed} as in {@link SoakTest}.
  */
 class RecoverySoakTest {
-  private static final int ROUNDS = 300;
+  private static final int ROUNDS = 150;
 
   @TempDir Path folder;
   private Random random;

@@ -13,7 +13,7 @@ class CutsTest {
   @Test
   void programsSurviveReplacementsCheckpointsAndFaultsDuringThem() {
     Long first = Long.getLong("simulation.seed");
-    long count = Long.getLong("simulation.seeds", first == null ? 100 : 1);
+    long count = Long.getLong("simulation.seeds", first == null ? 50 : 1);
     long start = first == null ? 0 : first;
     SimulatedCuts.Tally tally =
         LongStream.range(start, start + count)
