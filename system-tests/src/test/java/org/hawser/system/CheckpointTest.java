@@ -95,7 +95,7 @@ class CheckpointTest {
 
   @Test
   void aJobThatLosesARankRollsBackToItsBeginningOrItsCheckpoint() throws Exception {
-    try (RunningJob job = ledger.in(run()).start()) {
+try (RunningJob job = ledger.in(run("--link", "tcp")).start()) {
       for (int loss = 0; loss < 3; loss++) {
         Ledger.awaitRounds(job);
         events.kill(events.holder(loss % 2, 0).orElseThrow());

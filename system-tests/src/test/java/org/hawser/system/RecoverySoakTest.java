@@ -50,7 +50,8 @@ private void soak(long seed) throws Exception {
     Path work = Files.createDirectory(folder.resolve("work"));
     Path saved = folder.resolve("saved");
     Launch launch = hawser("run").with("-np", ranks).in(work);
-    if (hasCheckpoints) {
+    if (random.nextInt(3) == 0) { launch.with("--link", "tcp"); }
+if (hasCheckpoints) {
       launch.with("--checkpoint", saved, "--checkpoint-every", 0.1 + random.nextInt(5) / 10.0);
     }
     ChoreModel model = new ChoreModel(random, ranks, ROUNDS);

@@ -92,15 +92,15 @@ final class ProcessEngine {
     return links;
   }
 
-  /** Starts what the job needs from the outset. */
-  void start() {
-    if (plan.shape.isProtected()) {
-      startProgressThread();
-    }
-    if (links.needsTcp) {
-      links.tcp();
-    }
-  }
+  /** Starts what the job needs from the outset. The thread comes last, since it may begin a cut. */
+void start() {
+if (links.needsTcp) {
+links.tcp();
+}
+if (plan.shape.isProtected()) {
+startProgressThread();
+}
+}
 
   /** The first time. */
   void startProgressThread() {
