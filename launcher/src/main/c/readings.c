@@ -122,12 +122,13 @@ bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size) {
   if (self.strand != this_thread.strand) {
     self = (__typeof__(self)){.strand = this_thread.strand};
   }
-  if (self.is_out_of_step || holds_journal() || is_unwatched()) {
+  if (self.is_out_of_step || holds_journal()) {
     return false;
   }
   bool was_in_step = this_thread.is_in_step;
   begin_step();
-  bool is_leaders = agree(topic, value, more, size);
+  /* Only within the step does a leader that is alone stay so. */
+bool is_leaders = !is_unwatched() && agree(topic, value, more, size);
   end_step(was_in_step);
   return is_leaders;
 }

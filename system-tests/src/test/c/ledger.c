@@ -53,6 +53,8 @@ int main(int count, char **arguments) {
     add_to_slot(table, round);
     replace_latest(round);
     now = checked_clock(now);
+    /* Twins compare what they send, so this shows a reading that only one of them made. */
+    MPI_Bcast(&(double){now}, 1, MPI_DOUBLE, round % ranks, WORLD);
     if (rank == 0) {
       if (round == 5 && count > 1) {
         CHECK(fgets(text, sizeof text, stdin) != NULL && fputs(text, stdout) >= 0);
@@ -60,7 +62,9 @@ int main(int count, char **arguments) {
       printf("%ld\n", round);
       fflush(stdout);
       is_last = access("stop", F_OK) == 0;
-      delay_millis(10);
+      /* Outside MPI, a cut then finds it about to read a clock or to write. */
+delay_millis(10);
+now = checked_clock(now);
     }
     MPI_Bcast(&is_last, 1, MPI_INT, 0, WORLD);
   }
