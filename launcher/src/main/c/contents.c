@@ -132,7 +132,7 @@ long serve_write(int descriptor, const struct iovec *parts, int count, off_t off
   }
   struct step step = {.action = WRITE, .key = mix(file.id, offset), .descriptor = descriptor};
   begin_step(); /* A copy must come to the same key, so none may be made from here on. */
-bool compares = journal->compares_data && !is_unwatched();
+  bool compares = journal->compares_data && !is_unwatched();
   long size = 0;
   for (int i = 0; i < count; i++) {
     size += parts[i].iov_len;

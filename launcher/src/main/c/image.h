@@ -47,7 +47,7 @@ enum image_kind {
   PAGES,
 };
 
-enum region_flag { IS_SHARED = 1, GROWS_DOWN = 2, WANTS_HUGE_PAGES = 4 };
+enum region_flag { IS_SHARED = 1, GROWS_DOWN = 2, WANTS_HUGE_PAGES = 4, IS_UNSUMMED = 8 };
 
 /* `path_bytes` follow it, with their zero. A record's `seal` is the CRC32C of all bytes before the
    seal itself, so that no damaged record is acted on. */

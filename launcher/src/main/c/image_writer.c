@@ -125,12 +125,16 @@ static void check(long result) {
   writer->error = writer->error == 0 && result < 0 ? -result : writer->error;
 }
 
-static void flush(void) {
-  for (size_t done = 0; done < writer->filled && writer->error == 0;) {
-    long written = KERNEL(SYS_write, writer->output, writer->bytes + done, writer->filled - done);
+static void write_out(const char *bytes, size_t size) {
+  for (size_t done = 0; done < size && writer->error == 0;) {
+    long written = KERNEL(SYS_write, writer->output, bytes + done, size - done);
     check(written);
     done += written;
   }
+}
+
+static void flush(void) {
+  write_out(writer->bytes, writer->filled);
   writer->filled = 0;
 }
 
@@ -245,9 +249,21 @@ static void put_files(void) {
 }
 
 static void put_pages(const struct mapping *mapping, uintptr_t start, size_t size, bool are_sound) {
-  put_record((struct image_record){.kind = PAGES, .start = start, .size = size}, NULL);
-  are_sound && (mapping->protection & PROT_READ) ? put((const void *)start, size)
-                                                 : put_from(writer->memory, start, size);
+  bool is_readable = are_sound && (mapping->protection & PROT_READ);
+  /* The job waits for a replacement, whose image is never at rest where it could be damaged. */
+  bool is_direct = is_readable && writer->to->purpose == REPLACEMENT && size >= BUFFER_BYTES;
+  put_record(
+      (struct image_record){
+          .kind = PAGES, .flags = is_direct ? IS_UNSUMMED : 0, .start = start, .size = size},
+      NULL);
+  if (is_direct) {
+    flush();
+    write_out((const char *)start, size);
+  } else if (is_readable) {
+    put((const void *)start, size);
+  } else {
+    put_from(writer->memory, start, size);
+  }
 }
 
 /* Bits 63 and 62 say that a page is in memory or in swap, and bit 61 that it is still its file's.

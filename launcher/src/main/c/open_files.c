@@ -124,7 +124,8 @@ static bool refuse_socket(int socket) {
     return refuse("has a socket of its own open, as descriptor %d", socket);
   }
   return peer.local.sun_family == AF_UNIX
-             ? refuse("has a socket of its own open, to %s", *peer.local.sun_path ? peer.local.sun_path : "another process")
+             ? refuse("has a socket of its own open, to %s",
+                      *peer.local.sun_path ? peer.local.sun_path : "another process")
              : refuse("has a socket of its own open, to port %d", ntohs(peer.network.sin6_port));
 }
 

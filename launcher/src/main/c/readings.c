@@ -128,7 +128,7 @@ bool agree_on_reading(uint64_t topic, int64_t *value, void *more, size_t size) {
   bool was_in_step = this_thread.is_in_step;
   begin_step();
   /* Only within the step does a leader that is alone stay so. */
-bool is_leaders = !is_unwatched() && agree(topic, value, more, size);
+  bool is_leaders = !is_unwatched() && agree(topic, value, more, size);
   end_step(was_in_step);
   return is_leaders;
 }

@@ -7,6 +7,8 @@
 #include "system_call.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/sched.h>
+#include <linux/wait.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/mman.h>
@@ -112,17 +114,19 @@ static void open_image(void) {
   }
 }
 
-static void read_image(void *into, size_t size) {
+static void read_bytes(void *into, size_t size, bool are_summed) {
   for (char *next = into; size > 0;) {
     long got = KERNEL(SYS_read, image, next, size < CHUNK_BYTES ? size : CHUNK_BYTES);
     if (got <= 0) {
       refuse("the image ", image_name, got == 0 ? " is cut short" : " cannot be read");
     }
-    sum = crc32c(sum, next, got);
+    sum = are_summed ? crc32c(sum, next, got) : sum;
     next += got;
     size -= got;
   }
 }
+
+static void read_image(void *into, size_t size) { read_bytes(into, size, true); }
 
 /* To a file, unless that is negative. */
 static bool pass_on(uint64_t size, long file) {
@@ -237,16 +241,40 @@ static void map_region(void) {
   }
 }
 
+/* New pages cost more than to fill them, so a second process gets some. It needs no stack. */
+static long populate_beside(uint64_t start, uint64_t size) {
+  long helper;
+  register long kept_start __asm__("r12") = start, kept_size __asm__("r13") = size;
+  __asm__ volatile("syscall; test %%rax, %%rax; jnz 1f;"
+                   "mov %%r12, %%rdi; mov %%r13, %%rsi; mov %[advice], %%edx;"
+                   "mov %[advise], %%eax; syscall;"
+                   "mov %[exit], %%eax; syscall; 1:"
+                   : "=a"(helper)
+                   : "a"(SYS_clone), "D"(CLONE_VM | CLONE_FILES), "S"(0), "r"(kept_start),
+                     "r"(kept_size), [advice] "i"(POPULATE_FOR_WRITING), [advise] "i"(SYS_madvise),
+                     [exit] "i"(SYS_exit)
+                   : "rcx", "r11", "memory");
+  return helper;
+}
+
 static void load_pages(void) {
-  enum { STEP_BYTES = 8 * CHUNK_BYTES };
+  /* No more than a socket holds, so that its writer works meanwhile. */
+  enum { STEP_BYTES = 256 << 10, LEAST_SHARED_BYTES = 8 << 20 };
   if (!(region.protection & PROT_WRITE) && !is_region_opened) {
     is_region_opened = true;
     KERNEL(SYS_mprotect, region.start, region.size, PROT_READ | PROT_WRITE);
   }
+  uint64_t own = record.size / 3 & -STEP_BYTES;
+  long helper = record.size < LEAST_SHARED_BYTES
+                    ? -1
+                    : populate_beside(record.start + own, record.size - own);
   for (uint64_t done = 0, piece; done < record.size; done += piece) {
     piece = record.size - done < STEP_BYTES ? record.size - done : STEP_BYTES;
     KERNEL(SYS_madvise, record.start + done, piece, POPULATE_FOR_WRITING);
-    read_image((char *)record.start + done, piece);
+    read_bytes((char *)record.start + done, piece, !(record.flags & IS_UNSUMMED));
+  }
+  if (helper > 0) {
+    KERNEL(SYS_wait4, helper, NULL, __WALL);
   }
 }
 

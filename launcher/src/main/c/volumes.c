@@ -141,9 +141,9 @@ void probe_start_folder(void) {
     struct step step = {.action = CHANGE, .name = journal->start_folder};
     if (follow_change(&step, &name) != RESULT) {
       record(&step, RESULT, 0);
-}
-end_step(false);
-}
+    }
+    end_step(false);
+  }
 }
 
 void check_fresh(const struct step *step) {

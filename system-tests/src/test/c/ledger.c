@@ -63,8 +63,8 @@ int main(int count, char **arguments) {
       fflush(stdout);
       is_last = access("stop", F_OK) == 0;
       /* Outside MPI, a cut then finds it about to read a clock or to write. */
-delay_millis(10);
-now = checked_clock(now);
+      delay_millis(10);
+      now = checked_clock(now);
     }
     MPI_Bcast(&is_last, 1, MPI_INT, 0, WORLD);
   }

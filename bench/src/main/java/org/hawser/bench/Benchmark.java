@@ -90,7 +90,7 @@ public final class Benchmark {
     rows.addAll(KernelRows.againstC(programs));
     rows.addAll(KernelRows.replicated(programs));
     rows.addAll(ScaleRows.rows(programs));
-rows.addAll(RecoveryRows.rows(programs));
+    rows.addAll(RecoveryRows.rows(programs));
     if (!isMainOnly) {
       rows.addAll(messages.inOtherSettings());
       rows.addAll(messages.footprint());

@@ -13,8 +13,8 @@ import mpi.MPI;
 /**
  * {@code Recovery EVENTS AWAITED FIGURE...}: two ranks that hold 500 MB each play ping-pong until
  * the log of {@code --events} has the awaited event. If that is a replacement, rank 0 first kills
- * rank 1's leader. The figure {@code pause} is the longest round trip, and {@code back} the time from
- * the loss to the replacement, in seconds.
+ * rank 1's leader. The figure {@code pause} is the longest round trip, and {@code back} the time
+ * from the loss to the replacement, in seconds.
  */
 public final class Recovery {
   private static final int HELD_BYTES = 500_000_000;
@@ -46,7 +46,8 @@ public final class Recovery {
     long before = count(events, awaited);
     if (awaited.equals("process-replaced")) {
       String start = line(events, "process-start\",\"rank\":1,\"replica\":0");
-      ProcessHandle.of(Long.parseLong(start.replaceAll(".*\"pid\":(\\d+).*", "$1"))).ifPresent(ProcessHandle::destroyForcibly);
+      ProcessHandle.of(Long.parseLong(start.replaceAll(".*\"pid\":(\\d+).*", "$1")))
+          .ifPresent(ProcessHandle::destroyForcibly);
     }
     longestNanos = 0;
     // A checkpoint that is under way has had its pause already.
@@ -56,7 +57,10 @@ public final class Recovery {
     play(LOOK_SECONDS);
     trip(false);
     for (String figure : figures) {
-      long nanos = figure.equals("pause") ? longestNanos : Duration.between(timeOf(events, "process-lost"), timeOf(events, awaited)).toNanos();
+      long nanos =
+          figure.equals("pause")
+              ? longestNanos
+              : Duration.between(timeOf(events, "process-lost"), timeOf(events, awaited)).toNanos();
       System.out.println(nanos / 1e9);
     }
   }
@@ -79,11 +83,16 @@ public final class Recovery {
   }
 
   private static long count(Path events, String kind) throws IOException {
-    return Files.readAllLines(events).stream().filter(line -> line.contains("\"event\":\"" + kind)).count();
+    return Files.readAllLines(events).stream()
+        .filter(line -> line.contains("\"event\":\"" + kind))
+        .count();
   }
 
   private static String line(Path events, String text) throws IOException {
-    return Files.readAllLines(events).stream().filter(line -> line.contains(text)).findFirst().orElseThrow();
+    return Files.readAllLines(events).stream()
+        .filter(line -> line.contains(text))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Instant timeOf(Path events, String kind) throws IOException {

@@ -41,7 +41,8 @@ final class ScaleRows {
   }
 
   private Row pause(String role, int replica) {
-    Figure longest = new Survey(programs.hawser(REPLICATED + " --no-replace", "Failover " + replica), 3);
+    Figure longest =
+        new Survey(programs.hawser(REPLICATED + " --no-replace", "Failover " + replica), 3);
     return alone("Survivors' pause after `kill -9` of a " + role, "ms", 100, longest, FEW_ROUNDS);
   }
 

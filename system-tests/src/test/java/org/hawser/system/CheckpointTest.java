@@ -1,25 +1,27 @@
 package org.hawser.system;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hawser.system.programs.Processes;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.hawser.system.programs.Workload;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Jobs on one host stop, die and go on from their checkpoints. */
 class CheckpointTest {
   @TempDir Path folder;
@@ -43,7 +45,10 @@ class CheckpointTest {
   }
 
   private Launch checkpoint(RunningJob job, Object... options) {
-    return Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "checkpoint").with(options).with("saved").in(folder);
+    return Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "checkpoint")
+        .with(options)
+        .with("saved")
+        .in(folder);
   }
 
   /** Leaves a checkpoint, and files that have changed since. */
@@ -78,8 +83,10 @@ class CheckpointTest {
       assertThat(result.complaint(75)).contains("stopped at checkpoint 1", "hawser resume");
       lines.addAll(result.lines());
     }
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(saved))).isEqualTo("rwx------");
-    try (RunningJob job = hawser("resume", "--replicas", 3, "--events", events.file, "saved").start()) {
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(saved)))
+        .isEqualTo("rwx------");
+    try (RunningJob job =
+        hawser("resume", "--replicas", 3, "--events", events.file, "saved").start()) {
       Ledger.awaitRounds(job);
       events.killTwinsInTurn(job, 0, 2);
       Processes.signal("TERM", job.pid());
@@ -90,12 +97,13 @@ class CheckpointTest {
     lines.addAll(resumeLedger(ledger.in(run()).with("reads")).lines());
     assertThat(lines.remove(5)).isEqualTo("first");
     assertThat(lines.removeLast()).isEqualTo("second");
-    assertThat(lines).isEqualTo(IntStream.range(0, lines.size()).mapToObj(String::valueOf).toList());
+    assertThat(lines)
+        .isEqualTo(IntStream.range(0, lines.size()).mapToObj(String::valueOf).toList());
   }
 
   @Test
   void aJobThatLosesARankRollsBackToItsBeginningOrItsCheckpoint() throws Exception {
-try (RunningJob job = ledger.in(run("--link", "tcp")).start()) {
+    try (RunningJob job = ledger.in(run("--link", "tcp")).start()) {
       for (int loss = 0; loss < 3; loss++) {
         Ledger.awaitRounds(job);
         events.kill(events.holder(loss % 2, 0).orElseThrow());
@@ -118,12 +126,15 @@ try (RunningJob job = ledger.in(run("--link", "tcp")).start()) {
     causes.put(program, "app, which has changed");
     for (Map.Entry<Path, String> cause : causes.entrySet()) {
       flipABit(cause.getKey());
-      assertThat(hawser("resume", "saved").finish().complaint(1)).contains(cause.getValue(), "No file has been touched");
+      assertThat(hawser("resume", "saved").finish().complaint(1))
+          .contains(cause.getValue(), "No file has been touched");
       flipABit(cause.getKey());
     }
-    assertThat(run("-np", 2, program, "other").finish().complaint(2)).contains("holds a checkpoint of", "remove the directory");
+    assertThat(run("-np", 2, program, "other").finish().complaint(2))
+        .contains("holds a checkpoint of", "remove the directory");
     Files.writeString(folder.resolve("log1"), "a remark\n", StandardOpenOption.APPEND);
-    assertThat(hawser("resume", "saved").finish().complaint(1)).contains("log1 has been changed since by something else");
+    assertThat(hawser("resume", "saved").finish().complaint(1))
+        .contains("log1 has been changed since by something else");
     assertThat(folder.resolve("log0")).content().isEqualTo(log);
   }
 
@@ -134,28 +145,40 @@ try (RunningJob job = ledger.in(run("--link", "tcp")).start()) {
   }
 
   /** The next build stands for one that has nothing of this one's protocol. */
-@Test
-void aCheckpointOutlivesTheBuildThatWroteIt() throws Exception {
+  @Test
+  void aCheckpointOutlivesTheBuildThatWroteIt() throws Exception {
     crashAfterACheckpoint(ledger.in(run()));
-Launch.command("cp", "-R", "saved/hawser", "next").in(folder).finish().clean();
-try (Stream<Path> jars = Files.list(folder.resolve("next"))) {
-  for (Path jar : jars.toList()) {
-    try (FileSystem contents = FileSystems.newFileSystem(jar)) {
-      Files.deleteIfExists(contents.getPath("org/hawser/internal/wire/ControlMessage.class"));
+    Launch.command("cp", "-R", "saved/hawser", "next").in(folder).finish().clean();
+    try (Stream<Path> jars = Files.list(folder.resolve("next"))) {
+      for (Path jar : jars.toList()) {
+        try (FileSystem contents = FileSystems.newFileSystem(jar)) {
+          Files.deleteIfExists(contents.getPath("org/hawser/internal/wire/ControlMessage.class"));
+        }
+      }
     }
-  }
-}
-resumeLedger(Launch.command(Path.of(System.getProperty("java.home"), "bin", "java"), "-Dhawser.lib=" + folder.resolve("next"), "-Dhawser.cache=" + folder.resolve("cache"), "-cp", "next/*", "org.hawser.internal.cli.Main", "resume", "saved").in(folder));
+    resumeLedger(
+        Launch.command(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "-Dhawser.lib=" + folder.resolve("next"),
+                "-Dhawser.cache=" + folder.resolve("cache"),
+                "-cp",
+                "next/*",
+                "org.hawser.internal.cli.Main",
+                "resume",
+                "saved")
+            .in(folder));
   }
 
   @Test
   void aJobThatCannotBeCopiedFailsEarly() throws Exception {
-    try (RunningJob job = run("-np", 2, "-XX:+UseZGC").program(Workload.class, 1, true, 0).start()) {
+    try (RunningJob job =
+        run("-np", 2, "-XX:+UseZGC").program(Workload.class, 1, true, 0).start()) {
       job.await("the end", () -> !job.isAlive());
       assertThat(job.finish().complaint(1)).contains("cannot be checkpointed", "uses ZGC");
     }
     try (RunningJob job = run("-np", 2).script(CPrograms.own("ledger") + "; true").start()) {
-      assertThat(job.finish().complaint(1)).contains("cannot be checkpointed", "start it with exec");
+      assertThat(job.finish().complaint(1))
+          .contains("cannot be checkpointed", "start it with exec");
     }
   }
 
@@ -163,7 +186,10 @@ resumeLedger(Launch.command(Path.of(System.getProperty("java.home"), "bin", "jav
   void aFullDiskFailsTheCheckpointAndNotTheJob() throws Exception {
     Launch.assumePrivateMounts();
     Files.createDirectory(saved);
-    Launch launch = ledger.in(run("--checkpoint-every", 1)).inPrivateMounts("mount -t tmpfs -o size=12m,mode=700 small saved");
+    Launch launch =
+        ledger
+            .in(run("--checkpoint-every", 1))
+            .inPrivateMounts("mount -t tmpfs -o size=12m,mode=700 small saved");
     try (RunningJob job = launch.start()) {
       job.await("the failure", () -> job.err().contains("no checkpoint could be taken"));
       Ledger.awaitRounds(job);
@@ -173,19 +199,28 @@ resumeLedger(Launch.command(Path.of(System.getProperty("java.home"), "bin", "jav
 
   @Test
   void debiansLuTesterResumesAfterEveryProcessWasKilled() throws Exception {
-    Launch launch = MpichProgramsTest.launch(MpichProgramsTest.Program.LU, "", "--checkpoint saved --checkpoint-every 0.1 --events " + events.file).in(folder);
+    Launch launch =
+        MpichProgramsTest.launch(
+                MpichProgramsTest.Program.LU,
+                "",
+                "--checkpoint saved --checkpoint-every 0.1 --events " + events.file)
+            .in(folder);
     try (RunningJob job = launch.start()) {
       job.await("a result", () -> job.out().contains("PASSED"));
       events.await(job, "checkpoint", events.of("checkpoint").size() + 2);
       assertThat(job.killAll().out()).doesNotContain("END OF TESTS");
     }
     Result result = hawser("resume", "--checkpoint-every", 100, "saved").finish().exited(0);
-    assertThat(result.out()).containsPattern(MpichProgramsTest.Program.LU.success).doesNotContain("FAILED", "ScaLAPACK Ax=b");
+    assertThat(result.out())
+        .containsPattern(MpichProgramsTest.Program.LU.success)
+        .doesNotContain("FAILED", "ScaLAPACK Ax=b");
   }
 
   @Test
   void anMpi4pyProgramResumesAfterEveryProcessWasKilled() throws Exception {
-    Object[] program = {"-np", 2, RealProgramsTest.python(), CPrograms.SOURCES.resolve("h5py_log.py")};
+    Object[] program = {
+      "-np", 2, RealProgramsTest.python(), CPrograms.SOURCES.resolve("h5py_log.py")
+    };
     Path plain = Files.createDirectory(folder.resolve("plain"));
     List<String> expected = hawser("run").with(program).in(plain).finish().clean().lines();
     try (RunningJob job = run("--checkpoint-every", 0.1).with(program).start()) {
@@ -193,7 +228,11 @@ resumeLedger(Launch.command(Path.of(System.getProperty("java.home"), "bin", "jav
       events.await(job, "checkpoint", events.of("checkpoint").size() + 1);
       job.killAll();
     }
-    List<String> lines = hawser("resume", "--replicas", 2, "--checkpoint-every", 100, "saved").finish().exited(0).lines();
+    List<String> lines =
+        hawser("resume", "--replicas", 2, "--checkpoint-every", 100, "saved")
+            .finish()
+            .exited(0)
+            .lines();
     assertThat(lines).isEqualTo(expected.subList(expected.size() - lines.size(), expected.size()));
     for (String name : List.of("run.log", "field0.h5", "field1.h5")) {
       assertThat(folder.resolve(name)).hasSameBinaryContentAs(plain.resolve(name));

@@ -64,8 +64,10 @@ class InstallTest {
     assertThat(first.complaint(0)).contains("building");
     assertThat(first.out()).startsWith("1000 x 1000 plate after 3000 steps: mean ");
     Result killed = stepWith("kill -9");
-    assertThat(killed.exited(0).errorLines()).hasSize(2).allMatch(line -> line.endsWith("the job goes on"));
-assertThat(killed.err()).contains("rank 2 replica 0 was killed", "rank 2 replica 1 was killed");
+    assertThat(killed.exited(0).errorLines())
+        .hasSize(2)
+        .allMatch(line -> line.endsWith("the job goes on"));
+    assertThat(killed.err()).contains("rank 2 replica 0 was killed", "rank 2 replica 1 was killed");
     assertThat(killed.out()).isEqualTo(first.out());
   }
 

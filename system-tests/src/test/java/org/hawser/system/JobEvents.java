@@ -1,14 +1,15 @@
 package org.hawser.system;
 
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Follows the log of {@code --events}, which is where a user learns of each copy's id. */
 final class JobEvents {
   private static final Pattern PID = Pattern.compile("\"pid\":(\\d+)");
@@ -48,13 +49,17 @@ final class JobEvents {
     process.destroyForcibly();
   }
 
-  /** Kills a rank's two replicas in turn, each once the other is back. Returns how often before the job ended. */
+  /**
+   * Kills a rank's two replicas in turn, each once the other is back. Returns how often before the
+   * job ended.
+   */
   int killTwinsInTurn(RunningJob job, int rank, int times) throws Exception {
     int before = of("process-replaced").size();
     for (int done = 0; done < times; done++) {
       int expected = before + done + 1;
       holder(rank, done % 2).ifPresent(this::kill);
-      job.await("copy " + expected, () -> of("process-replaced").size() >= expected || !job.isAlive());
+      job.await(
+          "copy " + expected, () -> of("process-replaced").size() >= expected || !job.isAlive());
       if (of("process-replaced").size() < expected) {
         return done;
       }

@@ -1,15 +1,16 @@
 package org.hawser.system;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Two ranks of ledger.c in a folder, and what they must leave there. */
 record Ledger(Path folder) {
@@ -27,21 +28,23 @@ record Ledger(Path folder) {
   }
 
   Result finish(RunningJob job) throws Exception {
-stop();
-Result result = job.finish().exited(0);
-check(result);
-return result;
-}
+    stop();
+    Result result = job.finish().exited(0);
+    check(result);
+    return result;
+  }
 
   void stop() throws IOException {
     Files.createFile(folder.resolve("stop"));
   }
 
   /** The output must have each round from some round on, once. */
-void check(Result result) throws IOException {
-List<Long> rounds = result.lines().stream().filter(line -> line.matches("\\d+")).map(Long::valueOf).toList();
-long lastRound = rounds.getLast();
-assertThat(rounds).isEqualTo(LongStream.rangeClosed(rounds.getFirst(), lastRound).boxed().toList());
+  void check(Result result) throws IOException {
+    List<Long> rounds =
+        result.lines().stream().filter(line -> line.matches("\\d+")).map(Long::valueOf).toList();
+    long lastRound = rounds.getLast();
+    assertThat(rounds)
+        .isEqualTo(LongStream.rangeClosed(rounds.getFirst(), lastRound).boxed().toList());
     StringBuilder log = new StringBuilder();
     long[] table = new long[RANKS * SLOTS];
     for (int round = 0; round <= lastRound; round++) {
@@ -54,7 +57,9 @@ assertThat(rounds).isEqualTo(LongStream.rangeClosed(rounds.getFirst(), lastRound
       assertThat(folder.resolve("latest" + rank)).hasContent("" + lastRound);
       assertThat(folder.resolve("draft" + rank)).doesNotExist();
     }
-    byte[] bytes = Arrays.copyOf(Files.readAllBytes(folder.resolve("table")), table.length * Long.BYTES);
-    assertThat(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer()).isEqualTo(LongBuffer.wrap(table));
+    byte[] bytes =
+        Arrays.copyOf(Files.readAllBytes(folder.resolve("table")), table.length * Long.BYTES);
+    assertThat(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer())
+        .isEqualTo(LongBuffer.wrap(table));
   }
 }

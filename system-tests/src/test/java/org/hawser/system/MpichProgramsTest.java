@@ -53,7 +53,8 @@ class MpichProgramsTest {
   @ParameterizedTest
   @EnumSource
   void itPassesThroughAKill(Program program) throws Exception {
-    assertThat(check(program, launch(program, "", "--replicas 2").in(folder), true).err()).contains("1 lost");
+    assertThat(check(program, launch(program, "", "--replicas 2").in(folder), true).err())
+        .contains("1 lost");
   }
 
   @Test
@@ -64,7 +65,8 @@ class MpichProgramsTest {
       String options =
           "--launch-agent '" + hosts.launchAgent() + "' --hostfile hosts --map-by node";
       for (Program program : Program.values()) {
-        Result result = launch(program, String.join(" ", hosts.on("pub")), options).in(folder).finish();
+        Result result =
+            launch(program, String.join(" ", hosts.on("pub")), options).in(folder).finish();
         checkResult(program, result);
         assertThat(result.err())
             .containsPattern("a1 -> b1 \\(relayed, encrypted\\): [1-9]\\d{4,} bytes");

@@ -1,6 +1,5 @@
 package org.hawser.system;
 
-import org.hawser.system.programs.Workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +25,7 @@ import org.hawser.ProcessGroup.State;
 import org.hawser.ProcessTemplate;
 import org.hawser.system.programs.Differing;
 import org.hawser.system.programs.Ending;
+import org.hawser.system.programs.Workload;
 import org.hawser.system.time.Await;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -350,16 +350,26 @@ class ProcessGroupTest {
         .thenApply(ProcessGroup::exitCode);
   }
 
-@Test
-void aGroupCountsItsReplacementsAndCheckpoints() throws Exception {
-  JobEvents events = new JobEvents(folder);
-  ProcessTemplate program = ProcessTemplate.of("java", "-cp", Launch.PROGRAMS, Workload.class.getName(), "1", "true", "0");
-  ProcessGroup group = runtime.mpiGroup().add(2, program).replicas(2).checkpoint(folder.resolve("saved"), Duration.ofMillis(200)).arguments("--events", events.file.toString()).pipeInput().start();
-  Await.until("a checkpoint", () -> group.checkpoints() > 0, group::report);
-  events.kill(events.holder(0, 0).orElseThrow());
-  Await.until("the copy", () -> group.replacements() == 1, group::report);
-  group.input(0).close();
-  group.join();
-  assertThat(group.state()).as(group.report()).isEqualTo(State.SUCCEEDED);
-}
+  @Test
+  void aGroupCountsItsReplacementsAndCheckpoints() throws Exception {
+    JobEvents events = new JobEvents(folder);
+    ProcessTemplate program =
+        ProcessTemplate.of(
+            "java", "-cp", Launch.PROGRAMS, Workload.class.getName(), "1", "true", "0");
+    ProcessGroup group =
+        runtime
+            .mpiGroup()
+            .add(2, program)
+            .replicas(2)
+            .checkpoint(folder.resolve("saved"), Duration.ofMillis(200))
+            .arguments("--events", events.file.toString())
+            .pipeInput()
+            .start();
+    Await.until("a checkpoint", () -> group.checkpoints() > 0, group::report);
+    events.kill(events.holder(0, 0).orElseThrow());
+    Await.until("the copy", () -> group.replacements() == 1, group::report);
+    group.input(0).close();
+    group.join();
+    assertThat(group.state()).as(group.report()).isEqualTo(State.SUCCEEDED);
+  }
 }

@@ -1,17 +1,19 @@
 package org.hawser.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import org.hawser.system.cluster.TestHosts;
-import org.hawser.system.programs.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Copies and checkpoints move between hosts. h3's monotonic clock is far from the others'. */
 class RecoveryAcrossHostsTest {
   @AutoClose private static HostsInUse cluster;
@@ -38,10 +40,13 @@ class RecoveryAcrossHostsTest {
 
   private Launch hawser(String command, String options) throws Exception {
     Path agent = folder.resolve("agent");
-    Files.writeString(agent, """
+    Files.writeString(
+        agent,
+        """
         [ "$1" != h3 ] || shift_clock='unshare --time --monotonic 500000 --boottime 500000'
         exec $shift_clock %s "$@"
-        """.formatted(cluster.hosts.launchAgent()));
+        """
+            .formatted(cluster.hosts.launchAgent()));
     return Launch.command(cluster.hosts.on("head").toArray())
         .with(Launch.HAWSER, command, "--launch-agent", "sh " + agent, "--events", events.file)
         .with((Object[]) (ThreeHosts.TIMEOUT + options).split(" "))
@@ -68,7 +73,9 @@ class RecoveryAcrossHostsTest {
 
   @Test
   void aJavaProgramSurvivesTwoHostLossesInARow() throws Exception {
-    Launch launch = hawser("run", "--host h1:2,h2:2,h3:2 -np 2 --replicas 2").programWithAssertions(Workload.class, 400, true, 20);
+    Launch launch =
+        hawser("run", "--host h1:2,h2:2,h3:2 -np 2 --replicas 2")
+            .programWithAssertions(Workload.class, 400, true, 20);
     try (RunningJob job = launch.start()) {
       loseTwoHosts(job);
       WorkloadOutput.check(job.finish(), 2, 400);
@@ -77,7 +84,8 @@ class RecoveryAcrossHostsTest {
 
   @Test
   void aJobResumesOnOtherHostsWithAnotherClockAndRollsBackWhenOneIsLost() throws Exception {
-    try (RunningJob job = ledger.in(hawser("run", "--host h1:2 --checkpoint saved --checkpoint-every 1")).start()) {
+    try (RunningJob job =
+        ledger.in(hawser("run", "--host h1:2 --checkpoint saved --checkpoint-every 1")).start()) {
       events.await(job, "checkpoint", 1);
       Ledger.awaitRounds(job);
       job.killAll();

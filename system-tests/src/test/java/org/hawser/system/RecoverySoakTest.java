@@ -1,20 +1,22 @@
 package org.hawser.system;
 
-import java.util.ArrayList;
-import org.hawser.system.programs.Chores;
-import org.hawser.system.time.Delay;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.LongStream;
+import org.hawser.system.programs.Chores;
 import org.hawser.system.programs.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.hawser.system.time.Delay;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Kills at random moments, also in the midst of copies, checkpoints and rollbacks. Seeds take turns
  * at {@link Workload} and at chores in Java and C; one in four has replicas alone. {@code
@@ -28,7 +30,7 @@ class RecoverySoakTest {
   private int ranks;
   private int replicas;
   private JobEvents events;
-private final StringBuilder notices = new StringBuilder();
+  private final StringBuilder notices = new StringBuilder();
 
   static LongStream seeds() {
     long first = Long.getLong("soak.seed", 0);
@@ -38,10 +40,14 @@ private final StringBuilder notices = new StringBuilder();
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void outputAndFilesAreRight(long seed) throws Exception {
-try { soak(seed); } catch (AssertionError e) { throw new AssertionError("seed " + seed + ", after these notices:\n" + notices, e); }
-}
+    try {
+      soak(seed);
+    } catch (AssertionError e) {
+      throw new AssertionError("seed " + seed + ", after these notices:\n" + notices, e);
+    }
+  }
 
-private void soak(long seed) throws Exception {
+  private void soak(long seed) throws Exception {
     random = new Random(Workload.mix(seed, 0));
     boolean hasCheckpoints = seed % 4 != 0;
     replicas = hasCheckpoints ? 1 + random.nextInt(2) : 2 + random.nextInt(2);
@@ -50,8 +56,10 @@ private void soak(long seed) throws Exception {
     Path work = Files.createDirectory(folder.resolve("work"));
     Path saved = folder.resolve("saved");
     Launch launch = hawser("run").with("-np", ranks).in(work);
-    if (random.nextInt(3) == 0) { launch.with("--link", "tcp"); }
-if (hasCheckpoints) {
+    if (random.nextInt(3) == 0) {
+      launch.with("--link", "tcp");
+    }
+    if (hasCheckpoints) {
       launch.with("--checkpoint", saved, "--checkpoint-every", 0.1 + random.nextInt(5) / 10.0);
     }
     ChoreModel model = new ChoreModel(random, ranks, ROUNDS);
@@ -74,7 +82,7 @@ if (hasCheckpoints) {
         Delay.millis(random.nextInt(200));
       }
       Result result = endsAll ? job.killAll() : job.finish().exited(0);
-notices.append(result.err());
+      notices.append(result.err());
       result.out().substring(0, result.out().lastIndexOf('\n') + 1).lines().forEach(lines::add);
     }
     if (endsAll && Files.exists(saved.resolve("run"))) {
@@ -83,8 +91,8 @@ notices.append(result.err());
       try (RunningJob job = hawser("resume").with(saved).start()) {
         strike(job, true);
         Result result = job.finish().exited(0);
-notices.append(result.err());
-lines.addAll(result.lines());
+        notices.append(result.err());
+        lines.addAll(result.lines());
       }
     }
 

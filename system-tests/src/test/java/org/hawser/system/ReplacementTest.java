@@ -1,17 +1,19 @@
 package org.hawser.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.BitSet;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.hawser.system.programs.Workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.function.IntFunction;
+import org.hawser.system.programs.Workload;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Lost replicas on one host are replaced by copies of their twins. */
 class ReplacementTest {
   private static final int KILLS = 50;
@@ -29,7 +31,10 @@ class ReplacementTest {
   }
 
   private static void assertOnlyKills(Result result, int kills) {
-    assertThat(result.exited(0).errorLines()).as("%s", result).hasSize(kills).allMatch(line -> line.contains("was killed by SIGKILL"));
+    assertThat(result.exited(0).errorLines())
+        .as("%s", result)
+        .hasSize(kills)
+        .allMatch(line -> line.contains("was killed by SIGKILL"));
   }
 
   private record Survivor(int size, Result result) {}
@@ -55,8 +60,10 @@ class ReplacementTest {
   @Test
   void heatSurvivesFiftyKills() throws Exception {
     Path heat = Launch.CHECKOUT.resolve("examples/Heat.java");
-    Survivor survivor = outlastKills(20_000, steps -> new Object[] {heat, 100, steps, "killed.csv"});
-    Result plain = Launch.run("-np 1").with(heat, 100, survivor.size(), "plain.csv").in(folder).finish();
+    Survivor survivor =
+        outlastKills(20_000, steps -> new Object[] {heat, 100, steps, "killed.csv"});
+    Result plain =
+        Launch.run("-np 1").with(heat, 100, survivor.size(), "plain.csv").in(folder).finish();
     assertThat(survivor.result().out()).isEqualTo(plain.clean().out());
     assertThat(folder.resolve("killed.csv")).hasSameBinaryContentAs(folder.resolve("plain.csv"));
   }
@@ -72,7 +79,8 @@ class ReplacementTest {
         composite.set(multiple);
       }
     }
-    assertThat(survivor.result().lines()).containsExactly(limit - 2 - composite.cardinality() + " primes below " + limit);
+    assertThat(survivor.result().lines())
+        .containsExactly(limit - 2 - composite.cardinality() + " primes below " + limit);
   }
 
   @Test
@@ -86,16 +94,27 @@ class ReplacementTest {
       job.input().write("third\n".getBytes(UTF_8));
       Result result = ledger.finish(job);
       assertOnlyKills(result, KILLS);
-      assertThat(result.lines()).startsWith("0").containsSubsequence("4", "first", "5").endsWith("second", "third");
+      assertThat(result.lines())
+          .startsWith("0")
+          .containsSubsequence("4", "first", "5")
+          .endsWith("second", "third");
     }
   }
 
   @Test
   void statusStatisticsAndTheTraceShowCopies() throws Exception {
-    try (RunningJob job = run("-np 2 --replicas 3 --stats --trace trace.html").programWithAssertions(Workload.class, 300, true, 5).start()) {
+    try (RunningJob job =
+        run("-np 2 --replicas 3 --stats --trace trace.html")
+            .programWithAssertions(Workload.class, 300, true, 5)
+            .start()) {
       job.awaitLines(10);
       events.killTwinsInTurn(job, 1, 3);
-      assertThat(Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "status").finish().clean().out()).contains("replaced so far: 3");
+      assertThat(
+              Launch.command("env", "TMPDIR=" + job.temporaryFiles(), Launch.HAWSER, "status")
+                  .finish()
+                  .clean()
+                  .out())
+          .contains("replaced so far: 3");
       Result result = job.finish();
       WorkloadOutput.check(result, 2, 300);
       assertThat(result.err()).contains("3 lost, of 9", "replacements: 3");
@@ -112,18 +131,27 @@ class ReplacementTest {
         events.await(job, "process-replaced", copies);
         events.kill(events.holder(1, 1).orElseThrow());
       }
-      job.await("the limit", () -> job.err().contains("rank 1 replica 1 is not replaced, since it has been lost again after each of 8 replacements"));
+      job.await(
+          "the limit",
+          () ->
+              job.err()
+                  .contains(
+                      "rank 1 replica 1 is not replaced, since it has been lost again after each of 8 replacements"));
       ledger.finish(job);
     }
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      -XX:+UseZGC  | uses ZGC
-      --no-replace | ''
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -XX:+UseZGC  | uses ZGC
+          --no-replace | ''
+          """)
   void withoutACopyTheJobRunsOn(String option, String why) throws Exception {
-    try (RunningJob job = run("-np 2 --replicas 2").with(option).program(Workload.class, 100, true, 5).start()) {
+    try (RunningJob job =
+        run("-np 2 --replicas 2").with(option).program(Workload.class, 100, true, 5).start()) {
       job.awaitLines(4);
       events.kill(events.holder(0, 0).orElseThrow());
       job.await("the refusal", () -> job.err().contains(why));

@@ -126,12 +126,15 @@ final class RunningJob implements AutoCloseable {
   /** As a power cut would: no process gets to clean up, or to see another die. */
   Result killAll() throws Exception {
     List<String> stop = new ArrayList<>(List.of("sh", "-c", "kill -s STOP \"$@\"", "sh"));
-    Stream.concat(Stream.of(launcher.toHandle()), launcher.descendants()).forEach(process -> stop.add("" + process.pid()));
+    Stream.concat(Stream.of(launcher.toHandle()), launcher.descendants())
+        .forEach(process -> stop.add("" + process.pid()));
     new ProcessBuilder(stop).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor();
     List<ProcessHandle> all = launcher.descendants().toList();
     launcher.destroyForcibly().waitFor();
     all.forEach(ProcessHandle::destroyForcibly);
-    poll("their end", () -> all.stream().allMatch(each -> Processes.read(each, "cmdline").isEmpty()));
+    poll(
+        "their end",
+        () -> all.stream().allMatch(each -> Processes.read(each, "cmdline").isEmpty()));
     return snapshot(launcher.exitValue());
   }
 

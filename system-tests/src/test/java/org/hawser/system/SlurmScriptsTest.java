@@ -104,27 +104,31 @@ class SlurmScriptsTest {
   }
 
   /** Slurm looks at time limits twice a minute. */
-@Test
-void theManualsJobIsRequeuedAtItsTimeLimitAndGoesOn() throws Exception {
-  Files.delete(folder.resolve("app"));
-  Files.createSymbolicLink(folder.resolve("app"), CPrograms.own("ledger"));
-  String job = submit(JobScripts.with("--requeue"));
-  Await.until("the ranks", () -> output().contains("9"), this::output);
-  slurm("scontrol", "update", "JobId=" + job, "EndTime=now+1");
-  Await.until("the requeue", () -> slurm("scontrol", "show", "job", job).out().contains("JobState=PENDING"), this::output);
-  int shown = output().size();
-  slurm("scontrol", "update", "JobId=" + job, "StartTime=now", "TimeLimit=10");
-  Await.until("the second run", () -> output().size() > shown + 10, this::output);
-  Ledger ledger = new Ledger(folder);
-  ledger.stop();
-  Result result = finish();
-  assertThat(result.out()).contains("TIME LIMIT", "stopped at checkpoint 1", "going on from checkpoint 1");
-  ledger.check(result);
-  assertThat(result.lines()).contains("0");
-}
+  @Test
+  void theManualsJobIsRequeuedAtItsTimeLimitAndGoesOn() throws Exception {
+    Files.delete(folder.resolve("app"));
+    Files.createSymbolicLink(folder.resolve("app"), CPrograms.own("ledger"));
+    String job = submit(JobScripts.with("--requeue"));
+    Await.until("the ranks", () -> output().contains("9"), this::output);
+    slurm("scontrol", "update", "JobId=" + job, "EndTime=now+1");
+    Await.until(
+        "the requeue",
+        () -> slurm("scontrol", "show", "job", job).out().contains("JobState=PENDING"),
+        this::output);
+    int shown = output().size();
+    slurm("scontrol", "update", "JobId=" + job, "StartTime=now", "TimeLimit=10");
+    Await.until("the second run", () -> output().size() > shown + 10, this::output);
+    Ledger ledger = new Ledger(folder);
+    ledger.stop();
+    Result result = finish();
+    assertThat(result.out())
+        .contains("TIME LIMIT", "stopped at checkpoint 1", "going on from checkpoint 1");
+    ledger.check(result);
+    assertThat(result.lines()).contains("0");
+  }
 
-@Test
-void theManualsScriptPassesOnAWarningForTheBatchShell() throws Exception {
+  @Test
+  void theManualsScriptPassesOnAWarningForTheBatchShell() throws Exception {
     Files.delete(folder.resolve("app"));
     Files.createSymbolicLink(folder.resolve("app"), CPrograms.own("warned"));
     String job = submit(JobScripts.with("--signal"), "--ntasks-per-node=1");

@@ -93,14 +93,14 @@ final class ProcessEngine {
   }
 
   /** Starts what the job needs from the outset. The thread comes last, since it may begin a cut. */
-void start() {
-if (links.needsTcp) {
-links.tcp();
-}
-if (plan.shape.isProtected()) {
-startProgressThread();
-}
-}
+  void start() {
+    if (links.needsTcp) {
+      links.tcp();
+    }
+    if (plan.shape.isProtected()) {
+      startProgressThread();
+    }
+  }
 
   /** The first time. */
   void startProgressThread() {

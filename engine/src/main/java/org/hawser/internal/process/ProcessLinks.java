@@ -36,7 +36,7 @@ final class ProcessLinks implements Supplier<Network> {
   private volatile @Nullable TcpNetwork tcp;
 
   @SuppressWarnings("MustBeClosedChecker") // The memory closes its arena when it is released.
-ProcessLinks(
+  ProcessLinks(
       ProcessEngine.Plan plan,
       CopyStyle copying,
       Registry registry,

@@ -10,9 +10,14 @@ public record ImageOrder(Purpose purpose, String name, String mark) {
   /** Numbered as in {@code copying.h}. */
   public enum Purpose {
     /** Only to find out whether one could be taken. */
-    TRIAL(0), REPLACEMENT(1), CHECKPOINT(2);
+    TRIAL(0),
+    REPLACEMENT(1),
+    CHECKPOINT(2);
 
-public final int number;
+    public final int number;
 
-Purpose(int number) { this.number = number; } }
+    Purpose(int number) {
+      this.number = number;
+    }
+  }
 }

@@ -39,7 +39,7 @@ final class SimulatedCuts {
   }
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-private record Checkpoint(int cut, long time, int[] leaders) {}
+  private record Checkpoint(int cut, long time, int[] leaders) {}
 
   private final Simulation simulation;
   private final Supplier<Simulation> again;

@@ -63,7 +63,16 @@ class HelpTest {
     assertThat(help.commands())
         .extracting(Entry::name)
         .containsExactly(
-            "run", "batch", "status", "checkpoint", "resume", "classpath", "cc", "relay", "completion", "help");
+            "run",
+            "batch",
+            "status",
+            "checkpoint",
+            "resume",
+            "classpath",
+            "cc",
+            "relay",
+            "completion",
+            "help");
     for (Entry command : help.commands()) {
       assertThat(help.page(command.name()))
           .startsWith("Usage: hawser " + command.name())

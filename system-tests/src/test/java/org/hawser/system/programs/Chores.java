@@ -33,7 +33,7 @@ public final class Chores {
 
   public static void main(String[] args) throws Exception {
     Chores chores = new Chores();
-int done = 0;
+    int done = 0;
     for (String line : Files.readAllLines(Path.of(args[0]))) {
       String[] words = line.split(" ", -1);
       if (Integer.parseInt(words[0]) == chores.rank) {

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Await {
   /** Only a hang takes this long, even on a slow machine that runs another test as well. */
-  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 300));
+  public static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private static final Duration INTERVAL = Duration.ofMillis(10);
 

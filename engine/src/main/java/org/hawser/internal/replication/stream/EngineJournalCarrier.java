@@ -85,9 +85,9 @@ public final class EngineJournalCarrier {
   /** The next records, which are none if the twins have them all by other ways. */
   byte[] takeUnsent(long from) {
     long end = memory.get(JournalMemory.OWN_HEAD);
-byte[] records = memory.read(from, end, Decisions.MAX_DATA_BYTES);
-// With no twin left, all counts as held. A later copy needs what comes after the end, though.
-sent = Math.min(from + records.length, end);
+    byte[] records = memory.read(from, end, Decisions.MAX_DATA_BYTES);
+    // With no twin left, all counts as held. A later copy needs what comes after the end, though.
+    sent = Math.min(from + records.length, end);
     return records;
   }
 

@@ -1,9 +1,11 @@
 package org.hawser.internal.replication.stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
 import org.hawser.internal.replication.journal.JournalMemory;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class EngineJournalCarrierTest {
   @Test
   void aCopyGetsTheRecordsOfALeaderThatHeardOfItsLossFromTheLauncherFirst() {

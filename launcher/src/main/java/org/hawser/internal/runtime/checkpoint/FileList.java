@@ -30,8 +30,10 @@ final class FileList {
       // A name that is not text cannot be looked up from here.
       if (!line.isEmpty() && !line.contains("\uFFFD")) {
         Path file = Path.of(line.substring(line.indexOf('/')));
-        if (hasChanged.test(file)) { continue; }
-if (!Files.exists(file)) {
+        if (hasChanged.test(file)) {
+          continue;
+        }
+        if (!Files.exists(file)) {
           if (mustExist) {
             throw new IOException("the program had " + file + " open, which is missing");
           }

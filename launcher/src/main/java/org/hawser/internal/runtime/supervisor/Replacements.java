@@ -153,8 +153,10 @@ final class Replacements implements CutPurpose {
     BitSet ranks = new BitSet();
     for (Vacancy vacancy : vacancies.values()) {
       int rank = shape.rankOf(vacancy.process);
-      if (!vacancy.isOpen || vacancy.dueMillis > nowMillis || ranks.get(rank)) { continue; }
-if (roster.hasSplitFiles()) {
+      if (!vacancy.isOpen || vacancy.dueMillis > nowMillis || ranks.get(rank)) {
+        continue;
+      }
+      if (roster.hasSplitFiles()) {
         giveUp(vacancy, "twins keep their files on different file systems");
       } else if (findHost(vacancy)) {
         chosenByRank.put(rank, vacancy);

@@ -296,8 +296,9 @@ public final class Supervisor implements RemoteHost.Listener {
     }
     member.connected = true;
     silence.hear(member);
-    member.positions.move(member.isReplacement ? member.place() : ReplicaPositions.AFTER_INIT, processes.nowMillis);
-pmi.onHello(process);
+    member.positions.move(
+        member.isReplacement ? member.place() : ReplicaPositions.AFTER_INIT, processes.nowMillis);
+    pmi.onHello(process);
     member.joined |= member.isReplacement;
     inits.onInit(member);
     host.send(
@@ -314,7 +315,7 @@ pmi.onHello(process);
             output.maxEvents()));
     coordinator.join(process);
     see(member, member.place());
-return true;
+    return true;
   }
 
   @Override
@@ -496,8 +497,8 @@ return true;
       losses.onReplaced(process);
       journals.admit(spec, copy, image);
       onStart(process);
-copy.positions.move(copy.liveTwins().getFirst().place(), processes.nowMillis);
-return copy;
+      copy.positions.move(copy.liveTwins().getFirst().place(), processes.nowMillis);
+      return copy;
     }
 
     @Override
