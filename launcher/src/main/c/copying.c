@@ -59,7 +59,7 @@ void *scratch(size_t size) {
     size_t whole = size + BLOCK_BYTES;
     long made =
         KERNEL(SYS_mmap, NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    if (made < 0) {
+    if (made <= 0) {
       put_off("has too little memory left to be copied");
       return NULL;
     }

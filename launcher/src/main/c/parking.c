@@ -182,7 +182,7 @@ void release_threads(void) {
 }
 
 __attribute__((noinline)) bool park_self(void (*take)(void)) {
-  struct parked self;
+  struct parked self = {0};
   if (__builtin_setjmp(self.jump) == 0) {
     enlist(&self);
     take();

@@ -30,14 +30,15 @@ public final class Recovery {
     MPI.Init(args);
     long[] held = new long[HELD_BYTES / Long.BYTES];
     Arrays.setAll(held, index -> index * 0x9E3779B97F4A7C15L);
-    if (MPI.COMM_WORLD.getRank() == 0) {
-      lead(Path.of(args[0]), args[1], Arrays.copyOfRange(args, 2, args.length));
+    try {
+      if (MPI.COMM_WORLD.getRank() == 0) {
+        lead(Path.of(args[0]), args[1], Arrays.copyOfRange(args, 2, args.length));
+      } else {
+        answer();
+      }
+    } finally {
+      Reference.reachabilityFence(held);
     }
-    for (boolean[] goesOn = {MPI.COMM_WORLD.getRank() == 1}; goesOn[0]; ) {
-      MPI.COMM_WORLD.recv(goesOn, 1, MPI.BOOLEAN, 0, 0);
-      MPI.COMM_WORLD.send(goesOn, 1, MPI.BOOLEAN, 0, 0);
-    }
-    Reference.reachabilityFence(held);
     MPI.Finalize();
   }
 
@@ -62,6 +63,13 @@ public final class Recovery {
               ? longestNanos
               : Duration.between(timeOf(events, "process-lost"), timeOf(events, awaited)).toNanos();
       System.out.println(nanos / 1e9);
+    }
+  }
+
+  private static void answer() {
+    for (boolean[] goesOn = {true}; goesOn[0]; ) {
+      MPI.COMM_WORLD.recv(goesOn, 1, MPI.BOOLEAN, 0, 0);
+      MPI.COMM_WORLD.send(goesOn, 1, MPI.BOOLEAN, 0, 0);
     }
   }
 
