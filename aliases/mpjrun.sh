@@ -32,7 +32,8 @@ while [ -z "$hawser_program" ]; do
   -h) exec "$hawser_root/hawser" run --help ;;
   -wdir | -x | --replicas | --replicate | --failure-timeout | --timeout | --output-dir | --host | \
     --hostfile | --launch-agent | --map-by | --link | --interfaces | --ports | --trace | --events | \
-    --debug | --grace | --compress | --repr | --mpi | --pmi | --bind-to | --rank-by | --rankfile | -ppn)
+    --debug | --grace | --compress | --repr | --mpi | --pmi | --bind-to | --rank-by | --rankfile | \
+    --checkpoint | --checkpoint-every | -ppn)
     set -- "$@" "$1" "${2-}"
     ;;
   -*) set -- "$@" "$1" && hawser_words=1 ;;

@@ -45,9 +45,15 @@ int main(int count, char **arguments) {
   int table = open("table", O_RDWR | O_CREAT, 0600), is_last = 0;
   CHECK(log != NULL && table >= 0);
   double now = 0;
+  MPI_Group everyone;
+  MPI_Comm_group(WORLD, &everyone);
   for (long round = 0; !is_last; round++) {
     long mine = round + rank, sum;
-    MPI_Allreduce(&mine, &sum, 1, MPI_LONG, MPI_SUM, WORLD);
+    /* It takes no message, so a cut may find one rank with it and the other without. */
+    MPI_Comm own;
+    MPI_Comm_create(WORLD, everyone, &own);
+    MPI_Allreduce(&mine, &sum, 1, MPI_LONG, MPI_SUM, own);
+    MPI_Comm_free(&own);
     fprintf(log, "%ld %ld\n", round, sum);
     CHECK(round % 7 != 0 || fflush(log) == 0);
     add_to_slot(table, round);
@@ -67,6 +73,7 @@ int main(int count, char **arguments) {
       now = checked_clock(now);
     }
     MPI_Bcast(&is_last, 1, MPI_INT, 0, WORLD);
+    delay_millis(rank == 0 ? 0 : 5);
   }
   while (rank == 0 && count > 1 && fgets(text, sizeof text, stdin) != NULL) {
     fputs(text, stdout);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -21,6 +23,8 @@ import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs on one host stop, die and go on from their checkpoints. */
 class CheckpointTest {
@@ -130,12 +134,24 @@ class CheckpointTest {
           .contains(cause.getValue(), "No file has been touched");
       flipABit(cause.getKey());
     }
+    Path image = saved.resolve("checkpoint-1/rank-0.image");
+    flipCpuFeatures(image);
+    assertThat(hawser("resume", "saved").finish().complaint(1)).contains("CPU lacks instructions");
+    flipCpuFeatures(image);
     assertThat(run("-np", 2, program, "other").finish().complaint(2))
         .contains("holds a checkpoint of", "remove the directory");
     Files.writeString(folder.resolve("log1"), "a remark\n", StandardOpenOption.APPEND);
     assertThat(hawser("resume", "saved").finish().complaint(1))
         .contains("log1 has been changed since by something else");
     assertThat(folder.resolve("log0")).content().isEqualTo(log);
+  }
+
+  /** The bits are those of CRC32C's polynomial, so that the image's checksums still hold. */
+  private static void flipCpuFeatures(Path image) throws IOException {
+    byte[] bytes = Files.readAllBytes(image);
+    ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    header.putLong(Long.BYTES, header.getLong(Long.BYTES) ^ 0x105EC76F1L);
+    Files.write(image, bytes);
   }
 
   private static void flipABit(Path file) throws IOException {
@@ -170,16 +186,26 @@ class CheckpointTest {
   }
 
   @Test
-  void aJobThatCannotBeCopiedFailsEarly() throws Exception {
+  void aJvmThatCannotBeCopiedFailsEarly() throws Exception {
     try (RunningJob job =
         run("-np", 2, "-XX:+UseZGC").program(Workload.class, 1, true, 0).start()) {
       job.await("the end", () -> !job.isAlive());
       assertThat(job.finish().complaint(1)).contains("cannot be checkpointed", "uses ZGC");
     }
-    try (RunningJob job = run("-np", 2).script(CPrograms.own("ledger") + "; true").start()) {
-      assertThat(job.finish().complaint(1))
-          .contains("cannot be checkpointed", "start it with exec");
-    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "$0"; true                         | start it with exec
+          exec "$0" 5</dev/full              | has the device /dev/full open
+          exec "$0" 5<>/dev/udp/127.0.0.1/9  | socket
+          """)
+  void aNativeJobThatCannotBeCopiedFailsEarly(String script, String cause) throws Exception {
+    assertThat(run("-np", 2, "bash", "-c", script, CPrograms.own("ledger")).finish().complaint(1))
+        .contains("cannot be checkpointed", cause);
   }
 
   @Test

@@ -23,7 +23,7 @@ class LookingInsideTest {
   void statusAndEventsShowALiveJobAndItsLosses() throws Exception {
     Path events = folder.resolve("events");
     try (RunningJob job =
-        Launch.run("-np 3 --replicas 2 --events " + events)
+        Launch.run("-np 3 --replicas 2 --no-replace --events " + events)
             .program(Stuck.class, Kind.UNTIL_INPUT_ENDS)
             .start()) {
       job.await("every Init", () -> Files.exists(events) && count(events, "\"init\"") == 6);
@@ -48,13 +48,14 @@ class LookingInsideTest {
     List<String> lines =
         Files.readAllLines(events).stream()
             .map(line -> line.replaceFirst("^\\{\"time\":\"[-:.\\dT]+Z\",", "{"))
+            .map(line -> line.replaceFirst("\"pid\":\\d+", "PID"))
             .map(line -> line.replaceFirst("\"host\":\"[^\"]+\"", "HOST").replace('"', '\''))
             .toList();
     assertThat(lines)
         .hasSize(2 + 3 * 6)
         .startsWith("{'event':'job-start','format':1,'ranks':3,'processes':6}")
         .contains(
-            "{'event':'process-start','rank':2,'replica':1,HOST}",
+            "{'event':'process-start','rank':2,'replica':1,HOST,PID}",
             "{'event':'process-lost','rank':1,'replica':0,HOST,'exitCode':137,'cause':'was killed by SIGKILL'}",
             "{'event':'process-end','rank':1,'replica':1,HOST,'exitCode':0}")
         .endsWith("{'event':'job-end','exitCode':0}");

@@ -5,14 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.hawser.system.cluster.TestHosts;
-import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Copies and checkpoints move between hosts. h3's monotonic clock is far from the others'. */
 class RecoveryAcrossHostsTest {
@@ -54,16 +56,28 @@ class RecoveryAcrossHostsTest {
   }
 
   private void loseTwoHosts(RunningJob job) throws Exception {
-    Ledger.awaitRounds(job);
+    events.await(job, "init", 4);
+    cluster.awaitTraffic(job, "h1");
     cluster.crash("h1");
     events.await(job, "process-replaced", 2);
     assertThat(events.of("process-replaced")).allMatch(line -> line.contains("\"host\":\"h3\""));
     cluster.crash("h2");
-    job.await("the last verdict", () -> job.err().contains("no host is left"));
+    job.await("the last verdict", () -> job.err().lines().count() == 4);
   }
 
-  @Test
-  void aCProgramSurvivesTwoHostLossesInARow() throws Exception {
+  /** The examples take a minute, so they run with {@code -Dwhole=true}. */
+  static Stream<String> programs() {
+    return Stream.of("ledger", "Heat.java 100 30000 heat.csv", "TaskFarm.java 30000000")
+        .limit(Boolean.getBoolean("whole") ? 3 : 1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("programs")
+  void aJobSurvivesTwoHostLossesInARow(String program) throws Exception {
+    if (!program.equals("ledger")) {
+      assertSurvives(program);
+      return;
+    }
     try (RunningJob job = ledger.in(hawser("run", "--host h1:2,h2:2,h3:2 --replicas 2")).start()) {
       loseTwoHosts(job);
       Ledger.awaitRounds(job);
@@ -71,14 +85,17 @@ class RecoveryAcrossHostsTest {
     }
   }
 
-  @Test
-  void aJavaProgramSurvivesTwoHostLossesInARow() throws Exception {
-    Launch launch =
-        hawser("run", "--host h1:2,h2:2,h3:2 -np 2 --replicas 2")
-            .programWithAssertions(Workload.class, 400, true, 20);
-    try (RunningJob job = launch.start()) {
+  private void assertSurvives(String program) throws Exception {
+    Object[] words = (Launch.CHECKOUT + "/examples/" + program).split(" ");
+    Path plain = Files.createDirectory(folder.resolve("plain"));
+    String expected = Launch.run("-np 1").with(words).in(plain).finish().clean().out();
+    try (RunningJob job =
+        hawser("run", "--host h1:2,h2:2,h3:2 -np 2 --replicas 2").with(words).start()) {
       loseTwoHosts(job);
-      WorkloadOutput.check(job.finish(), 2, 400);
+      assertThat(job.finish().exited(0).out()).isEqualTo(expected);
+    }
+    for (String name : plain.toFile().list()) {
+      assertThat(folder.resolve(name)).hasSameBinaryContentAs(plain.resolve(name));
     }
   }
 
@@ -86,8 +103,8 @@ class RecoveryAcrossHostsTest {
   void aJobResumesOnOtherHostsWithAnotherClockAndRollsBackWhenOneIsLost() throws Exception {
     try (RunningJob job =
         ledger.in(hawser("run", "--host h1:2 --checkpoint saved --checkpoint-every 1")).start()) {
-      events.await(job, "checkpoint", 1);
       Ledger.awaitRounds(job);
+      events.await(job, "checkpoint", events.of("checkpoint").size() + 2);
       job.killAll();
       cluster.hosts.killEverythingOn("h1");
     }

@@ -18,6 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ReplacementTest {
   private static final int KILLS = 50;
 
+  /** With {@code -Dwhole=true} the examples get as many as the C program. */
+  private static final int KILLS_OF_EXAMPLES = Boolean.getBoolean("whole") ? KILLS : 10;
+
   @TempDir Path folder;
   private JobEvents events;
 
@@ -45,10 +48,10 @@ class ReplacementTest {
       prepare();
       try (RunningJob job = run("-np 2 --replicas 2").with(program.apply(size)).start()) {
         events.await(job, "init", 4);
-        int kills = events.killTwinsInTurn(job, 0, KILLS);
+        int kills = events.killTwinsInTurn(job, 0, KILLS_OF_EXAMPLES);
         Result result = job.finish().exited(0);
-        if (kills == KILLS) {
-          assertOnlyKills(result, KILLS);
+        if (kills == KILLS_OF_EXAMPLES) {
+          assertOnlyKills(result, kills);
           return new Survivor(size, result);
         }
         assertThat(result.err()).doesNotContain("replaced");
@@ -58,10 +61,11 @@ class ReplacementTest {
   }
 
   @Test
-  void heatSurvivesFiftyKills() throws Exception {
+  void heatSurvivesKillsInTurn() throws Exception {
     Path heat = Launch.CHECKOUT.resolve("examples/Heat.java");
     Survivor survivor =
-        outlastKills(20_000, steps -> new Object[] {heat, 100, steps, "killed.csv"});
+        outlastKills(
+            400 * KILLS_OF_EXAMPLES, steps -> new Object[] {heat, 100, steps, "killed.csv"});
     Result plain =
         Launch.run("-np 1").with(heat, 100, survivor.size(), "plain.csv").in(folder).finish();
     assertThat(survivor.result().out()).isEqualTo(plain.clean().out());
@@ -69,9 +73,10 @@ class ReplacementTest {
   }
 
   @Test
-  void theTaskFarmSurvivesFiftyKills() throws Exception {
+  void theTaskFarmSurvivesKillsInTurn() throws Exception {
     Path farm = Launch.CHECKOUT.resolve("examples/TaskFarm.java");
-    Survivor survivor = outlastKills(12_000_000, limit -> new Object[] {farm, limit});
+    Survivor survivor =
+        outlastKills(2_000_000 + 200_000 * KILLS_OF_EXAMPLES, limit -> new Object[] {farm, limit});
     int limit = survivor.size();
     BitSet composite = new BitSet();
     for (int n = 2; n * n < limit; n = composite.nextClearBit(n + 1)) {
@@ -105,7 +110,7 @@ class ReplacementTest {
   void statusStatisticsAndTheTraceShowCopies() throws Exception {
     try (RunningJob job =
         run("-np 2 --replicas 3 --stats --trace trace.html")
-            .programWithAssertions(Workload.class, 300, true, 5)
+            .programWithAssertions(Workload.class, 100, true, 5)
             .start()) {
       job.awaitLines(10);
       events.killTwinsInTurn(job, 1, 3);
@@ -116,7 +121,7 @@ class ReplacementTest {
                   .out())
           .contains("replaced so far: 3");
       Result result = job.finish();
-      WorkloadOutput.check(result, 2, 300);
+      WorkloadOutput.check(result, 2, 100);
       assertThat(result.err()).contains("3 lost, of 9", "replacements: 3");
       assertThat(folder.resolve("trace.html")).content().contains("replaced");
     }

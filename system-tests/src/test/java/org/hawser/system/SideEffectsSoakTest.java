@@ -88,7 +88,9 @@ class SideEffectsSoakTest {
               line.contains("was killed by SIGKILL")
                   || (spared >= 0
                       && line.matches(
-                          ".* replica " + (1 - spared) + " .*(left behind|its own copy).*")));
+                          ".* replica "
+                              + (1 - spared)
+                              + " .*(left behind|its own copy|different file systems).*")));
       model.checkOutput(result.lines());
       model.checkFiles(spared == 1 ? seenFromSecondHost(folder) : folder);
     } catch (AssertionError e) {

@@ -46,6 +46,10 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   private final LauncherRegistry registry = new LauncherRegistry(this::tell);
   private final ProcessEngine parts;
+
+  /** The first launcher's, also in a copy, since all ranks must have the same. */
+  private final long seed;
+
   private final Lifecycle lifecycle;
   private final TwinReporter reporter;
   private final Inspector inspector;
@@ -69,6 +73,7 @@ final class LaunchedProcess extends AbstractRankProcess {
   private LaunchedProcess(ControlSocket launcher, Welcome job, int self) throws IOException {
     this.launcher = launcher;
     this.job = job;
+    this.seed = job.seed();
     this.parts = new ProcessEngine(planOf(job.wiring(), job.sharedMemory(), self), registry, this);
     this.lifecycle = new Lifecycle(parts.engine.control(), this::tell);
     this.redundant = job.redundant() ? new RedundantMode(job.shape(), self, lifecycle) : null;
@@ -176,7 +181,7 @@ final class LaunchedProcess extends AbstractRankProcess {
 
   @Override
   public long jobSeed() {
-    return job.seed();
+    return seed;
   }
 
   @Override

@@ -50,6 +50,9 @@ final class ProcessEngine {
   final SystemEngineHost host;
   final RankLocations locations;
 
+  /** That of the first view. Contexts are derived from it, at another moment on each rank. */
+  final long jobId;
+
   private final Registry registry;
   private volatile Plan plan;
   private volatile ProcessLinks links;
@@ -57,6 +60,7 @@ final class ProcessEngine {
   ProcessEngine(Plan plan, Registry registry, FailureHandler failures) throws IOException {
     this.plan = plan;
     this.registry = registry;
+    this.jobId = plan.wiring.jobId();
     this.host = new SystemEngineHost(failures);
     this.links = link();
     this.locations = new WiredLocations(plan, registry, links.isOnOneHost);

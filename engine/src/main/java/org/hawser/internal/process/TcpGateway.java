@@ -27,7 +27,9 @@ final class TcpGateway implements Gateway {
 
   @Override
   public long jobOf(int engineRank) {
-    return process.links().addressBook().nameOf(engineRank).job();
+    return engineRank < process.engine.size()
+        ? process.jobId
+        : process.links().addressBook().nameOf(engineRank).job();
   }
 
   @Override

@@ -2,12 +2,15 @@ package org.hawser.internal.runtime.supervisor;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.remote.ProcessLayout;
@@ -35,6 +38,8 @@ final class Replacements implements CutPurpose {
   /** After this many cuts in vain the user is told, though they go on. */
   private static final int TRIES_BEFORE_NOTICE = 8;
 
+  private static final int MOST_REFUSALS_SHOWN = 8;
+
   /** What the supervisor does with a new incarnation. */
   interface Roster {
     /** Before it starts. */
@@ -56,6 +61,7 @@ final class Replacements implements CutPurpose {
     long restoreDeadlineMillis;
     int host;
     CopyStarter.@Nullable PendingCopy copy;
+    @Nullable String refusal;
 
     Vacancy(int process) {
       this.process = process;
@@ -100,8 +106,17 @@ final class Replacements implements CutPurpose {
             .orElse(0);
   }
 
-  int count() {
-    return count;
+  /** Lines of {@code hawser status}. */
+  List<String> status() {
+    List<String> lines = new ArrayList<>();
+    if (count > 0) {
+      lines.add("replicas replaced so far: " + count);
+    }
+    vacancies.values().stream()
+        .flatMap(vacancy -> Stream.ofNullable(vacancy.refusal))
+        .limit(MOST_REFUSALS_SHOWN)
+        .forEach(lines::add);
+    return lines;
   }
 
   /** Its rank goes on without it. */
@@ -157,7 +172,10 @@ final class Replacements implements CutPurpose {
         continue;
       }
       if (roster.hasSplitFiles()) {
-        giveUp(vacancy, "twins keep their files on different file systems");
+        giveUp(
+            vacancy,
+            "twins keep their files on different file systems",
+            !isUsable(vacancy, layout.hostByProcess()[vacancy.process]));
       } else if (findHost(vacancy)) {
         chosenByRank.put(rank, vacancy);
         ranks.set(rank);
@@ -187,7 +205,7 @@ final class Replacements implements CutPurpose {
       if (!layout.spares().isEmpty() && (vacancy.host < 0 || load[vacancy.host] >= fullestHost)) {
         vacancy.host = layout.takeSpare();
       } else if (vacancy.host < 0) {
-        giveUp(vacancy, "no host is left that suits it and holds no twin");
+        giveUp(vacancy, "no host is left that suits it and holds no twin", true);
         return false;
       }
     }
@@ -298,7 +316,15 @@ final class Replacements implements CutPurpose {
   }
 
   private void giveUp(Vacancy vacancy, String why) {
+    giveUp(vacancy, why, false);
+  }
+
+  /** The loss of a host has had its line for each replica, and needs no second. */
+  private void giveUp(Vacancy vacancy, String why, boolean isQuiet) {
     vacancy.isOpen = false;
-    output.notice(shape.describe(vacancy.process) + " is not replaced, since " + why);
+    vacancy.refusal = shape.describe(vacancy.process) + " is not replaced, since " + why;
+    if (!isQuiet) {
+      output.notice(vacancy.refusal);
+    }
   }
 }

@@ -223,8 +223,8 @@ public final class Supervisor implements RemoteHost.Listener {
   public void inspect(Consumer<List<String>> reader) {
     inspection.request(lines -> {
       List<String> all = new ArrayList<>(lines);
-      if (replacements != null && replacements.count() > 0) {
-        all.add("replicas replaced so far: " + replacements.count());
+      if (replacements != null) {
+        all.addAll(replacements.status());
       }
       if (checkpoints != null) {
         all.add(checkpoints.status());
