@@ -49,6 +49,7 @@ class FaultTest {
     boolean stops = signal.equals("STOP");
     Result result =
         Launch.run("-np " + RANKS + " " + replication + (stops ? " --failure-timeout 1" : ""))
+            .with("--no-replace") // The program waits until it finds no victim.
             .programWithAssertions(Struck.class, instant, signal)
             .with((Object[]) victims.split(" "))
             .finish();
