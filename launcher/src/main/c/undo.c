@@ -160,8 +160,9 @@ static void keep_bytes(struct entry entry, const char *path, int64_t start, int6
   }
 }
 
+/* A leader's draft counts too, since a kill may leave it in a folder that is to be removed. */
 static bool is_watched(const char *path) {
-  return *path == '/' && !belongs_to_process(path) &&
+  return *path == '/' && (!belongs_to_process(path) || strstr(path, "/" OWN_NAME) != NULL) &&
          under(path, journal->checkpoint_folder) == NULL;
 }
 

@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.hawser.system.programs.Chores;
 import org.hawser.system.programs.Workload;
 import org.hawser.system.time.Delay;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RecoverySoakTest {
   private static final int ROUNDS = 150;
 
-  @TempDir Path folder;
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder;
   private Random random;
   private int ranks;
   private int replicas;
@@ -96,7 +97,8 @@ class RecoverySoakTest {
       }
     }
 
-    List<String> lasting = lastOfEach(lines, isWorkload ? 1 : 2);
+    Files.write(folder.resolve("output"), lines);
+List<String> lasting = lastOfEach(lines, isWorkload ? 1 : 2);
     if (!hasCheckpoints) {
       assertThat(lines).hasSameSizeAs(lasting);
     }
