@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RecoverySoakTest {
   private static final int ROUNDS = 150;
 
-  @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder;
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
+
   private Random random;
   private int ranks;
   private int replicas;
@@ -98,7 +100,7 @@ class RecoverySoakTest {
     }
 
     Files.write(folder.resolve("output"), lines);
-List<String> lasting = lastOfEach(lines, isWorkload ? 1 : 2);
+    List<String> lasting = lastOfEach(lines, isWorkload ? 1 : 2);
     if (!hasCheckpoints) {
       assertThat(lines).hasSameSizeAs(lasting);
     }
