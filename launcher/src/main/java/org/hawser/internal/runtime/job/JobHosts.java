@@ -346,6 +346,10 @@ final class JobHosts implements JobHost, Closeable {
         : local.binding(process);
   }
 
+  int agentCount() {
+    return remotesByHost.size();
+  }
+
   void signalAll(String signal) {
     remotesByHost.values().forEach(host -> host.signalAll(signal));
     local.signalAll(signal);

@@ -17,8 +17,6 @@ final class JobSignals {
   /** In place of a rank: the signal was sent to the launcher. */
   static final int FROM_OUTSIDE = -2;
 
-  private static final String LAUNCHER = "";
-
   private record Signal(int rank, String name) {}
 
   private final JobShape shape;
@@ -77,7 +75,7 @@ final class JobSignals {
     });
     for (Signal signal = waiting.poll(); signal != null; signal = waiting.poll()) {
       if (signal.rank() == FROM_OUTSIDE) {
-        echoes.add(signal.name(), LAUNCHER, nowMillis);
+        echoes.add(signal.name(), SignalEchoes.LAUNCHER, nowMillis);
       }
       for (int process : shape.processes()) {
         if (signal.rank() == Job.EVERY_RANK || signal.rank() == shape.rankOf(process)) {
@@ -85,7 +83,7 @@ final class JobSignals {
         }
       }
     }
-    echoes.passOnDue(nowMillis, host::signalAll);
+    echoes.passOnDue(nowMillis, host.agentCount(), host::signalAll);
   }
 
   /**

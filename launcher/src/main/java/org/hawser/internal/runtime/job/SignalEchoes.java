@@ -12,15 +12,23 @@ import org.hawser.internal.runtime.host.SignalWitness;
  * scheduler sends one to each of them. It does no I/O.
  */
 final class SignalEchoes {
+  /** The source that is no agent. */
+  static final String LAUNCHER = "";
+
+  /** Well within the time for which a witness remembers. */
+  private static final long LONGEST_WAIT_MILLIS = SignalWitness.SPREAD_MILLIS / 2;
+
   private static final class Burst {
     final String name;
     final long startMillis;
     final Set<String> sources = new HashSet<>();
+    long latestMillis;
     boolean isPassedOn;
 
     Burst(String name, long startMillis) {
       this.name = name;
       this.startMillis = startMillis;
+      this.latestMillis = startMillis;
     }
   }
 
@@ -30,6 +38,7 @@ final class SignalEchoes {
   void add(String name, String source, long nowMillis) {
     for (Burst burst : bursts) {
       if (burst.name.equals(name) && burst.sources.add(source)) {
+        burst.latestMillis = nowMillis;
         return;
       }
     }
@@ -39,9 +48,17 @@ final class SignalEchoes {
     }
   }
 
-  void passOnDue(long nowMillis, Consumer<String> taker) {
+  /**
+   * A signal that has reached one of the {@code agents} is likely on its way to the others' ranks.
+   */
+  void passOnDue(long nowMillis, int agents, Consumer<String> taker) {
     for (Burst burst : bursts) {
-      if (!burst.isPassedOn && nowMillis - burst.startMillis >= SignalWitness.DELAY_MILLIS) {
+      int reached = burst.sources.size() - (burst.sources.contains(LAUNCHER) ? 1 : 0);
+      boolean isSettled =
+          (reached == 0 || reached >= agents)
+              && nowMillis - burst.latestMillis >= SignalWitness.DELAY_MILLIS;
+      if (!burst.isPassedOn
+          && (isSettled || nowMillis - burst.startMillis >= LONGEST_WAIT_MILLIS)) {
         burst.isPassedOn = true;
         taker.accept(burst.name);
       }
