@@ -1,6 +1,7 @@
-/* Appends exactly once. Twins remember where their rank's last append to a file ended, and an heir
-   looks from there on for the bytes that its leader may have written. While nobody else appends,
-   that is all. Otherwise the leader first logs an intent, with the size at that moment. */
+/* Appends exactly once. The leader first logs an intent with the file's size, and an heir looks
+   from there on for the bytes. Within a run of appends to a file that nobody else extends, the end
+   of the last one does instead. A run ends with anything that could let another writer take a turn,
+   since an heir would take that writer's bytes, if they are the same, for its leader's. */
 #include "files.h"
 #include <stdio.h>
 #include <string.h>
@@ -12,32 +13,54 @@ static struct appended *appended_to(uint64_t inode) {
   return &journal->appended[mix(0, inode) % (sizeof journal->appended / sizeof(struct appended))];
 }
 
+/* It is the same at two appends of a run. Other threads need not do what their twins do. */
+static uint64_t moment(void) {
+  return this_thread.is_main ? mix(mix(this_thread.strand, steps_but_writes()),
+                                   this_thread.calls_mpi ? journal->calls : 0)
+                             : 0;
+}
+
 static void remember(const struct step *step, bool is_in_doubt) {
   bool is_shared = step->note.volume;
-  *appended_to(step->note.inode) =
-      (struct appended){step->note.inode, step->note.size, is_shared, is_in_doubt && !is_shared};
+  *appended_to(step->note.inode) = (struct appended){.inode = step->note.inode,
+                                                     .file_id = file_at(step->descriptor).id,
+                                                     .moment = moment(),
+                                                     .end = step->note.size,
+                                                     .is_shared = is_shared,
+                                                     .is_in_doubt = is_in_doubt && !is_shared};
 }
 
 void note_append(const struct step *step) { remember(step, true); }
+
+bool end_appends(uint64_t inode) {
+  struct appended *last = appended_to(inode);
+  bool is_in_run = last->inode == inode && last->file_id != 0;
+  if (is_in_run) {
+    last->file_id = 0;
+  }
+  return is_in_run;
+}
 
 struct sighting {
   /* Where the bytes end in the file, and how many of them are there. */
   int64_t end;
   size_t size;
+  bool is_repeated;
 };
 
 static struct sighting search(const char *file, int64_t from, int64_t to, const char *bytes,
                               size_t size) {
   const char *whole = memmem(file + from, to - from, bytes, size);
   if (whole != NULL) {
-    return (struct sighting){whole - file + size, size};
+    int64_t end = whole - file + size;
+    return (struct sighting){end, size, memmem(file + end, to - end, bytes, size) != NULL};
   }
   /* A kill cuts a write short only between two pages. */
   int64_t start = to - (int64_t)size < from ? from : to - (int64_t)size + 1;
   while (start < to && (to % PAGE_BYTES != 0 || memcmp(file + start, bytes, to - start) != 0)) {
     start++;
   }
-  return (struct sighting){to, to - start};
+  return (struct sighting){.end = to, .size = to - start};
 }
 
 /* The descriptor itself may be for writing only. */
@@ -70,18 +93,23 @@ static long append_once(struct step *step, bool has_intent, const char *bytes, s
   struct stat status = {0};
   KERNEL(SYS_fstat, descriptor, &status);
   bool is_known = last.inode == file.inode;
+  bool is_same_open = is_known && last.file_id == file.id;
+  bool is_in_run = is_same_open && last.moment == moment();
+  /* Other threads' MPI calls may have come at another point for the last leader. */
+  bool may_be_in_run = is_in_run || (is_same_open && journal->has_several_callers);
   struct sighting done = {0};
-  if (!file.is_mirror && (has_intent || (is_known && last.is_in_doubt))) {
+  if (!file.is_mirror && (has_intent || (may_be_in_run && last.is_in_doubt))) {
     done =
         look_for(descriptor, has_intent ? step->note.size : last.end, status.st_size, bytes, size);
-    if (done.end < 0 || (done.size > 0 && has_intent && step->note.detail)) {
+    if (done.end < 0 ||
+        (has_intent && (done.is_repeated || (done.size > 0 && step->note.detail)))) {
       char path[PATH_MAX];
       give_up("could not tell whether its twin had made its last append to %s, %s",
               path_of(descriptor, path),
               done.end < 0 ? "which it may not read" : "since other ranks append the same bytes");
     }
   }
-  bool is_foreseen = is_known && !last.is_shared && status.st_size == last.end && !has_intent;
+  bool is_foreseen = is_in_run && !last.is_shared && status.st_size == last.end && !has_intent;
   bool is_shared = is_known && (last.is_shared || (status.st_size > last.end && done.size == 0));
   long written = done.size;
   if (done.size < size) {

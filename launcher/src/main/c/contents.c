@@ -111,6 +111,9 @@ static void write_mirror(int descriptor, const struct iovec *parts, off_t offset
 }
 
 static long follow_write(const struct step *step, const struct iovec *parts, off_t offset) {
+  if (step->note.inode == 0) {
+    end_appends(file_at(step->descriptor).inode);
+  }
   if (step->value > 0 && file_at(step->descriptor).is_mirror) {
     write_mirror(step->descriptor, parts, offset, step->value);
   } else if (step->value > 0 && step->note.inode != 0) {
@@ -152,7 +155,8 @@ long serve_write(int descriptor, const struct iovec *parts, int count, off_t off
   if (flags > 0 && (flags & O_APPEND) && size > 0) {
     return lead_append(&step, has_intent, parts, count);
   }
-  commit_unforeseen();
+  /* This may overwrite an append that an heir would look for. */
+  end_appends(file.inode) ? commit_all() : commit_unforeseen();
   begin_fenced();
   long written = write_here(descriptor, parts, count, offset);
   if (file.is_cached && written > 0 && has_followers()) {

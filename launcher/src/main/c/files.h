@@ -145,6 +145,8 @@ long serve_map(const struct call *call);
 
 long lead_append(struct step *step, bool has_intent, const struct iovec *parts, int count);
 void note_append(const struct step *step);
+/* Before any other write to the file. Returns whether that ends a run of appends. */
+bool end_appends(uint64_t inode);
 
 /* names.c */
 

@@ -14,6 +14,8 @@ struct carrier {
 /* What a replica's processes remember of a file to which they append. See appends.c. */
 struct appended {
   uint64_t inode;
+  /* The last append's file id, and the moment of its thread. */
+  uint64_t file_id, moment;
   int64_t end;
   bool is_shared, is_in_doubt;
 };
@@ -60,7 +62,7 @@ struct journal {
   _Atomic uint64_t mirrored[64];
   /* Those that it has probed as a leader. */
   _Atomic uint64_t probed[64];
-  struct appended appended[256];
+  struct appended appended[200];
   uint64_t lone_opens;
   /* Whether it was copied from a twin that lives on. */
   bool is_replacement;
@@ -214,6 +216,9 @@ struct step {
 
   uint64_t strand;
 };
+
+/* How many steps other than writes this thread has begun. */
+uint64_t steps_but_writes(void);
 
 /* Replays the step's next record, and returns its kind. */
 enum kind follow(struct step *step);

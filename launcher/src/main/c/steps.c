@@ -29,7 +29,10 @@ static THREAD_LOCAL struct {
   uint64_t strand;
   /* On a main thread, no untaken record of the strand lies before this. */
   int64_t cursor;
+  uint64_t steps_but_writes;
 } self;
+
+uint64_t steps_but_writes(void) { return self.steps_but_writes; }
 
 uint64_t hash_bytes(uint64_t state, const void *bytes, size_t size) {
   const char *next = bytes;
@@ -141,6 +144,7 @@ enum kind follow(struct step *step) {
   if (self.strand != this_thread.strand) {
     self = (__typeof__(self)){.strand = this_thread.strand};
   }
+  self.steps_but_writes += step->strand == 0 && step->action != WRITE;
   struct wait wait = {.is_patient = step->is_patient};
   struct record other = {0};
   int64_t at = step->strand != 0 ? step->end : this_thread.is_main ? self.cursor : 0;

@@ -83,6 +83,9 @@ static long run_on_file(const char *chore, const char *path, const char *other, 
   struct stat status;
   if (!strcmp(chore, "write") || !strcmp(chore, "append") || !strcmp(chore, "create")) {
     return put_and_close(fopen(path, *chore == 'w' ? "w" : *chore == 'a' ? "a" : "wx"), number);
+  } else if (!strcmp(chore, "tick")) {
+    FILE *file = fopen(path, "a");
+    return file == NULL || fputs("tick\n", file) < 0 ? FAILED : fclose(file);
   } else if (!strcmp(chore, "update")) {
     FILE *file = fopen(path, "r+");
     if (file != NULL) {

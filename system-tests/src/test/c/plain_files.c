@@ -38,6 +38,50 @@ static void append(void) {
   }
 }
 
+static void tick(int file) {
+  if (write(file, "tick\n", 5) != 5) {
+    MPI_Abort(MPI_COMM_WORLD, 3);
+  }
+}
+
+/* Rank 0's leader dies, and its heir is to append what another writer has just appended. */
+static void same_bytes(const char *between) {
+  int flags = O_WRONLY | O_CREAT | O_APPEND, file = open("ticks", flags, 0666);
+  if (rank == 0) {
+    tick(file);
+    tick(file);
+  }
+  if (strcmp(between, "own_write") == 0) {
+    int other = open("ticks", O_WRONLY);
+    lseek(other, 0, SEEK_END);
+    tick(file);
+    lseek(other, 0, SEEK_END);
+    tick(other);
+  } else if (strcmp(between, "child") == 0) {
+    tick(file);
+    if (system("printf 'tick\\n' | dd of=ticks seek=3 bs=5 conv=notrunc status=none") != 0) {
+      MPI_Abort(MPI_COMM_WORLD, 3);
+    }
+  } else {
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 1) {
+      tick(file);
+      tick(file);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    file = strcmp(between, "reopening") == 0 ? open("ticks", flags, 0666) : file;
+  }
+  if (rank == 0) {
+    if (strcmp(between, "barrier") != 0) {
+      mkdir("committed", 0777);
+    }
+    if (replica() == 0) {
+      _exit(137);
+    }
+    tick(file);
+  }
+}
+
 static void checkpoint_rename(void) {
   for (int step = 0; step < 10; step++) {
     write_together("ckpt.tmp", step);
@@ -197,6 +241,8 @@ int main(int count, char **arguments) {
   }
   if (strcmp(arguments[1], "stuck") == 0) {
     stuck(atoi(arguments[2]));
+  } else if (strcmp(arguments[1], "same_bytes") == 0) {
+    same_bytes(arguments[2]);
   }
   return MPI_Finalize();
 }

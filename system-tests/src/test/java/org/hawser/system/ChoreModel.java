@@ -34,10 +34,11 @@ import java.util.stream.Stream;
 final class ChoreModel {
   private static final byte[] FOLDER = {};
   private static final String LOG = "log";
+  private static final byte[] TICK = "tick\n".getBytes(UTF_8);
   private static final List<String> ALONE =
       List.of(
           ("clock clock draw write append append create update replace rename remove mkdir size"
-                  + " read list hold put put get log log")
+                  + " read list hold put put get log log tick tick")
               .split(" "));
 
   private record Chore(int rank, String name, String path, String other, int number) {}
@@ -129,6 +130,7 @@ final class ChoreModel {
       case "draw" -> draws.add(printed) ? printed : ~printed;
       case "write", "replace" -> put(chore.path, data);
       case "append" -> put(chore.path, old == null ? data : overwrite(old, old.length, data));
+      case "tick" -> put(chore.path, old == null ? TICK : overwrite(old, old.length, TICK));
       case "create" -> old == null ? put(chore.path, data) : FAILED;
       case "update" -> old == null ? FAILED : put(chore.path, overwrite(old, old.length / 2, data));
       case "rename" -> old == null ? FAILED : put(chore.other, files.remove(chore.path));

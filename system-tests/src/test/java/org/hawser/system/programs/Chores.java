@@ -85,6 +85,7 @@ public final class Chores {
       }
       case "write" -> Files.write(path, content(state, number));
       case "append" -> Files.write(path, content(state, number), CREATE, APPEND);
+      case "tick" -> Files.writeString(path, "tick\n", CREATE, APPEND);
       case "create" -> Files.write(path, content(state, number), CREATE_NEW);
       case "update" -> {
         try (FileChannel file = FileChannel.open(path, WRITE)) {
