@@ -136,13 +136,14 @@ class PlainFilesTest {
 
   @ParameterizedTest
   @CsvSource({"barrier, 2", "reopening, 2", "own_write, 1", "child, 1"})
-  void anHeirDoesNotTakeEarlierBytesForItsLeadersAppend(String between, int ranks) throws Exception {
+  void anHeirDoesNotTakeEarlierBytesForItsLeadersAppend(String between, int ranks)
+      throws Exception {
     inC("--replicas 2 -np " + ranks, "same_bytes", between).finish().exited(0);
 
     assertThat(folder.resolve("ticks")).hasContent("tick\n".repeat(5));
   }
 
-@Test
+  @Test
   void anHeirTakesItsLeadersLock() throws Exception {
     assertThat(inC("-np 1 --replicas 2", "lock").finish().exited(0).lines())
         .containsExactly("still locked: 1");

@@ -36,8 +36,7 @@ class RecoverySoakTest {
   private final StringBuilder notices = new StringBuilder();
 
   static LongStream seeds() {
-    long first = Long.getLong("soak.seed", 0);
-    return LongStream.range(first, first + Long.getLong("soak.runs", 3));
+    return SoakSeeds.orFirst(3);
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -37,8 +37,7 @@ class SideEffectsSoakTest {
   private record Kill(int line, int rank, int replica) {}
 
   static LongStream seeds() {
-    long first = Long.getLong("soak.seed", 0);
-    return LongStream.range(first, first + Long.getLong("soak.runs", 10));
+    return SoakSeeds.orFirst(10);
   }
 
   @AfterAll

@@ -47,8 +47,7 @@ class SoakTest {
   }
 
   static LongStream seeds() {
-    long first = Long.getLong("soak.seed", 0);
-    return LongStream.range(first, first + Long.getLong("soak.runs", 4));
+    return SoakSeeds.orFirst(4);
   }
 
   @ParameterizedTest(name = "seed {0}")

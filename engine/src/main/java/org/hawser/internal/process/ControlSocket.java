@@ -1,15 +1,15 @@
 package org.hawser.internal.process;
 
-import org.hawser.internal.transport.tcp.Sockets;
 import java.io.EOFException;
+import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.transport.tcp.Sockets;
 import org.hawser.internal.wire.ControlCodec;
 import org.hawser.internal.wire.ControlMessage;
 

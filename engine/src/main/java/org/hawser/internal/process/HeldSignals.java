@@ -2,6 +2,7 @@ package org.hawser.internal.process;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -10,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.hawser.internal.core.match.ProgramPosition;
 import org.hawser.internal.job.JavaSignals;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.Deliver;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * with which schedulers warn. This runs them in the MPI call that the launcher names.
  */
 final class HeldSignals {
-  private static final Map<Integer, String> NAMES = Map.of(10, "USR1", 12, "USR2", 15, "TERM");
+  private static final List<Integer> HELD =
+      List.of(Signal.USR1.number(), Signal.USR2.number(), Signal.TERM.number());
   private static final long PAUSE_NANOS = 200_000;
 
   private final ProgramPosition position;
@@ -35,7 +38,7 @@ final class HeldSignals {
 
   /** From one thread, at each heartbeat. */
   void tellCaught() {
-    for (int signal : NAMES.keySet()) {
+    for (int signal : HELD) {
       int count = TwinCalls.countCaught(signal);
       if (count > told.getOrDefault(signal, 0)) {
         told.put(signal, count);
@@ -46,7 +49,7 @@ final class HeldSignals {
 
   /** In a copy: the library may have forgotten a signal. */
   void recount() {
-    for (int signal : NAMES.keySet()) {
+    for (int signal : HELD) {
       int count = TwinCalls.countCaught(signal);
       told.computeIfPresent(signal, (_, before) -> Math.min(before, count));
       handled.computeIfPresent(signal, (_, before) -> Math.min(before, count));
@@ -64,7 +67,7 @@ final class HeldSignals {
   /** The program makes no more calls, so what it is owed comes now, and later signals at once. */
   void release() {
     TwinCalls.holdSignals(false);
-    for (int signal : NAMES.keySet()) {
+    for (int signal : HELD) {
       handle(signal, TwinCalls.countCaught(signal));
     }
   }
@@ -72,7 +75,7 @@ final class HeldSignals {
   private void handle(int signal, int count) {
     if (count > handled.getOrDefault(signal, 0)) {
       handled.put(signal, count);
-      Runnable handler = handlerInJava(requireNonNull(NAMES.get(signal)));
+      Runnable handler = handlerInJava(requireNonNull(Signal.numbered(signal)).name());
       if (handler == null) {
         TwinCalls.runHandler(signal);
       } else {

@@ -1,15 +1,16 @@
 package org.hawser.internal.process;
 
-import java.nio.ByteBuffer;
-import org.hawser.internal.wire.ControlCodec;
-import org.hawser.internal.wire.ControlMessage;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
+import org.hawser.internal.wire.ControlCodec;
+import org.hawser.internal.wire.ControlMessage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,17 +26,16 @@ class ControlSocketTest {
       ControlSocket socket = new ControlSocket(path.toString());
       ControlMessage message = new ControlMessage.Locate(7);
       FutureTask<Void> sending =
-          new FutureTask<>(
-              () -> {
-                try {
-                  for (int i = 0; i < MESSAGES; i++) {
-                    socket.send(message);
-                  }
-                  return null;
-                } finally {
-                  socket.close();
-                }
-              });
+          new FutureTask<>(() -> {
+            try {
+              for (int i = 0; i < MESSAGES; i++) {
+                socket.send(message);
+              }
+              return null;
+            } finally {
+              socket.close();
+            }
+          });
       Thread sender = Thread.ofPlatform().start(sending);
       try (SocketChannel launcher = server.accept()) {
         long received = 0;

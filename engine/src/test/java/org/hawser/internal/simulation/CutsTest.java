@@ -3,20 +3,19 @@ package org.hawser.internal.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** It takes the same properties as {@link SimulationTest}. */
 @Tag("slow")
 class CutsTest {
+  private static final int SEEDS = 50;
+
   @Test
   void programsSurviveReplacementsCheckpointsAndFaultsDuringThem() {
-    Long first = Long.getLong("simulation.seed");
-    long count = Long.getLong("simulation.seeds", first == null ? 50 : 1);
-    long start = first == null ? 0 : first;
+    long count = Seeds.orFirst(SEEDS).count();
     SimulatedCuts.Tally tally =
-        LongStream.range(start, start + count)
+        Seeds.orFirst(SEEDS)
             .mapToObj(SimulatedCuts::run)
             .reduce(SimulatedCuts.Tally::plus)
             .orElseThrow();

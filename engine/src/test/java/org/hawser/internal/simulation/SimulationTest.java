@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.membership.Coordinator;
@@ -19,13 +18,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsimulation.seeds=N} runs more seeds, and {@code -Dsimulation.seed=S} starts at S. */
 class SimulationTest {
+  private static final int SEEDS = 500;
+
   @Test
   void generatedProgramsSurviveFaults() {
-    Long first = Long.getLong("simulation.seed");
-    long count = Long.getLong("simulation.seeds", first == null ? 500 : 1);
-    long start = first == null ? 0 : first;
+    long count = Seeds.orFirst(SEEDS).count();
 
-    long victims = LongStream.range(start, start + count).map(Simulation::run).sum();
+    long victims = Seeds.orFirst(SEEDS).map(Simulation::run).sum();
 
     System.out.printf("%d seeds passed, with %d processes lost%n", count, victims);
     assertThat(victims).as("faults must really strike").isGreaterThanOrEqualTo(count / 2);

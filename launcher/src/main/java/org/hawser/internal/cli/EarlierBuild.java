@@ -8,10 +8,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.job.JavaSignals;
+import org.hawser.internal.job.LauncherJvm;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.cache.Cache;
 import org.hawser.internal.runtime.checkpoint.CheckpointFolder;
 import org.hawser.internal.runtime.checkpoint.RunDescription;
 import org.hawser.internal.runtime.program.Installation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands a command over to the launcher that a checkpoint holds. The images have their engines
@@ -20,71 +23,62 @@ import org.hawser.internal.runtime.program.Installation;
 final class EarlierBuild {
   private static final String OWN_PROPERTIES = "hawser\\.(cache|terminal)";
 
-  private EarlierBuild() {}
+  private final Installation held;
 
-  static boolean isNeededFor(Path folder) throws IOException {
+  private final String build;
+
+  private EarlierBuild(Installation held, String build) {
+    this.held = held;
+    this.build = build;
+  }
+
+  /** Null unless the folder holds a checkpoint that another build has taken. */
+  static @Nullable EarlierBuild in(Path folder) throws IOException {
     RunDescription run = RunDescription.in(folder);
     if (run == null || !CheckpointFolder.holdsCheckpoint(folder)) {
-      return false;
+      return null;
     }
     Installation own = Installation.fromProperties();
     if (run.build().equals(RunDescription.buildOf(own))) {
-      return false;
-    } else if (!run.build()
-        .equals(
-            RunDescription.buildOf(
-                new Installation(CheckpointFolder.jarsIn(folder), own.cache(), own.jdk())))) {
-      throw new IOException("the jars in " + CheckpointFolder.jarsIn(folder) + " are damaged");
+      return null;
     }
-    return true;
+    Installation held = new Installation(CheckpointFolder.jarsIn(folder), own.cache(), own.jdk());
+    if (!run.build().equals(RunDescription.buildOf(held))) {
+      throw new IOException("the jars in " + held.library() + " are damaged");
+    }
+    return new EarlierBuild(held, run.build());
   }
 
   /** Returns its exit code. */
-  static int run(Path folder, String command, List<String> words)
-      throws IOException, InterruptedException {
-    // The folder's own are removed when the job finishes, while that launcher still needs them.
-    Installation own = Installation.fromProperties();
-    Path jars = CheckpointFolder.jarsIn(folder);
-    String build = requireNonNull(RunDescription.in(folder)).build();
-    Path library =
-        new Cache(own.cache().resolve("own"))
-            .get(
-                build,
-                draft -> {
-                  Files.createDirectory(draft);
-                  for (String name : requireNonNull(jars.toFile().list())) {
-                    Files.copy(jars.resolve(name), draft.resolve(name));
-                  }
-                });
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                own.jdk().resolve("bin/java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData"));
+  int run(String command, List<String> words) throws IOException, InterruptedException {
+    // The folder's jars are removed when the job finishes, while that launcher still needs them.
+    Path library = new Cache(held.cache().resolve("own")).get(build, this::copyJarsTo);
+    List<String> line = new ArrayList<>(List.of(held.java().toString()));
+    line.addAll(LauncherJvm.OPTIONS);
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.matches(OWN_PROPERTIES))
         .forEach(name -> line.add("-D" + name + "=" + System.getProperty(name)));
-    line.addAll(
-        List.of(
-            "-Dhawser.lib=" + library,
-            "-D" + ParentWatch.RELAYING_PROPERTY + "=" + ProcessHandle.current().pid()));
-    line.addAll(
-        List.of(
-            "-cp",
-            new Installation(library, own.cache(), own.jdk()).classPath(),
-            Main.class.getName(),
-            command));
+    line.add("-Dhawser.lib=" + library);
+    line.add("-D" + ParentWatch.RELAYING_PROPERTY + "=" + ProcessHandle.current().pid());
+    String classPath = new Installation(library, held.cache(), held.jdk()).classPath();
+    line.addAll(List.of("-cp", classPath, Main.class.getName(), command));
     line.addAll(words);
     Process launcher = new ProcessBuilder(line).inheritIO().start();
-    for (String signal : List.of("HUP", "INT", "TERM", "USR1", "USR2")) {
-      JavaSignals.handle(signal, () -> passOn(signal, launcher));
+    for (Signal signal : List.of(Signal.HUP, Signal.INT, Signal.TERM, Signal.USR1, Signal.USR2)) {
+      JavaSignals.handle(signal.name(), () -> passOn(signal, launcher));
     }
     return launcher.waitFor();
   }
 
-  private static void passOn(String signal, Process launcher) {
+  private void copyJarsTo(Path draft) throws IOException {
+    Files.createDirectory(draft);
+    for (String name : requireNonNull(held.library().toFile().list())) {
+      Files.copy(held.library().resolve(name), draft.resolve(name));
+    }
+  }
+
+  /** Java itself can send only SIGTERM and SIGKILL, and this process has no janitor. */
+  private static void passOn(Signal signal, Process launcher) {
     try {
       var _ =
           new ProcessBuilder("/bin/sh", "-c", "kill -s " + signal + " " + launcher.pid()).start();

@@ -56,9 +56,8 @@ public final class Main {
           List<RunArguments.Use> folders =
               arguments.has(Option.DRY_RUN) ? List.of() : arguments.all(Option.CHECKPOINT);
           Path folder = folders.isEmpty() ? null : Values.path(folders.getLast()).toAbsolutePath();
-          return folder != null && EarlierBuild.isNeededFor(folder)
-              ? EarlierBuild.run(folder, command, rest)
-              : RunCommand.run(arguments, false);
+          EarlierBuild earlier = folder == null ? null : EarlierBuild.in(folder);
+          return earlier != null ? earlier.run(command, rest) : RunCommand.run(arguments, false);
         }
       }
       case "batch" -> {

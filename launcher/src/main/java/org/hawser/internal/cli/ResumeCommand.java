@@ -31,8 +31,10 @@ final class ResumeCommand {
           Files.isDirectory(folder)
               ? folder + " holds no checkpoint: its job has taken none, or has finished"
               : "no such directory: " + folder);
-    } else if (EarlierBuild.isNeededFor(folder)) {
-      return EarlierBuild.run(folder, "resume", words);
+    }
+    EarlierBuild earlier = EarlierBuild.in(folder);
+    if (earlier != null) {
+      return earlier.run("resume", words);
     }
     Use ranks = given.last(Option.RANKS);
     List<Use> uses = new ArrayList<>(given.uses());

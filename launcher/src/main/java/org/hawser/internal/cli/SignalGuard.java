@@ -2,11 +2,12 @@ package org.hawser.internal.cli;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.job.JavaSignals;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.group.JobRuntime;
-import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.host.SignalWitness;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 
@@ -18,35 +19,33 @@ final class SignalGuard implements AutoCloseable {
   /** After a second signal and this, the launcher leaves the rest of its jobs to the janitor. */
   private static final long PATIENCE_NANOS = 20_000_000_000L;
 
-  private static final int SIGTERM = 15;
-
   final JobRuntime runtime;
   private int exitCode;
   private long signalledNanos;
 
   SignalGuard(RuntimeHosts hosts) throws IOException {
     runtime = new JobRuntime(hosts);
-    JavaSignals.handle("HUP", () -> end(1));
-    JavaSignals.handle("INT", () -> end(2));
-    JavaSignals.handle("TERM", () -> end(SIGTERM));
+    for (Signal signal : List.of(Signal.HUP, Signal.INT, Signal.TERM)) {
+      JavaSignals.handle(signal.name(), () -> end(signal));
+    }
     JavaSignals.handle("USR1", () -> runtime.passOn("USR1"));
     JavaSignals.handle("USR2", () -> runtime.passOn("USR2"));
     runtime.watchSignals();
   }
 
-  private void end(int signal) {
+  private void end(Signal signal) {
     boolean isFirst;
     synchronized (this) {
       isFirst = exitCode == 0;
       if (isFirst) {
-        exitCode = JobHost.SIGNALLED + signal;
+        exitCode = signal.exitCode();
         signalledNanos = System.nanoTime();
       } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - signalledNanos)
           < SignalWitness.DELAY_MILLIS) {
         return; // One signal, to this process and to its group.
       }
     }
-    Duration grace = runtime.stopAll(isFirst, signal == SIGTERM);
+    Duration grace = runtime.stopAll(isFirst, signal == Signal.TERM);
     long dueNanos = System.nanoTime() + grace.toNanos() + PATIENCE_NANOS;
     while (dueNanos - System.nanoTime() > 0) {
       LockSupport.parkNanos(dueNanos - System.nanoTime());

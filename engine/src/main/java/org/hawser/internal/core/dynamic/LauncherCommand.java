@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.hawser.internal.job.LauncherJvm;
 import org.hawser.internal.job.UserKey;
 
 /** {@code hawser run}, started by a program. The launcher ends its job when that program dies. */
@@ -20,7 +21,7 @@ public final class LauncherCommand {
     Path engine = locationOf(LauncherCommand.class);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    command.addAll(LauncherJvm.OPTIONS);
     command.add("-Dhawser.lib=" + engine.getParent());
     command.add("-Dhawser.cache=" + UserKey.cacheDirectory());
     command.add("-Dhawser.parent=" + ProcessHandle.current().pid());

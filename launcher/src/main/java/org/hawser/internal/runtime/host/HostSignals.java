@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.hawser.internal.job.Signal;
 
 /** Passes a job's signals on to its processes on this machine. One thread drives it. */
 final class HostSignals {
   private static final String CAUGHT = "SigCgt:";
-  private static final Map<String, Integer> NUMBERS = Map.of("USR1", 10, "USR2", 12);
 
   private final SignalWitness witness;
   private final Janitor janitor;
@@ -39,12 +39,12 @@ final class HostSignals {
     Map<Integer, Set<Long>> families = orphans.byProcess();
     byProcess.forEach((process, child) ->
         families.computeIfAbsent(process, _ -> new HashSet<>()).add(child.pid()));
-    Integer number = NUMBERS.get(name);
+    Signal signal = Signal.valueOf(name);
     families.forEach((process, family) -> {
       // A script whose helper died first might end before its own handler has run.
       List<Long> targets =
           family.stream()
-              .filter(pid -> number == null || catches(pid, number))
+              .filter(pid -> signal == Signal.TERM || catches(pid, signal.number()))
               .map(pid -> Map.entry(pid, ancestorsAmong(family, pid)))
               .sorted(Map.Entry.comparingByValue())
               .map(Map.Entry::getKey)

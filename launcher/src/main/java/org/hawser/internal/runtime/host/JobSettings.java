@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.host;
 import org.hawser.internal.runtime.checkpoint.HostsShare;
 import org.hawser.internal.runtime.cpus.Affinity;
 import org.hawser.internal.runtime.pmi.PmiJobLayout;
+import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record JobSettings(
-    PmiJobLayout pmi,
-    Affinity affinity,
-    int[] neighboursByHost,
-    @Nullable HostsShare checkpoints) {}
+    PmiJobLayout pmi, Affinity affinity, int[] neighboursByHost, @Nullable HostsShare checkpoints) {
+  /** A script that is offered PMI may just as well start a JVM. */
+  boolean servesHawser() {
+    return pmi.protocol() == PmiProtocol.HAWSER
+        || (pmi.protocol() != PmiProtocol.NONE && !pmi.isCertain())
+        || pmi.protocol() == PmiProtocol.CRAY;
+  }
+}

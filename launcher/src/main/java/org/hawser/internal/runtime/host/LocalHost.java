@@ -1,7 +1,6 @@
 package org.hawser.internal.runtime.host;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,13 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -30,8 +26,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.hawser.internal.job.JobShape;
-import org.hawser.internal.runtime.checkpoint.HostsShare;
-import org.hawser.internal.runtime.cpus.Affinity;
 import org.hawser.internal.runtime.pmi.Pals;
 import org.hawser.internal.runtime.pmi.Pmi1Server;
 import org.hawser.internal.runtime.pmi.PmiEvent;
@@ -39,12 +33,7 @@ import org.hawser.internal.runtime.pmi.PmiJobLayout;
 import org.hawser.internal.runtime.pmi.PmiProtocol;
 import org.hawser.internal.runtime.pmi.PmiService;
 import org.hawser.internal.runtime.pmi.PmixJob;
-import org.hawser.internal.runtime.program.Installation;
-import org.hawser.internal.runtime.program.JvmMemory;
-import org.hawser.internal.runtime.program.Preloads;
 import org.hawser.internal.runtime.program.Program;
-import org.hawser.internal.runtime.program.TwinLibrary;
-import org.hawser.internal.runtime.program.UserEnvironment;
 import org.hawser.internal.runtime.stdio.Copier;
 import org.hawser.internal.runtime.stdio.Pipes;
 import org.hawser.internal.transport.shm.CopyStyle;
@@ -65,18 +54,12 @@ public final class LocalHost implements JobHost, Closeable {
 
   private record PendingPmi(int process, PmiEvent event) {}
 
-  private static final String GROUP_VARIABLE = "HAWSER_GROUP";
-
-  private final JobShape shape;
-  private final Map<String, String> variables;
   private final JobSettings settings;
-  private final Map<Integer, Program> programs;
-  private final int[] processes;
+  private final ProcessStarter starter;
 
-  /** The JVMs that may be running on this machine at once. */
-  private final int sharers;
+  /** How many were first placed here. */
+  private final int processCount;
 
-  private final List<Affinity.Binding> bindings;
   private final HostSignals signals;
   private final Executor workers;
   private final Map<Integer, Future<Process>> startedAhead = new HashMap<>();
@@ -95,13 +78,11 @@ public final class LocalHost implements JobHost, Closeable {
   private final ControlServer control;
   private final Journals journals;
   private final ImageSockets images;
-  private final Installation installation;
 
   /** What has happened outside {@link #poll}, which tells of it. */
   private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
 
   private @Nullable ViewMemory memory;
-  private boolean hasPutBack;
 
   private PmiService pmi = PmiService.NONE;
 
@@ -120,15 +101,9 @@ public final class LocalHost implements JobHost, Closeable {
       int host,
       Map<Integer, Program> programs)
       throws IOException {
-    this.programs = programs;
-    processes = programs.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
-    bindings = settings.affinity().here(processes);
-    int jvms = (int) programs.values().stream().filter(Program::isJvm).count();
-    sharers = processes.length == 0 ? 0 : Math.max(jvms, settings.neighboursByHost()[host]);
-    installation = services.installation();
-    checkCheckpoints(shape, settings.checkpoints());
-    this.shape = shape;
-    this.variables = variables;
+    starter =
+        new ProcessStarter(services.installation(), shape, variables, settings, host, programs);
+    processCount = programs.size();
     this.settings = settings;
     workers = services.workers();
     children = new Process[shape.processLimit()];
@@ -148,9 +123,8 @@ public final class LocalHost implements JobHost, Closeable {
     signals = new HostSignals(services.witness(), janitor, orphans);
     try {
       files.createDirectory();
-      if (servesHawser()) {
-        boolean isWorthTuning =
-            settings.pmi().protocol() == PmiProtocol.HAWSER && processes.length > 1;
+      if (settings.servesHawser()) {
+        boolean isWorthTuning = settings.pmi().protocol() == PmiProtocol.HAWSER && processCount > 1;
         CopyStyle copying = services.copyStyles().find(isWorthTuning);
         memory =
             new ViewMemory(
@@ -172,22 +146,6 @@ public final class LocalHost implements JobHost, Closeable {
         throw e;
       }
     }
-  }
-
-  private void checkCheckpoints(JobShape of, @Nullable HostsShare checkpoints) throws IOException {
-    if (checkpoints != null) {
-      Set<Integer> ranks = new TreeSet<>();
-      Arrays.stream(processes).forEach(process -> ranks.add(of.rankOf(process)));
-      checkpoints.check(ranks, TwinLibrary.restorerOf(installation));
-    }
-  }
-
-  /** A script that is offered PMI may just as well start a JVM. */
-  private boolean servesHawser() {
-    PmiJobLayout layout = settings.pmi();
-    return layout.protocol() == PmiProtocol.HAWSER
-        || (layout.protocol() != PmiProtocol.NONE && !layout.isCertain())
-        || layout.protocol() == PmiProtocol.CRAY;
   }
 
   private PmiService openPmi(HostServices services, int host) throws IOException {
@@ -221,71 +179,17 @@ public final class LocalHost implements JobHost, Closeable {
    * {@link #poll}.
    */
   public void startAhead(int process, Redirect input) {
-    FutureTask<Process> task = new FutureTask<>(() -> spawnFirst(process, input));
+    FutureTask<Process> task = new FutureTask<>(() -> startFirst(process, input));
     startedAhead.put(process, task);
     workers.execute(task);
   }
 
-  /** The first incarnation. */
-  private Process spawnFirst(int process, Redirect input) throws IOException {
-    HostsShare checkpoints = settings.checkpoints();
-    if (checkpoints == null) {
-      return spawn(process, input, null);
-    }
-    putBackOnce(checkpoints);
-    return spawn(process, input, checkpoints.imageOf(shape.rankOf(process)));
+  private Process startFirst(int process, Redirect input) throws IOException {
+    return starter.startFirst(process, input, surroundings());
   }
 
-  private synchronized void putBackOnce(HostsShare checkpoints) throws IOException {
-    if (!hasPutBack) {
-      checkpoints.putBack();
-      hasPutBack = true;
-    }
-  }
-
-  /**
-   * From its {@code image}, or else from the program's beginning. It only reads this host's state.
-   */
-  private Process spawn(int process, Redirect input, @Nullable Path image) throws IOException {
-    Program program = image == null ? requireNonNull(programs.get(process)) : restorerOf(image);
-    int seat = Arrays.binarySearch(processes, process);
-    int rank = settings.pmi().firstRank() + shape.rankOf(process);
-    int replica = shape.replicaOf(process);
-    List<String> command = new ArrayList<>(seat < 0 ? List.of() : bindings.get(seat).prefix());
-    List<String> words = new ArrayList<>(program.commandFor(rank, replica));
-    if (program.isJvm()) {
-      words.addAll(1, JvmMemory.options(program, sharers));
-    }
-    command.addAll(words);
-    ProcessBuilder builder = new ProcessBuilder(command);
-    Map<String, String> environment = builder.environment();
-    UserEnvironment.restore(environment);
-    PmiService.scrub(environment);
-    environment.putAll(program.environment());
-    JvmMemory.addVariables(program, environment);
-    environment.remove(ControlMessage.SECRET_VARIABLE); // Those of an enclosing job.
-    environment.remove(ControlMessage.SOCKET_VARIABLE);
-    environment.putAll(variables);
-    environment.put(GROUP_VARIABLE, settings.pmi().name());
-    environment.put(ControlMessage.RANK_VARIABLE, Integer.toString(rank));
-    environment.put(ControlMessage.REPLICA_VARIABLE, Integer.toString(replica));
-    if (servesHawser()) {
-      environment.put(ControlMessage.SOCKET_VARIABLE, files.socket().toString());
-    }
-    if (settings.pmi().protocol() != PmiProtocol.NONE) {
-      RankVariables.put(environment, rank, shape.ranks(), seat, processes.length);
-    }
-    pmi.addVariables(rank, environment);
-    journals.equip(process, image == null ? program : null, environment);
-    Preloads.allowFor(environment);
-    environment.put(Orphans.VARIABLE, orphans.markOf(process));
-    return builder.directory(program.directory().toFile()).redirectInput(input).start();
-  }
-
-  private Program restorerOf(Path image) throws IOException {
-    String restorer = TwinLibrary.restorerOf(installation).toString();
-    String carried = files.directory().toRealPath().resolve("carried").toString();
-    return new Program(List.of(restorer, image.toString(), carried), false, Map.of(), Path.of("/"));
+  private ProcessStarter.Surroundings surroundings() {
+    return new ProcessStarter.Surroundings(files, journals, orphans, pmi);
   }
 
   private static Process await(Future<Process> start) throws IOException {
@@ -302,7 +206,7 @@ public final class LocalHost implements JobHost, Closeable {
   /** Starts a process, whose output the caller must read. */
   public Process start(int process, Redirect input) throws IOException {
     Future<Process> ahead = startedAhead.remove(process);
-    return adopt(process, ahead == null ? spawnFirst(process, input) : await(ahead));
+    return adopt(process, ahead == null ? startFirst(process, input) : await(ahead));
   }
 
   /**
@@ -319,7 +223,8 @@ public final class LocalHost implements JobHost, Closeable {
       if (content != null) {
         var _ = Copier.start(content, images.offer(process, image));
       }
-      return Pipes.of(adopt(process, spawn(process, input, files.directory().resolve(image))));
+      Path socket = files.directory().resolve(image);
+      return Pipes.of(adopt(process, starter.start(process, input, socket, surroundings())));
     } catch (IOException e) {
       images.onEnd(process);
       news.add(listener -> {
@@ -359,7 +264,7 @@ public final class LocalHost implements JobHost, Closeable {
       news.remove().accept(listener);
     }
     control.poll(hasNews ? 0 : Math.min(millis, journals.millisToNextPoll()), listener);
-    if (memory != null && control.withMemory() >= processes.length) {
+    if (memory != null && control.withMemory() >= processCount) {
       memory.dropFirstName();
     }
     journals.poll(listener);
@@ -482,7 +387,7 @@ public final class LocalHost implements JobHost, Closeable {
   /** Passes on a signal that is meant for the whole job. */
   public void signalAll(String signal) {
     Map<Integer, Process> running = new HashMap<>();
-    for (int process : processes) {
+    for (int process = 0; process < children.length; process++) {
       Process child = children[process];
       if (child != null && child.isAlive()) {
         running.put(process, child);
@@ -493,7 +398,7 @@ public final class LocalHost implements JobHost, Closeable {
 
   /** Continues a sentence that starts with the process's name, for {@code --report-bindings}. */
   public String binding(int process) {
-    return bindings.get(Arrays.binarySearch(processes, process)).report();
+    return starter.binding(process);
   }
 
   @Override

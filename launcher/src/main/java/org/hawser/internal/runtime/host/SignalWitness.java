@@ -5,6 +5,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.hawser.internal.job.Signal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +20,14 @@ public final class SignalWitness {
   /** One signal may take this long to reach all hosts. */
   public static final long SPREAD_MILLIS = 2_000;
 
-  private static final Map<Integer, String> NAMES =
-      System.getProperty("os.name").equals("Linux")
-          ? Map.of(10, "USR1", 12, "USR2", 15, "TERM")
-          : Map.of(30, "USR1", 31, "USR2", 15, "TERM");
-
   private final Map<String, Long> seenNanos = new HashMap<>();
   private @Nullable Process child;
   private boolean isClosed;
 
   /** Null unless a process that ends with this code has died of a signal that is passed on. */
   public static @Nullable String signalOf(int exitCode) {
-    return NAMES.get(exitCode - JobHost.SIGNALLED);
+    Signal signal = Signal.ofExitCode(exitCode);
+    return signal != null && Signal.WARNINGS.contains(signal) ? signal.name() : null;
   }
 
   /** Returns at once. Until then, and without a {@code cat}, it sees nothing. */

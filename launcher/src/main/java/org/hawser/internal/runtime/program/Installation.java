@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.hawser.internal.job.LauncherJvm;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.runtime.cache.Cache;
 
@@ -127,7 +128,7 @@ public record Installation(Path library, Path cache, Path jdk) {
   public List<String> helperCommand(Class<?> main) {
     String shield = "trap '' INT TERM USR1; exec \"$0\" \"$@\"";
     List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", shield, java().toString()));
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    command.addAll(LauncherJvm.OPTIONS);
     command.addAll(List.of("-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m"));
     command.addAll(List.of("-Xms16m", "-Xlog:all=off:stdout", "-XX:+DisplayVMOutputToStderr"));
     command.addAll(
@@ -135,7 +136,7 @@ public record Installation(Path library, Path cache, Path jdk) {
     return command;
   }
 
-  Path java() {
+  public Path java() {
     return jdk.resolve("bin/java");
   }
 }

@@ -1,11 +1,11 @@
 package org.hawser.internal.runtime.supervisor;
 
 import java.time.Duration;
-import java.util.Map;
+import java.util.EnumSet;
 import java.util.Set;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.Seconds;
 import org.hawser.internal.runtime.host.JobHost;
-import org.hawser.internal.runtime.host.SignalWitness;
 
 /**
  * Why a process did not finish.
@@ -30,40 +30,40 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
     HOST
   }
 
-  static final int KILLED = JobHost.SIGNALLED + 9;
+  static final int KILLED = Signal.KILL.exitCode();
   private static final int LAST_SIGNAL = 31;
 
   /** Those of faults, of abort, of a broken pipe and of the program's limits. */
-  private static final Set<Integer> OWN_SIGNALS = Set.of(4, 5, 6, 7, 8, 11, 13, 24, 25, 31);
+  private static final Set<Signal> OWN_SIGNALS =
+      EnumSet.of(
+          Signal.ILL,
+          Signal.TRAP,
+          Signal.ABRT,
+          Signal.BUS,
+          Signal.FPE,
+          Signal.SEGV,
+          Signal.PIPE,
+          Signal.XCPU,
+          Signal.XFSZ,
+          Signal.SYS);
 
   private static final int MAX_HEADLINE_CHARS = 200;
 
-  /** The signals that have the same number on Linux and macOS. */
-  private static final Map<Integer, String> SIGNAL_NAMES =
-      Map.ofEntries(
-          Map.entry(1, "SIGHUP"),
-          Map.entry(2, "SIGINT"),
-          Map.entry(3, "SIGQUIT"),
-          Map.entry(4, "SIGILL"),
-          Map.entry(6, "SIGABRT"),
-          Map.entry(8, "SIGFPE"),
-          Map.entry(9, "SIGKILL"),
-          Map.entry(11, "SIGSEGV"),
-          Map.entry(13, "SIGPIPE"),
-          Map.entry(15, "SIGTERM"),
-          Map.entry(24, "SIGXCPU, at its limit of processor time (ulimit -t)"),
-          Map.entry(25, "SIGXFSZ, at the limit of a file's size (ulimit -f)"));
-
   static Loss exit(int process, int exitCode) {
-    int signal = exitCode - JobHost.SIGNALLED;
-    if (signal < 1 || signal > LAST_SIGNAL) {
+    int number = exitCode - JobHost.SIGNALLED;
+    if (number < 1 || number > LAST_SIGNAL) {
       return new Loss(
           process, Kind.FAULT, Blame.PROGRAM, exitCode, "exited with code " + exitCode, "");
     }
     Kind kind = isInterrupt(exitCode) ? Kind.INTERRUPT : Kind.KILL;
-    String passedOn = SignalWitness.signalOf(exitCode);
+    Signal signal = Signal.numbered(number);
     String name =
-        SIGNAL_NAMES.getOrDefault(signal, passedOn == null ? "signal " + signal : "SIG" + passedOn);
+        switch (signal) {
+          case null -> "signal " + number;
+          case XCPU -> "SIGXCPU, at its limit of processor time (ulimit -t)";
+          case XFSZ -> "SIGXFSZ, at the limit of a file's size (ulimit -f)";
+          default -> "SIG" + signal;
+        };
     return new Loss(
         process,
         kind,
@@ -74,8 +74,8 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
   }
 
   static boolean isInterrupt(int exitCode) {
-    int signal = exitCode - JobHost.SIGNALLED;
-    return signal == 1 || signal == 2 || signal == 15;
+    Signal signal = Signal.ofExitCode(exitCode);
+    return signal == Signal.HUP || signal == Signal.INT || signal == Signal.TERM;
   }
 
   static Loss crash(int process, String stackTrace) {

@@ -5,6 +5,7 @@ import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.List;
 import org.hawser.internal.job.ProcessLimits;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.Seconds;
 import org.hawser.internal.runtime.UsageException;
 
@@ -34,7 +35,7 @@ public record Outcome(Kind kind, int exitCode, String report) {
   private static final int STOPPED = 75;
 
   private static final int TIMED_OUT = 124;
-  private static final int TERMINATED = 143;
+  private static final int TERMINATED = Signal.TERM.exitCode();
 
   public static final Outcome SUCCESS = new Outcome(Kind.FINISHED, 0, "");
   public static final Outcome INTERRUPTED = new Outcome(Kind.CANCELLED, 130, "");

@@ -69,9 +69,7 @@ public final class Supervisor implements RemoteHost.Listener {
   private final JournalHub journals;
   private final SignalAgreement signals;
   private final Cuts cuts;
-  private @Nullable Replacements replacements;
-  private @Nullable CheckpointPolicy checkpoints;
-  private @Nullable Terminations terminations;
+  private final Recovery recovery;
   private int unended;
   private boolean isOutOfTime;
   private boolean isInGrace;
@@ -110,6 +108,7 @@ public final class Supervisor implements RemoteHost.Listener {
     firstWiring = wiringOf(0);
     cuts = new Cuts(processes, coordinator, silence, host, this::rejoinOf);
     signals = new SignalAgreement(processes, host, cuts::isHoldingUp);
+    recovery = new Recovery(processes, host, cuts, signals);
     unended = processes.all.size();
   }
 
@@ -130,19 +129,17 @@ public final class Supervisor implements RemoteHost.Listener {
   }
 
   private ControlMessage.Rejoin rejoinOf(JobView view) {
-    return new ControlMessage.Rejoin(
-        view, wiringOf(view.number()), "", checkpoints == null ? 0 : checkpoints.undoEpoch());
+    return new ControlMessage.Rejoin(view, wiringOf(view.number()), "", recovery.undoEpoch());
   }
 
   /** Before any process starts. */
   public void replaceWith(CopyStarter starter) {
-    replacements = new Replacements(processes, starter, new Newcomers(), host, output);
+    recovery.replaceWith(new Replacements(processes, starter, new Newcomers(), host, output));
   }
 
   /** Before any process starts. */
   public void checkpointWith(CheckpointPolicy policy) {
-    checkpoints = policy;
-    terminations = new Terminations(processes, host, policy, signals::onCaught);
+    recovery.checkpointWith(policy);
   }
 
   /** Whether a rank has lost its last replica through no fault of the program's. */
@@ -157,21 +154,13 @@ public final class Supervisor implements RemoteHost.Listener {
     }
     cuts.advance();
     signals.advance();
-    if (!cuts.isUnderWay() && !signals.isUnderWay() && outcome == null) {
-      boolean isEnding = isInGrace || (checkpoints != null && checkpoints.isStopping());
-      boolean isReplacing =
-          replacements != null
-              && !isEnding
-              && replacements.isAnyOpen()
-              && cuts.beginIfDue(replacements);
-      var _ = !isReplacing && checkpoints != null && cuts.beginIfDue(checkpoints);
+    if (outcome == null) {
+      recovery.beginCutIfDue(isInGrace);
     }
   }
 
   private void onSurvivedLoss(SupervisedProcess member, Loss loss) {
-    if (replacements != null) {
-      replacements.onLoss(member, loss);
-    }
+    recovery.onSurvivedLoss(member, loss);
   }
 
   /** The job's own time. */
@@ -221,16 +210,8 @@ public final class Supervisor implements RemoteHost.Listener {
   }
 
   public void inspect(Consumer<List<String>> reader) {
-    inspection.request(lines -> {
-      List<String> all = new ArrayList<>(lines);
-      if (replacements != null) {
-        all.addAll(replacements.status());
-      }
-      if (checkpoints != null) {
-        all.add(checkpoints.status());
-      }
-      reader.accept(all);
-    });
+    inspection.request(
+        lines -> reader.accept(Stream.concat(lines.stream(), recovery.status().stream()).toList()));
   }
 
   /** The lines of {@code --stats}. */
@@ -276,12 +257,7 @@ public final class Supervisor implements RemoteHost.Listener {
       silence.onTime(elapsedMillis);
       lags.onTime(output.isBackedUp() || cuts.isHoldingUp());
     }
-    if (replacements != null) {
-      replacements.onTime();
-    }
-    if (terminations != null) {
-      terminations.onTime();
-    }
+    recovery.onTime();
     coordinator.onTime(elapsedMillis);
     partitions.onTime(elapsedMillis);
     inspection.onTime(elapsedMillis);
@@ -360,12 +336,9 @@ public final class Supervisor implements RemoteHost.Listener {
         member.positions.move(ReplicaPositions.AFTER_FINALIZE, processes.nowMillis);
         frames.add(process, report);
       }
-      case Caught caught when terminations != null && caught.signal() == Terminations.SIGTERM ->
-          terminations.onCaught(member, caught);
-      case ControlMessage.Rejoined _ -> onRejoined(member);
-      case ControlMessage.Written written when checkpoints != null ->
-          checkpoints.onWritten(process, written);
-      case Caught caught -> signals.onCaught(member, caught);
+      case ControlMessage.Rejoined _ -> recovery.onRejoined(member);
+      case ControlMessage.Written written -> recovery.onWritten(process, written);
+      case Caught caught -> recovery.onCaught(member, caught);
       case Holding holding -> signals.onHolding(member, holding.call());
       case Traffic traffic -> hostTraffic.add(process, traffic);
       case Inspected answer when answer.round() < 0 -> inspection.onAnswer(process, answer);
@@ -374,13 +347,6 @@ public final class Supervisor implements RemoteHost.Listener {
           partitions.onUnreachable(member, processes.get(report.process()), report.cause());
       default -> coordinator.onMessage(process, message);
     }
-  }
-
-  private void onRejoined(SupervisedProcess member) {
-    if (member.isRestoring && member.isReplacement && replacements != null) {
-      replacements.onCaughtUp(member);
-    }
-    member.isRestoring = false;
   }
 
   private void see(SupervisedProcess member, long place) {
@@ -395,7 +361,6 @@ public final class Supervisor implements RemoteHost.Listener {
     output.end(process, OutputEnd.COMPLETE); // Its last words are the job's.
     if (isInGrace) {
       // It may only have missed a rank that has saved its work and left, as others are about to.
-
       host.kill(process);
     }
     end(ending);
@@ -445,10 +410,7 @@ public final class Supervisor implements RemoteHost.Listener {
       journals.onEnd(member);
       coordinator.remove(process);
     }
-    if (checkpoints != null) {
-      checkpoints.onEnd(process);
-    }
-
+    recovery.onEnd(process);
     if (--unended == 0) {
       end(Outcome.SUCCESS);
     }

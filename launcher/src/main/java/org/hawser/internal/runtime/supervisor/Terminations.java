@@ -3,6 +3,7 @@ package org.hawser.internal.runtime.supervisor;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.wire.ControlMessage;
 
@@ -11,7 +12,6 @@ import org.hawser.internal.wire.ControlMessage;
  * that the whole job gets, ends the job with a last checkpoint. Any other ends only its replica.
  */
 final class Terminations {
-  static final int SIGTERM = 15;
 
   /** For the others' word of the same signal, which comes with their heartbeats. */
   private static final long GATHERING_MILLIS = 1_500;
@@ -52,7 +52,7 @@ final class Terminations {
       if (!checkpoints.isStopping()
           && member.pendingLoss == null
           && processes.nowMillis - member.terminatedMillis > GATHERING_MILLIS) {
-        member.giveUp(Loss.exit(member.process, JobHost.SIGNALLED + SIGTERM), host);
+        member.giveUp(Loss.exit(member.process, Signal.TERM.exitCode()), host);
       }
     }
   }
