@@ -213,6 +213,27 @@ class PrivateClustersTest {
   }
 
   @Test
+  void copiesComeFromTheOtherClusterAndStayApartFromTheirTwins() throws Exception {
+    Ledger ledger = new Ledger(folder);
+    JobEvents events = new JobEvents(folder);
+    Launch launch =
+        run("pub", hosts.launchAgent(), "a1,a2 front=fa\nb1,b2 front=fb")
+            .with("--replicas", 2, "--failure-timeout", 4, "--events", events.file);
+    try (RunningJob job = ledger.in(launch).start()) {
+      events.await(job, "init", 4);
+      assertThat(events.killTwinsInTurn(job, 0, 2)).isEqualTo(2);
+      bed.crash("b1");
+      events.await(job, "process-replaced", 3);
+      assertThat(events.of("process-replaced").getLast()).contains("\"host\":\"b2\"");
+      bed.crash("b2");
+      events.await(job, "process-replaced", 5);
+      Ledger.awaitRounds(job);
+
+      assertThat(ledger.finish(job).lines()).startsWith("0");
+    }
+  }
+
+  @Test
   void aBlockedPortEndsTheJobWithTheRoutesTried() throws Exception {
     bed.filter("fb", "iifname wan tcp dport 7001 drop");
 

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.hawser.internal.job.LauncherJvm;
 
 /**
  * Makes a build, the folder that {@code hawser} runs from: the jars, compiled in a checkout and
@@ -185,7 +184,8 @@ public final class JarBuilder {
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(System.getProperty("java.home") + "/bin/java");
     List<String> command = builder.command();
-    command.addAll(LauncherJvm.OPTIONS);
+    // The cache only serves a JVM with the same collector as this one.
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.addAll(ONLY_CLASSES);
     command.addAll(List.of("-XX:AOTCacheOutput=" + output, "-Dhawser.cache=" + work));
     command.addAll(List.of("-Dhawser.calibrates=false", "-Dhawser.lib=" + build, "-cp"));

@@ -80,9 +80,10 @@ public record ProcessLayout(
         new ArrayList<>(all.subList(hosts.size(), all.size())));
   }
 
-  /** Makes the first of the {@code spares} one of the {@code hosts}, and returns its number. */
-  public int takeSpare() {
-    hosts.add(spares.removeFirst());
+  /** Makes one of the {@code spares} one of the {@code hosts}, and returns its number. */
+  public int takeSpare(HostAccess spare) {
+    spares.remove(spare);
+    hosts.add(spare);
     return hosts.size() - 1;
   }
 

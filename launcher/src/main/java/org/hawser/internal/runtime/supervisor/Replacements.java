@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.runtime.host.JobHost;
+import org.hawser.internal.runtime.remote.HostAccess;
 import org.hawser.internal.runtime.remote.ProcessLayout;
 import org.hawser.internal.runtime.report.JobEvent;
 import org.hawser.internal.wire.ImageOrder;
@@ -186,30 +187,46 @@ final class Replacements implements CutPurpose {
 
   /** Returns whether it has one that is ready. */
   private boolean findHost(Vacancy vacancy) {
-    int[] hosts = layout.hostByProcess();
-    vacancy.host = hosts[vacancy.process];
+    vacancy.host = layout.hostByProcess()[vacancy.process];
     if (!isUsable(vacancy, vacancy.host)) {
-      int[] load = new int[layout.hosts().size()];
-      processes.all.stream()
-          .filter(member -> !member.hasEnded())
-          .forEach(member -> load[hosts[member.process]]++);
-      chosenByRank.values().forEach(other -> load[other.host]++);
-      BitSet withTwin = new BitSet();
-      processes.get(vacancy.process).liveTwins().forEach(twin -> withTwin.set(hosts[twin.process]));
-      vacancy.host =
-          IntStream.range(0, load.length)
-              .filter(other -> !withTwin.get(other) && isUsable(vacancy, other))
-              .boxed()
-              .min(Comparator.comparingInt(other -> load[other]))
-              .orElse(-1);
-      if (!layout.spares().isEmpty() && (vacancy.host < 0 || load[vacancy.host] >= fullestHost)) {
-        vacancy.host = layout.takeSpare();
-      } else if (vacancy.host < 0) {
-        giveUp(vacancy, "no host is left that suits it and holds no twin", true);
-        return false;
-      }
+      vacancy.host = otherHostFor(vacancy);
+    }
+    if (vacancy.host < 0) {
+      giveUp(vacancy, "no host is left that suits it and holds no twin", true);
+      return false;
     }
     return starter.prepare(vacancy.host) == CopyStarter.HostState.READY;
+  }
+
+  /** One in a cluster without a twin if there is any, and then the emptiest. -1 if none is left. */
+  private int otherHostFor(Vacancy vacancy) {
+    int[] hosts = layout.hostByProcess();
+    int[] load = new int[layout.hosts().size()];
+    processes.all.stream()
+        .filter(member -> !member.hasEnded())
+        .forEach(member -> load[hosts[member.process]]++);
+    chosenByRank.values().forEach(other -> load[other.host]++);
+    List<HostAccess> withTwin =
+        processes.get(vacancy.process).liveTwins().stream()
+            .map(twin -> layout.hostOf(twin.process))
+            .toList();
+    Comparator<HostAccess> apartFirst =
+        Comparator.comparing(each ->
+            withTwin.stream().anyMatch(twins -> twins.position().isInClusterOf(each.position())));
+    int used =
+        IntStream.range(0, load.length)
+            .filter(each -> !withTwin.contains(layout.hosts().get(each)) && isUsable(vacancy, each))
+            .boxed()
+            .min(
+                Comparator.<Integer, HostAccess>comparing(layout.hosts()::get, apartFirst)
+                    .thenComparingInt(each -> load[each]))
+            .orElse(-1);
+    HostAccess spare = layout.spares().stream().min(apartFirst).orElse(null);
+    if (spare == null) {
+      return used;
+    }
+    int order = used < 0 ? -1 : apartFirst.compare(spare, layout.hosts().get(used));
+    return order < 0 || (order == 0 && load[used] >= fullestHost) ? layout.takeSpare(spare) : used;
   }
 
   private boolean isUsable(Vacancy vacancy, int candidate) {
