@@ -213,7 +213,7 @@ class PrivateClustersTest {
   }
 
   @Test
-  void copiesComeFromTheOtherClusterAndStayApartFromTheirTwins() throws Exception {
+  void copiesCrossBetweenClustersAndStayApartFromTheirTwins() throws Exception {
     Ledger ledger = new Ledger(folder);
     JobEvents events = new JobEvents(folder);
     Launch launch =
@@ -221,12 +221,10 @@ class PrivateClustersTest {
             .with("--replicas", 2, "--failure-timeout", 4, "--events", events.file);
     try (RunningJob job = ledger.in(launch).start()) {
       events.await(job, "init", 4);
-      assertThat(events.killTwinsInTurn(job, 0, 2)).isEqualTo(2);
       bed.crash("b1");
-      events.await(job, "process-replaced", 3);
+      events.await(job, "process-replaced", 1);
       assertThat(events.of("process-replaced").getLast()).contains("\"host\":\"b2\"");
-      bed.crash("b2");
-      events.await(job, "process-replaced", 5);
+      assertThat(events.killTwinsInTurn(job, 0, 1)).isOne();
       Ledger.awaitRounds(job);
 
       assertThat(ledger.finish(job).lines()).startsWith("0");

@@ -84,6 +84,31 @@ class TracePageTest {
   }
 
   @Test
+  void itShowsACopyFromItsOwnStartAndTheCheckpoints(@TempDir Path work) throws Exception {
+    Path page = work.resolve("copy.html");
+    JobEvents events = new JobEvents(work);
+    Ledger ledger = new Ledger(work);
+    Launch launch =
+        Launch.run("--replicas 2 --checkpoint saved --checkpoint-every 0.5")
+            .with("--events", events.file, "--trace", page);
+    try (RunningJob job = ledger.in(launch).start()) {
+      events.await(job, "checkpoint", 1);
+      assertThat(events.killTwinsInTurn(job, 0, 1)).isOne();
+      ledger.finish(job);
+    }
+    open(page);
+
+    assertThat(browser.text("#losses")).endsWith("replica 1 went on");
+    assertThat(browser.text("#recoveries"))
+        .contains("rank 0 replica 0 was replaced", "◆ " + events.of("checkpoint").size());
+    assertThat(
+            browser.evaluate(
+                "readTrace().then(({processes: [lost, , copy]}) => copy.from > lost.ended)"))
+        .isEqualTo("true");
+    assertThat(browser.incidents()).isEmpty();
+  }
+
+  @Test
   void aMillionEventsAreAllThereAndZoomDownToSingleCalls() throws Exception {
     Path page = folder.resolve("million.html");
     Launch.run("-np 2 --trace " + page)

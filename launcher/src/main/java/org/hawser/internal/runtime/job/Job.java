@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.hawser.internal.runtime.checkpoint.CheckpointFolder;
@@ -123,6 +125,19 @@ public final class Job {
 
   /** Runs the job to its end, which it has also reported, unless it is a plain process. */
   public Outcome run() throws IOException, InterruptedException {
+    Future<?> checking =
+        isResumed()
+            ? groupStreams.showProgress(
+                "resuming: checking the images and the files", Duration.ofMillis(PROGRESS_MILLIS))
+            : CompletableFuture.completedFuture(null);
+    try {
+      return run(() -> checking.cancel(true));
+    } finally {
+      checking.cancel(true);
+    }
+  }
+
+  private Outcome run(Runnable onChecked) throws IOException, InterruptedException {
     PmiJobLayout pmi = job.settings().pmi();
     try (JobHosts host = new JobHosts(services.newSecret(), job, services);
         JobStreams streams =
@@ -154,6 +169,7 @@ public final class Job {
       if (folder != null && supervisor.outcome() == null && cancellation() == null) {
         takeUp(folder, host, streams, supervisor, output, sockets);
       }
+      onChecked.run();
       supervisor.begin(
           checkpointer == null || folder == null ? List.of() : folder.latest().ranks());
       startProcesses(host, streams, supervisor);

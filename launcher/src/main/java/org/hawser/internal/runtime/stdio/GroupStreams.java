@@ -7,11 +7,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.hawser.internal.runtime.Seconds;
 import org.hawser.internal.runtime.spec.StreamSpec;
 
 /** What a group keeps of its standard streams, and of the launcher's words. Thread-safe. */
@@ -113,6 +117,21 @@ public final class GroupStreams {
     if (options.inherited()) {
       Console.complain(lineOf(text));
     }
+  }
+
+  /** Says at that interval that a {@code task} goes on, to somebody who is watching. */
+  public Future<?> showProgress(String task, Duration interval) {
+    FutureTask<Void> showing =
+        new FutureTask<>(() -> {
+          for (long n = 1; options.inherited() && Console.errorIsTerminal(); n++) {
+            Thread.sleep(interval);
+            Console.complain(
+                lineOf(task + ", for " + Seconds.of(interval.multipliedBy(n)) + " now"));
+          }
+          return null;
+        });
+    Thread.ofPlatform().daemon().name("progress").start(showing);
+    return showing;
   }
 
   synchronized void record(String text) {

@@ -72,7 +72,10 @@ async function readTrace() {
   const next = unpacker(await inflate(document.getElementById('events').textContent));
   trace.isReplicated = trace.processes.length > trace.ranks;
   trace.hosts = new Set(trace.processes.map(process => process.host));
-  for (const process of trace.processes) {
+  for (const [row, process] of trace.processes.entries()) {
+    process.isFirstOfRank = trace.processes[row - 1]?.rank !== process.rank;
+    // A copy's totals begin where its original's did.
+    if (process.from < process.started) process.from = process.started;
     process.name = `rank ${process.rank}${trace.isReplicated ? ` replica ${process.replica}` : ''}`;
     process.kindOfCall = Uint8Array.from(process.calls, call => trace.kinds.indexOf(call.kind));
     process.lanes = Array.from({length: next()}, () => readLane(next));

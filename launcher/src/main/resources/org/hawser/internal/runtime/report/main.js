@@ -38,8 +38,10 @@ function showLegend(trace) {
 
 function showLosses(trace, timeline) {
   for (const lost of trace.processes.filter(each => each.loss).sort((a, b) => a.ended - b.ended)) {
-    const heir = speakersOf(trace)[lost.rank];
-    const sequel = heir.loss ? '' : `; replica ${heir.replica} went on`;
+    const heir = trace.processes.find(
+      each => each.rank === lost.rank && each.started < lost.ended && (!each.loss || each.ended > lost.ended),
+    );
+    const sequel = heir && !speakersOf(trace)[lost.rank].loss ? `; replica ${heir.replica} went on` : '';
     const button = element('button', {}, `✕ ${moment(lost.ended, 1e6)}: ${lost.name} ${lost.loss}${sequel}`);
     byId('losses').append(Object.assign(button, {title: 'Show it', onclick: () => timeline.showLoss(lost)}));
   }
@@ -51,7 +53,11 @@ function showRecoveries(trace) {
     .sort((a, b) => a.replaced - b.replaced)
     .map(copy => `↻ ${moment(copy.replaced, 1e6)}: ${copy.name} was replaced on ${copy.host}`);
   if (trace.resumed > 0) notes.unshift(`resumed from checkpoint ${trace.resumed}`);
-  notes.push(...trace.checkpoints.map(time => `◆ ${moment(time, 1e6)}: checkpoint`));
+  if (trace.checkpoints.length > 0) {
+    notes.push(
+      `◆ ${counted(trace.checkpoints.length, 'checkpoint')}, the last at ${moment(trace.checkpoints.at(-1), 1e6)}`,
+    );
+  }
   byId('recoveries').append(...notes.map(text => element('span', {}, text)));
 }
 

@@ -11,7 +11,14 @@ const KINDS = {
   COMMUNICATOR: {label: 'communicator', color: '#eea3cb'},
   FINALIZE: {label: 'Finalize', color: '#a9b3be'},
 };
-const COLORS = {program: '#e6e9ed', rule: '#dde1e6', ink: '#1f2933', faint: '#66727f', loss: '#d92b2b'};
+const COLORS = {
+  program: '#e6e9ed',
+  rule: '#dde1e6',
+  ink: '#1f2933',
+  faint: '#66727f',
+  loss: '#d92b2b',
+  recovery: '#1b6b3a',
+};
 
 const byId = id => document.getElementById(id);
 

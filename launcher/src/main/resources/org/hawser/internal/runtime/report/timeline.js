@@ -18,7 +18,7 @@ class Timeline {
     const gap = this.rowHeight > 20 ? 3 : 1;
     let y = AXIS_HEIGHT;
     this.tops = trace.processes.map(process => {
-      y += process.replica === 0 && process.rank > 0 ? 2 * gap : 0;
+      y += process.isFirstOfRank && process.rank > 0 ? 2 * gap : 0;
       y += this.rowHeight + gap;
       return y - this.rowHeight - gap;
     });
@@ -172,6 +172,7 @@ class Timeline {
     for (const process of trace.processes.filter(each => each.loss)) {
       box(pen, COLORS.loss, whole.x(process.ended) - 1, 0, 2, height);
     }
+    for (const time of trace.checkpoints) box(pen, COLORS.recovery, whole.x(time) - 1, 0, 2, height / 4);
     pen.strokeStyle = COLORS.ink;
     const left = Math.round(whole.x(this.from));
     pen.strokeRect(left + 0.5, 0.5, Math.max(1, Math.round(whole.x(this.to)) - left - 1), height - 1);
@@ -222,9 +223,16 @@ class Timeline {
     const y = this.top(row) + this.rowHeight / 2 + 0.5;
     if (this.trace.isReplicated) {
       const color = process.loss ? COLORS.loss : COLORS.faint;
-      label(pen, color, `replica ${process.replica}`, this.left - 10, y, 'right');
+      label(
+        pen,
+        color,
+        `${process.replaced === NEVER ? '' : '↻ '}replica ${process.replica}`,
+        this.left - 10,
+        y,
+        'right',
+      );
     }
-    if (process.replica === 0) {
+    if (process.isFirstOfRank) {
       pen.font = `600 ${FONT}`;
       label(pen, COLORS.ink, `rank ${process.rank}`, 0, y);
       pen.font = FONT;
