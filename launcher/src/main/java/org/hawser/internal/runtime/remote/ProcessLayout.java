@@ -80,7 +80,7 @@ public record ProcessLayout(
         new ArrayList<>(all.subList(hosts.size(), all.size())));
   }
 
-  /** Makes one of the {@code spares} one of the {@code hosts}, and returns its number. */
+  /** Makes a spare host one of the job's, and returns its number. */
   public int takeSpare(HostAccess spare) {
     spares.remove(spare);
     hosts.add(spare);
