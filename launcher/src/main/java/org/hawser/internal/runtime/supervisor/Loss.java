@@ -57,20 +57,21 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
     }
     Kind kind = isInterrupt(exitCode) ? Kind.INTERRUPT : Kind.KILL;
     Signal signal = Signal.numbered(number);
-    String name =
-        switch (signal) {
-          case null -> "signal " + number;
-          case XCPU -> "SIGXCPU, at its limit of processor time (ulimit -t)";
-          case XFSZ -> "SIGXFSZ, at the limit of a file's size (ulimit -f)";
-          default -> "SIG" + signal;
-        };
     return new Loss(
         process,
         kind,
         OWN_SIGNALS.contains(signal) ? Blame.PROGRAM : Blame.CHANCE,
         exitCode,
-        "was killed by " + name,
+        "was killed by " + (signal == null ? "signal " + number : name(signal)),
         "");
+  }
+
+  private static String name(Signal signal) {
+    return switch (signal) {
+      case XCPU -> "SIGXCPU, at its limit of processor time (ulimit -t)";
+      case XFSZ -> "SIGXFSZ, at the limit of a file's size (ulimit -f)";
+      default -> "SIG" + signal;
+    };
   }
 
   static boolean isInterrupt(int exitCode) {
