@@ -228,6 +228,9 @@ class PrivateClustersTest {
       Ledger.awaitRounds(job);
 
       assertThat(ledger.finish(job).lines()).startsWith("0");
+    } finally {
+      hosts.killEverythingOn("b1");
+      ssh.startOn("b1");
     }
   }
 
