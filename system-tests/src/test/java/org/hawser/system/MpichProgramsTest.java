@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import org.hawser.system.cluster.TestHosts;
 import org.hawser.system.programs.Processes;
 import org.junit.jupiter.api.Test;
@@ -64,7 +65,7 @@ class MpichProgramsTest {
       Files.writeString(folder.resolve("hosts"), "a1 front=fa\nb1 front=fb");
       String options =
           "--launch-agent '" + hosts.launchAgent() + "' --hostfile hosts --map-by node";
-      for (Program program : Program.values()) {
+      for (Program program : EnumSet.range(Program.NETPIPE, IS_WHOLE ? Program.QR : Program.LU)) {
         Result result =
             launch(program, String.join(" ", hosts.on("pub")), options).in(folder).finish();
         checkResult(program, result);

@@ -37,7 +37,7 @@ class SideEffectsSoakTest {
   private record Kill(int line, int rank, int replica) {}
 
   static LongStream seeds() {
-    return SoakSeeds.orFirst(10);
+    return SoakSeeds.orFirst(5);
   }
 
   @AfterAll

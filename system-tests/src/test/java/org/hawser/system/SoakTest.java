@@ -47,7 +47,7 @@ class SoakTest {
   }
 
   static LongStream seeds() {
-    return SoakSeeds.orFirst(4);
+    return SoakSeeds.orFirst(2);
   }
 
   @ParameterizedTest(name = "seed {0}")

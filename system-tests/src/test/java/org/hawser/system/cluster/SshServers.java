@@ -70,7 +70,7 @@ public final class SshServers {
     hosts.startDaemon(
         host,
         ("\"$(command -v sshd)\" -D -e -f %s/sshd_config"
-                + " -o \"SetEnv HOME=%s HAWSER_LAUNCHER_OPTIONS=$HAWSER_LAUNCHER_OPTIONS\"")
+                + " -o \"SetEnv HOME=%s HAWSER_LAUNCHER_OPTIONS='$HAWSER_LAUNCHER_OPTIONS'\"")
             .formatted(folder, hosts.home(host)),
         log);
     TestHosts.await("sshd on " + host, log, () -> Files.readString(log).contains("listening"));

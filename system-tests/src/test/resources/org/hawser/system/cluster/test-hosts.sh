@@ -12,8 +12,8 @@ folder=$1 action=$2 host=$3
 shift 3
 system_path=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin
 lifetime_seconds=1800
-# For the agents and relays that a login starts.
-assertions=HAWSER_LAUNCHER_OPTIONS=-ea:org.hawser...
+# For the agents and relays that a login starts. Hosts that share processors cannot time them.
+options='HAWSER_LAUNCHER_OPTIONS=-ea:org.hawser... -Dhawser.calibrates=false'
 
 # Several passes, since a process may start another before it is killed.
 kill_all_but_holder() {
@@ -76,7 +76,7 @@ inside=(nsenter --target "$holder" --net --mount --uts env)
 home=$folder/$host/home
 case $action in
   enter) exec "${inside[@]}" -C "$PWD" "$@" ;;
-  exec) exec "${inside[@]}" -i -C "$home" PATH=$system_path HOME="$home" "$assertions" sh -c "$*" ;;
+  exec) exec "${inside[@]}" -i -C "$home" PATH=$system_path HOME="$home" "$options" sh -c "$*" ;;
   kill) kill_all_but_holder ;;
   shape)
     queue=(tbf rate "$2" burst 32kb limit 4mb)
