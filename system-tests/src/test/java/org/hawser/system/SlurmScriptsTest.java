@@ -116,7 +116,8 @@ class SlurmScriptsTest {
         () -> slurm("scontrol", "show", "job", job).out().contains("JobState=PENDING"),
         this::output);
     int shown = output().size();
-    slurm("scontrol", "update", "JobId=" + job, "StartTime=now", "TimeLimit=10");
+    // This cuts short a wait of two minutes. A node refuses a job in the second that it ended it.
+    slurm("scontrol", "update", "JobId=" + job, "StartTime=now+1", "TimeLimit=10");
     Await.until("the second run", () -> output().size() > shown + 10, this::output);
     Ledger ledger = new Ledger(folder);
     ledger.stop();
