@@ -26,7 +26,8 @@ public enum Signal {
   /** Those with which schedulers warn a job, and which are passed on to all of it. */
   public static final List<Signal> WARNINGS = List.of(USR1, USR2, TERM);
 
-  private static final int SIGNALLED = 128;
+  /** A process that dies of a signal has this plus the signal's number as its exit code. */
+  public static final int SIGNALLED = 128;
 
   private final int number;
 

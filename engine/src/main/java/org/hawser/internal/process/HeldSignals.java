@@ -2,7 +2,6 @@ package org.hawser.internal.process;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * with which schedulers warn. This runs them in the MPI call that the launcher names.
  */
 final class HeldSignals {
-  private static final List<Integer> HELD =
-      List.of(Signal.USR1.number(), Signal.USR2.number(), Signal.TERM.number());
   private static final long PAUSE_NANOS = 200_000;
 
   private final ProgramPosition position;
@@ -38,7 +35,8 @@ final class HeldSignals {
 
   /** From one thread, at each heartbeat. */
   void tellCaught() {
-    for (int signal : HELD) {
+    for (Signal warning : Signal.WARNINGS) {
+      int signal = warning.number();
       int count = TwinCalls.countCaught(signal);
       if (count > told.getOrDefault(signal, 0)) {
         told.put(signal, count);
@@ -49,7 +47,8 @@ final class HeldSignals {
 
   /** In a copy: the library may have forgotten a signal. */
   void recount() {
-    for (int signal : HELD) {
+    for (Signal warning : Signal.WARNINGS) {
+      int signal = warning.number();
       int count = TwinCalls.countCaught(signal);
       told.computeIfPresent(signal, (_, before) -> Math.min(before, count));
       handled.computeIfPresent(signal, (_, before) -> Math.min(before, count));
@@ -67,8 +66,8 @@ final class HeldSignals {
   /** The program makes no more calls, so what it is owed comes now, and later signals at once. */
   void release() {
     TwinCalls.holdSignals(false);
-    for (int signal : HELD) {
-      handle(signal, TwinCalls.countCaught(signal));
+    for (Signal warning : Signal.WARNINGS) {
+      handle(warning.number(), TwinCalls.countCaught(warning.number()));
     }
   }
 

@@ -5,9 +5,6 @@ import org.hawser.internal.wire.ControlMessage;
 
 /** What a job's supervisor may do to running processes, wherever they are. No call blocks. */
 public interface JobHost {
-  /** A process that dies of a signal has this plus the signal's number as its exit code. */
-  int SIGNALLED = 128;
-
   /** What the supervisor hears in return, all on one thread. */
   interface Listener {
     /** It comes before all else of that process. */

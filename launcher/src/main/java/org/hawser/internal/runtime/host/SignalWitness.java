@@ -40,7 +40,7 @@ public final class SignalWitness {
       for (Process next = renew(); next != null; next = renew()) {
         int exitCode = next.waitFor();
         String name = signalOf(exitCode);
-        if (exitCode <= JobHost.SIGNALLED) {
+        if (exitCode <= Signal.SIGNALLED) {
           return;
         } else if (name != null) {
           synchronized (this) {

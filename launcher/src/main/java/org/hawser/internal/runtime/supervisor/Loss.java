@@ -5,7 +5,6 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.hawser.internal.job.Signal;
 import org.hawser.internal.runtime.Seconds;
-import org.hawser.internal.runtime.host.JobHost;
 
 /**
  * Why a process did not finish.
@@ -50,7 +49,7 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
   private static final int MAX_HEADLINE_CHARS = 200;
 
   static Loss exit(int process, int exitCode) {
-    int number = exitCode - JobHost.SIGNALLED;
+    int number = exitCode - Signal.SIGNALLED;
     if (number < 1 || number > LAST_SIGNAL) {
       return new Loss(
           process, Kind.FAULT, Blame.PROGRAM, exitCode, "exited with code " + exitCode, "");

@@ -12,7 +12,6 @@ import org.hawser.internal.wire.ControlMessage;
  * that the whole job gets, ends the job with a last checkpoint. Any other ends only its replica.
  */
 final class Terminations {
-
   /** For the others' word of the same signal, which comes with their heartbeats. */
   private static final long GATHERING_MILLIS = 1_500;
 
