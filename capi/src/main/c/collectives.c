@@ -124,14 +124,14 @@ bool hawser_collective(int id, long *arguments, int count) {
 }
 
 bool hawser_start_collective(int id, long *arguments, int count) {
-  MPI_Request *handle = (MPI_Request *)arguments[count];
+  void *handle = (void *)arguments[count];
   enum outcome outcome = STUCK;
   struct held *request =
       handle == NULL ? NULL : start(id - NON_BLOCKING_ID, arguments, count - 1, false, &outcome);
   if (request == NULL) {
     return false;
   }
-  *handle = (MPI_Request)request->handle;
+  hawser_write_handle(handle, 0, request->handle);
   hawser_leave_loan(outcome != STUCK);
   if (outcome == STUCK) {
     hawser_end_loan(hawser_current_call());

@@ -1,8 +1,6 @@
 /* The way from any thread of the program into Java. */
 #include "hawser.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,17 +34,7 @@ void hawser_die(const char *format, ...) {
 
 const char *hawser_current_call(void) { return thread.call; }
 
-/* Such a program would run by itself, or pass handles that mean nothing here. It gets this far if a
-   script starts it, where the launcher cannot see it. */
-__attribute__((constructor)) static void refuse_open_mpi(void) {
-  void *open_mpi = dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD);
-  if (open_mpi != NULL) {
-    dlclose(open_mpi);
-    hawser_die("%s is linked to Open MPI, so it cannot run on Hawser; rebuild it with hawser cc",
-               program_invocation_name);
-  }
-  dlerror();
-}
+bool hawser_may_enter_java(void) { return !is_forked && thread.call == NULL; }
 
 static void on_fork(void) {
   is_forked = true;
@@ -55,7 +43,7 @@ static void on_fork(void) {
 }
 
 static void start(void) {
-  refuse_open_mpi();
+  hawser_choose_abi();
   dispatcher = hawser_start_jvm();
   pthread_atfork(NULL, NULL, on_fork);
 }
@@ -84,12 +72,21 @@ static void attach(const char *call) {
   thread.is_attached = true;
 }
 
-int hawser_dispatch(int id, const long *arguments) {
+/* The caller has left the upper half of a narrow handle undefined. */
+static void extend_handles(long *arguments, unsigned handles) {
+  for (unsigned rest = hawser_abi.handle_bytes == sizeof(int) ? handles : 0; rest != 0;
+       rest &= rest - 1) {
+    arguments[__builtin_ctz(rest)] = (int)arguments[__builtin_ctz(rest)];
+  }
+}
+
+int hawser_dispatch(int id, long *arguments, unsigned handles) {
   const char *outer = thread.call;
   const char *call = (const char *)arguments[0];
   if (!thread.is_attached) {
     attach(call);
   }
+  extend_handles(arguments, handles);
   thread.call = call;
   int code = dispatcher(id, arguments);
   thread.call = outer;
@@ -99,9 +96,10 @@ int hawser_dispatch(int id, const long *arguments) {
 void hawser_note_main_thread(void) { thread.is_main = true; }
 
 /* A callback takes no shortcut, since the engine is in the middle of a call. */
-int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, int count) {
+int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, unsigned handles, int count) {
   if (thread.is_main && thread.call == NULL && hawser_is_running()) {
     thread.call = (const char *)arguments[0];
+    extend_handles(arguments, handles);
     bool is_done = shortcut(id, arguments, count);
     thread.call = NULL;
     if (is_done) {
@@ -109,13 +107,5 @@ int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, int count) {
     }
     hawser_note_call_in_java(shortcut);
   }
-  return hawser_dispatch(id, arguments);
-}
-
-/* A rank that exits without MPI_Finalize still owes its messages, and C's exit runs no shutdown
-   hook. This comes after the program's own exit handlers, which may yet finalize. */
-__attribute__((destructor)) static void leave(void) {
-  if (hawser_is_running() && !is_forked && thread.call == NULL) {
-    hawser_stop_jvm();
-  }
+  return hawser_dispatch(id, arguments, handles);
 }

@@ -1,5 +1,5 @@
 /* All that must come before the C library in the search for symbols. The libraries that stand in
-   for MPICH's hold nothing else, so that a profiler which the program links still comes before
+   for other MPIs' hold nothing else, so that a profiler which the program links still comes before
    Hawser's MPI_ functions. */
 #include "hawser.h"
 

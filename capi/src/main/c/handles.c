@@ -10,8 +10,8 @@ static struct type types[TYPES];
 
 static long frees(void) { return __atomic_load_n(&hawser_board.frees, __ATOMIC_RELAXED); }
 
-/* Predefined handles and the others count from 0 alike, and differ in their highest bits. */
-static unsigned place_of(long handle) { return (unsigned)handle + ((unsigned)handle >> 27); }
+/* Handles may be consecutive numbers or aligned addresses. */
+static unsigned place_of(long handle) { return (unsigned)handle * 0x9e3779b9u >> 16; }
 
 const struct comm *hawser_comm(long handle) {
   struct comm *comm = &comms[place_of(handle) % COMMS];
@@ -21,7 +21,7 @@ const struct comm *hawser_comm(long handle) {
     }
     *comm = (struct comm){handle, frees(), 0, 0, comm->engine_ranks};
     if (comm->engine_ranks != NULL) {
-      hawser_describe_comm(hawser_current_call(), (int)handle, &comm->context, comm->engine_ranks);
+      hawser_describe_comm(hawser_current_call(), handle, &comm->context, comm->engine_ranks);
     }
   }
   return comm->size > 0 ? comm : NULL;
@@ -31,7 +31,7 @@ const struct type *hawser_type(long handle) {
   struct type *type = &types[place_of(handle) % TYPES];
   if (type->handle != handle || type->frees != frees()) {
     *type = (struct type){handle, frees(), 0, 0};
-    hawser_describe_type(hawser_current_call(), (int)handle, &type->bytes);
+    hawser_describe_type(hawser_current_call(), handle, &type->bytes);
   }
   return type->bytes > 0 ? type : NULL;
 }

@@ -6,20 +6,58 @@
 #include <signal.h>
 #include <stdbool.h>
 
-#include "mpi.h"
+#include <stdint.h>
 
 #define INTERNAL __attribute__((visibility("hidden")))
+
+#include "tables.h"
+
+/* The value of a constant that an interface lacks. */
+#define ABSENT INT32_MIN
+
+/* The same in every interface. */
+enum { MPI_SUCCESS };
+
+/* abi.c. The program's binary interface, once it is chosen. That is put off until a call needs it,
+   since an interpreter may have yet to load the module that tells. */
+INTERNAL extern struct abi hawser_abi;
+INTERNAL extern const struct abi hawser_abis[];
+INTERNAL void hawser_choose_abi(void);
+INTERNAL const struct abi *hawser_abi_so_far(void);
+
+/* Between a handle and its Fortran form, given the predefined handles of its kind. */
+INTERNAL int hawser_number_of(long handle, const long *predefined, int count);
+INTERNAL long hawser_handle_of(int number, const long *predefined, int count, const void *caller);
+
+/* That library reaches into Open MPI's objects, and would crash. */
+INTERNAL void hawser_refuse_open_mpi_fortran(const void *caller);
+#define CALLER __builtin_return_address(0)
 
 /* Gives a function that is defined as PMPI_x the name MPI_x, which a profiler may take over. */
 #define ALIAS(name) extern __typeof__(P##name) name __attribute__((weak, alias("P" #name)))
 
-/* Passes a call to Java. The first of the arguments is the address of the function's name. */
-INTERNAL int hawser_dispatch(int id, const long *arguments);
+/* Gives PMPI_x the names MPIX_x and PMPIX_x too. */
+#define EXTENSION(name)                                                                            \
+  extern __typeof__(PMPI_##name) MPIX_##name __attribute__((weak, alias("PMPI_" #name))),          \
+      PMPIX_##name __attribute__((alias("PMPI_" #name)))
+
+#define REQUIRE(call, pointer)                                                                     \
+  if ((pointer) == NULL) {                                                                         \
+    return hawser_refuse_null(call, #pointer);                                                     \
+  }
+
+/* Passes a call to Java. The first of the arguments is the address of the function's name. The bits
+   of handles say which of the others are handles. */
+INTERNAL int hawser_dispatch(int id, long *arguments, unsigned handles);
+
+/* Whether this is not a child made by fork, nor a thread that is in a call already. */
+INTERNAL bool hawser_may_enter_java(void);
 
 /* Makes a call without Java, or returns false and leaves it, or the rest of it, to Java. The count
    is that of the arguments after the name. */
 typedef bool hawser_shortcut(int id, long *arguments, int count);
-INTERNAL int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, int count);
+INTERNAL int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, unsigned handles,
+                        int count);
 INTERNAL hawser_shortcut hawser_send, hawser_start_send, hawser_receive, hawser_start_receive,
     hawser_send_and_receive, hawser_wait, hawser_wait_all, hawser_collective,
     hawser_start_collective, hawser_put, hawser_get, hawser_flush;
@@ -56,15 +94,8 @@ INTERNAL void hawser_reclaim_signals(void);
 /* sigaction, except that the JVM keeps the signals that it needs. */
 int hawser_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 
-/* Whether MPI_Init has returned, and MPI_Finalize has not. */
+/* Whether this process has joined its job, and has not left it. */
 INTERNAL bool hawser_is_running(void);
-
-/* The functions of the table whose names are in lower case. */
-INTERNAL int hawser_init(const char *call, int required, int *provided, int *has_twins);
-INTERNAL int hawser_finalize(const char *call);
-INTERNAL int hawser_pcontrol(const char *call, int level);
-INTERNAL int hawser_nanoseconds(const char *call, MPI_Count *time);
-INTERNAL int hawser_unsupported(const char *call);
-INTERNAL int hawser_refuse_null(const char *call, const char *parameter);
+INTERNAL bool hawser_has_twins(void);
 
 #endif

@@ -25,7 +25,8 @@ struct held *hawser_hold(bool blocks, long comm) {
   hawser_board.held_count++;
   struct held *request = &hawser_board.held[index];
   uses += MOST_HELD;
-  request->handle = blocks ? MPI_REQUEST_NULL : HELD_REQUESTS | (uses & USE_MASK) | index;
+  request->handle =
+      blocks ? hawser_abi.MPI_REQUEST_NULL : HELD_REQUESTS | (long)(uses & USE_MASK) | index;
   request->comm = comm;
   request->is_done = false;
   request->plan_number = -1;
@@ -42,11 +43,11 @@ void hawser_release(struct held *request) {
   }
 }
 
-struct held *hawser_find_held(int handle) {
+struct held *hawser_find_held(long handle) {
   long index = handle & (MOST_HELD - 1);
   struct held *request = &hawser_board.held[index];
-  return handle != 0 && index < hawser_board.held_count && request->handle == handle ? request
-                                                                                     : NULL;
+  return handle < 0 && index < hawser_board.held_count && request->handle == handle ? request
+                                                                                    : NULL;
 }
 
 enum outcome hawser_run_plan(struct held *request) {
@@ -81,7 +82,7 @@ static struct held *first_match(const struct lane *lane, const struct envelope *
   for (long i = 0; i < hawser_board.held_count; i++) {
     struct held *request = &hawser_board.held[i];
     if (!request->is_done && request->lane == lane && request->context == message->context &&
-        (request->plan != NULL || request->tag == MPI_ANY_TAG || request->tag == message->tag)) {
+        (request->plan != NULL || request->tag == ANY_TAG || request->tag == message->tag)) {
       return request;
     }
   }

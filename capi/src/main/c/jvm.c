@@ -127,7 +127,7 @@ static void *start(void *unused) {
     hawser_die("Hawser's jars have moved; start the program with hawser run, or rebuild it");
   }
   dispatcher = (hawser_dispatcher *)(*env)->CallStaticLongMethod(
-      env, entry, open, (jlong)MPI_UNWEIGHTED, (jlong)flush_output, (jlong)hawser_combine,
+      env, entry, open, (jlong)&hawser_abi, (jlong)flush_output, (jlong)hawser_combine,
       (jlong)hawser_copy_heap_on_fork);
   if ((*env)->ExceptionCheck(env)) {
     (*env)->ExceptionDescribe(env);

@@ -45,7 +45,7 @@ bool hawser_is_loan_wanted(void) { return __atomic_load_n(&is_wanted, __ATOMIC_R
 
 bool hawser_has_shortcuts(void) {
   if (calls_before_opening > 0 && --calls_before_opening == 0) {
-    MPI_Count bytes = 0;
+    long bytes = 0;
     hawser_open_shortcuts(hawser_current_call(), &hawser_board, (void *)stop, &bytes);
     hawser_terms = bytes == 0 ? NULL : aligned_alloc(sizeof *hawser_terms, (size_t)bytes);
     if (hawser_terms != NULL) {

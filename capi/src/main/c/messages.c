@@ -10,28 +10,31 @@ struct transfer {
   struct lane *lane;
 };
 
-static bool check(const long *arguments, long comm_handle, int least_tag,
+static bool check(const long *arguments, long comm_handle, bool takes_any_tag,
                   struct transfer *checked) {
   long machine_word = 0;
   long bytes = hawser_bytes_of(&arguments[BUFFER], &machine_word);
   const struct comm *comm = hawser_comm(comm_handle);
   long peer = arguments[PEER];
-  if (bytes < 0 || comm == NULL || peer < 0 || peer >= comm->size || arguments[TAG] < least_tag) {
+  bool is_any_tag = takes_any_tag && arguments[TAG] == hawser_abi.MPI_ANY_TAG;
+  if (bytes < 0 || comm == NULL || peer < 0 || peer >= comm->size ||
+      (arguments[TAG] < 0 && !is_any_tag)) {
     return false;
   }
-  *checked = (struct transfer){{comm->context, bytes, (int)arguments[TAG], (int)machine_word},
+  int tag = is_any_tag ? ANY_TAG : (int)arguments[TAG];
+  *checked = (struct transfer){{comm->context, bytes, tag, (int)machine_word},
                                hawser_lane(comm->engine_ranks[peer])};
   return true;
 }
 
 static bool check_send(const long *arguments, long comm, struct transfer *checked) {
-  return hawser_has_shortcuts() && check(arguments, comm, 0, checked) &&
+  return hawser_has_shortcuts() && check(arguments, comm, false, checked) &&
          (hawser_terms->largest_message == 0 ||
           checked->envelope.bytes <= hawser_terms->largest_message);
 }
 
 static bool check_receive(const long *arguments, long comm, struct transfer *checked) {
-  return hawser_has_shortcuts() && check(arguments, comm, MPI_ANY_TAG, checked);
+  return hawser_has_shortcuts() && check(arguments, comm, true, checked);
 }
 
 static struct held *post(const long *arguments, long comm, const struct transfer *checked,
@@ -51,14 +54,21 @@ static struct held *post(const long *arguments, long comm, const struct transfer
   return request;
 }
 
-/* Null stands for a request that was finished from the start. */
-static void write_status(MPI_Status *status, const struct held *request) {
+static bool is_ignored(long status) { return status == hawser_abi.MPI_STATUS_IGNORE; }
+
+static bool is_missing(long status) { return status == 0 && !is_ignored(status); }
+
+/* Null stands for a request that was finished from the start. The size lies as Statuses says. */
+static void write_status(long status, const struct held *request) {
   bool is_receive = request != NULL && request->plan == NULL;
-  if (status != MPI_STATUS_IGNORE) {
-    status->count_lo = is_receive ? (int)request->bytes : 0;
-    status->count_hi_and_cancelled = 0;
-    status->MPI_SOURCE = is_receive ? (int)request->source : MPI_ANY_SOURCE;
-    status->MPI_TAG = is_receive ? (int)request->tag : MPI_ANY_TAG;
+  if (!is_ignored(status)) {
+    int *fields = (int *)status;
+    int *size = (int *)(status + hawser_abi.status_size_offset);
+    size[0] = is_receive ? (int)request->bytes : 0;
+    size[1] = 0;
+    fields[hawser_abi.MPI_F_SOURCE] =
+        (int)(is_receive ? request->source : hawser_abi.MPI_ANY_SOURCE);
+    fields[hawser_abi.MPI_F_TAG] = (int)(is_receive ? request->tag : hawser_abi.MPI_ANY_TAG);
   }
 }
 
@@ -70,7 +80,7 @@ static bool receive(const long *arguments, long comm, const struct transfer *che
   }
   bool has_message = hawser_await(request);
   if (has_message) {
-    write_status((MPI_Status *)status, request);
+    write_status(status, request);
   }
   hawser_release(request);
   return has_message;
@@ -89,18 +99,18 @@ bool hawser_send(int id, long *arguments, int count) {
 }
 
 bool hawser_start_send(int id, long *arguments, int count) {
-  MPI_Request *handle = (MPI_Request *)arguments[RESULT];
+  void *handle = (void *)arguments[RESULT];
   if (handle == NULL || !hawser_send(id, arguments, count)) {
     return false;
   }
-  *handle = FINISHED_REQUEST;
+  hawser_write_handle(handle, 0, FINISHED_REQUEST);
   return true;
 }
 
 bool hawser_receive(int id, long *arguments, int count) {
   (void)id, (void)count;
   struct transfer checked;
-  return arguments[RESULT] != 0 && check_receive(arguments, arguments[COMM], &checked) &&
+  return !is_missing(arguments[RESULT]) && check_receive(arguments, arguments[COMM], &checked) &&
          hawser_enter_loan() &&
          leave(receive(arguments, arguments[COMM], &checked, arguments[RESULT]));
 }
@@ -108,14 +118,14 @@ bool hawser_receive(int id, long *arguments, int count) {
 bool hawser_start_receive(int id, long *arguments, int count) {
   (void)id, (void)count;
   struct transfer checked;
-  MPI_Request *handle = (MPI_Request *)arguments[RESULT];
+  void *handle = (void *)arguments[RESULT];
   if (handle == NULL || !check_receive(arguments, arguments[COMM], &checked) ||
       !hawser_enter_loan()) {
     return false;
   }
   const struct held *request = post(arguments, arguments[COMM], &checked, false);
   if (request != NULL) {
-    *handle = (MPI_Request)request->handle;
+    hawser_write_handle(handle, 0, request->handle);
   }
   hawser_leave_loan(false);
   return request != NULL;
@@ -126,7 +136,7 @@ bool hawser_send_and_receive(int id, long *arguments, int count) {
   const long *second = &arguments[SECOND_SET];
   struct transfer send;
   struct transfer checked;
-  if (second[RESULT] == 0 || !check_send(arguments, second[COMM], &send) ||
+  if (is_missing(second[RESULT]) || !check_send(arguments, second[COMM], &send) ||
       !check_receive(second, second[COMM], &checked) || !hawser_enter_loan()) {
     return false;
   } else if (!hawser_lane_send(send.lane, &send.envelope, (void *)arguments[BUFFER])) {
@@ -134,20 +144,20 @@ bool hawser_send_and_receive(int id, long *arguments, int count) {
   }
   /* What is left for Java, should the receive fail. */
   arguments[COUNT] = 0;
-  arguments[PEER] = MPI_PROC_NULL;
+  arguments[PEER] = hawser_abi.MPI_PROC_NULL;
   return leave(receive(second, second[COMM], &checked, second[RESULT]));
 }
 
-static bool await_held(const MPI_Request *handles, long count) {
+static bool await_held(const void *handles, long count) {
   for (long i = 0; i < count; i++) {
-    if (handles[i] != FINISHED_REQUEST && handles[i] != MPI_REQUEST_NULL &&
-        hawser_find_held(handles[i]) == NULL) {
+    long handle = hawser_read_handle(handles, i);
+    if (handle != FINISHED_REQUEST && handle != hawser_abi.MPI_REQUEST_NULL &&
+        hawser_find_held(handle) == NULL) {
       return false;
     }
   }
   for (long i = 0; i < count; i++) {
-    const struct held *request =
-        handles[i] == MPI_REQUEST_NULL ? NULL : hawser_find_held(handles[i]);
+    const struct held *request = hawser_find_held(hawser_read_handle(handles, i));
     if (request != NULL && !hawser_await(request)) {
       return false;
     }
@@ -155,32 +165,33 @@ static bool await_held(const MPI_Request *handles, long count) {
   return true;
 }
 
-static bool await(MPI_Request *handles, long count, MPI_Status *statuses) {
-  if (handles == NULL || statuses == NULL || count < 0 || !hawser_reenter_loan()) {
+static bool await(void *handles, long count, long statuses) {
+  if (handles == NULL || is_missing(statuses) || count < 0 || !hawser_reenter_loan()) {
     return false;
   } else if (!await_held(handles, count)) {
     return leave(false);
   }
   for (long i = 0; i < count; i++) {
-    MPI_Status *status = statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[i];
-    struct held *request = handles[i] == MPI_REQUEST_NULL ? NULL : hawser_find_held(handles[i]);
+    long status = is_ignored(statuses) ? statuses : statuses + i * hawser_abi.status_bytes;
+    long handle = hawser_read_handle(handles, i);
+    struct held *request = hawser_find_held(handle);
     write_status(status, request);
     if (request != NULL) {
       hawser_release(request);
-    } else if (handles[i] == MPI_REQUEST_NULL && status != MPI_STATUS_IGNORE) {
-      status->MPI_ERROR = MPI_SUCCESS;
+    } else if (handle == hawser_abi.MPI_REQUEST_NULL && !is_ignored(status)) {
+      ((int *)status)[hawser_abi.MPI_F_ERROR] = MPI_SUCCESS;
     }
-    handles[i] = MPI_REQUEST_NULL;
+    hawser_write_handle(handles, i, hawser_abi.MPI_REQUEST_NULL);
   }
   return leave(true);
 }
 
 bool hawser_wait(int id, long *arguments, int count) {
   (void)id, (void)count;
-  return await((MPI_Request *)arguments[1], 1, (MPI_Status *)arguments[2]);
+  return await((void *)arguments[1], 1, arguments[2]);
 }
 
 bool hawser_wait_all(int id, long *arguments, int count) {
   (void)id, (void)count;
-  return await((MPI_Request *)arguments[2], arguments[1], (MPI_Status *)arguments[3]);
+  return await((void *)arguments[2], arguments[1], arguments[3]);
 }

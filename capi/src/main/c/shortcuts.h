@@ -7,8 +7,24 @@
 
 #include "lanes.h"
 
-/* Requests that Java has not made. */
-enum { FINISHED_REQUEST = 0x6c000000, HELD_REQUESTS = 0x6d000000, MOST_HELD = 128 };
+/* The handles of requests that Java has not made: see HeldRequests. */
+enum { FINISHED_REQUEST = (int)0xf8000000, HELD_REQUESTS = (int)0xf4000000, MOST_HELD = 128 };
+
+/* As in the engine. */
+enum { ANY_TAG = -1 };
+
+static inline long hawser_read_handle(const void *handles, long index) {
+  return hawser_abi.handle_bytes == sizeof(int) ? ((const int *)handles)[index]
+                                                : ((const long *)handles)[index];
+}
+
+static inline void hawser_write_handle(void *handles, long index, long handle) {
+  if (hawser_abi.handle_bytes == sizeof(int)) {
+    ((int *)handles)[index] = (int)handle;
+  } else {
+    ((long *)handles)[index] = handle;
+  }
+}
 
 /* No program has memory below this address. */
 enum { LOWEST_ADDRESS = 4096 };
@@ -78,7 +94,7 @@ INTERNAL bool hawser_has_shortcuts(void);
 /* held.c. Returns null if too many are held. */
 INTERNAL struct held *hawser_hold(bool blocks, long comm);
 INTERNAL void hawser_release(struct held *request);
-INTERNAL struct held *hawser_find_held(int handle);
+INTERNAL struct held *hawser_find_held(long handle);
 
 /* Takes a collective's steps up to its next receive. */
 INTERNAL enum outcome hawser_run_plan(struct held *request);
@@ -101,14 +117,5 @@ INTERNAL const struct type *hawser_type(long handle);
 
 /* The size of a buffer that is an address, a count and a datatype; -1 if it has no shortcut. */
 INTERNAL long hawser_bytes_of(const long *buffer, long *machine_word);
-
-/* The functions of the table. */
-INTERNAL int hawser_open_shortcuts(const char *call, void *board, void *stop, MPI_Count *bytes);
-INTERNAL int hawser_borrow(const char *call, void *table, int *is_lent);
-INTERNAL int hawser_end_loan(const char *call);
-INTERNAL int hawser_describe_comm(const char *call, int handle, void *facts, void *ranks);
-INTERNAL int hawser_describe_type(const char *call, int handle, void *facts);
-INTERNAL int hawser_describe_target(const char *call, int win, int rank, void *facts);
-INTERNAL int hawser_plan(const char *call, int number, int id, const void *arguments, void *facts);
 
 #endif

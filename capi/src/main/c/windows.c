@@ -28,7 +28,7 @@ static const struct target *open_target(long window, long rank) {
   if (target->window != window || target->rank != rank ||
       (target->is_mapped && (target->unit == 0 || target->synchronizations != synchronizations))) {
     *target = (struct target){.window = window, .rank = rank, .synchronizations = synchronizations};
-    hawser_describe_target(hawser_current_call(), (int)window, (int)rank, &target->is_mapped);
+    hawser_describe_target(hawser_current_call(), window, (int)rank, &target->is_mapped);
   }
   return target->unit > 0 ? target : NULL;
 }

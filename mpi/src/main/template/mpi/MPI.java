@@ -103,7 +103,7 @@ public final class MPI {
   public static final int SUCCESS = 0;
   // The other error classes are added here, from ErrorClass.
   public static final int ERR_SYSRESOURCE = 78;
-  public static final int ERR_LASTCODE = 78;
+  public static final int ERR_LASTCODE = 103;
 
   public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
   public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
@@ -274,13 +274,13 @@ public final class MPI {
 
   /** {@code array} is what a detach gives back. */
   private static void attach(int bytes, byte @Nullable [] array) {
-    Session.current().world().detachedSends().attach(bytes);
+    Session.current().world().detachedSends().ofProcess().attach(0, bytes);
     attached = array;
   }
 
   private static byte @Nullable [] detach() {
     byte[] array = attached;
-    Session.current().world().detachedSends().detach();
+    Session.current().world().detachedSends().ofProcess().detach();
     attached = null;
     return array;
   }

@@ -46,7 +46,16 @@ public enum BasicType {
   INT2(INT, INT),
   LONG2(LONG, LONG),
   FLOAT2(FLOAT, FLOAT),
-  DOUBLE2(DOUBLE, DOUBLE);
+  DOUBLE2(DOUBLE, DOUBLE),
+
+  LOGICAL2(Family.TRUTH, 2),
+  LOGICAL4(Family.TRUTH, 4),
+  LOGICAL8(Family.TRUTH, 8),
+  LOGICAL16(Family.TRUTH, 16),
+  INT128(Family.SIGNED, 16),
+  /** The upper half of a float. */
+  BFLOAT16(Family.FLOATING, 2),
+  HALF_COMPLEX(HALF);
 
   enum Family {
     SIGNED,

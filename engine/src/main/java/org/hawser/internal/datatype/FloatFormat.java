@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** How a floating-point number lies in bytes. Rounding is to nearest, and ties go to even. */
 enum FloatFormat {
   HALF(5, 11, false),
+  BFLOAT16(8, 8, false),
   SINGLE(8, 24, false),
   DOUBLE(11, 53, false),
   /** 80 bits, with padding on the most significant side. */

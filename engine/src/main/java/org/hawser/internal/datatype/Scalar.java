@@ -44,7 +44,8 @@ final class Scalar extends TypeMap {
       case 1 -> part.family == Family.TRUTH ? Primitive.BOOLEAN : Primitive.BYTE;
       case 2 -> part == BasicType.CHAR ? Primitive.CHAR : Primitive.SHORT;
       case 4 -> Primitive.INT;
-      default -> Primitive.LONG;
+      case 8 -> Primitive.LONG;
+      default -> Primitive.BYTE;
     };
   }
 
@@ -53,7 +54,7 @@ final class Scalar extends TypeMap {
       return null;
     }
     return switch (part.width) {
-      case 2 -> FloatFormat.HALF;
+      case 2 -> part == BasicType.BFLOAT16 ? FloatFormat.BFLOAT16 : FloatFormat.HALF;
       case 4 -> FloatFormat.SINGLE;
       case 8 -> FloatFormat.DOUBLE;
       default -> FloatFormat.QUAD;
@@ -63,6 +64,11 @@ final class Scalar extends TypeMap {
   /** Whether it is floating-point in a format that Java cannot compute with. */
   boolean isSoftFloat() {
     return format != null && primitive() == Primitive.BYTE;
+  }
+
+  /** Whether it is an integer or a flag that is wider than any of Java's. */
+  boolean isWideInteger() {
+    return format == null && width > Long.BYTES;
   }
 
   /** Whether the same kind on another machine differs in byte order at most. */

@@ -34,7 +34,7 @@ final class ScalarCombiner {
       Object out,
       long outAt,
       long bytes) {
-    if (!(element instanceof Scalar scalar) || scalar.isSoftFloat()) {
+    if (!(element instanceof Scalar scalar) || scalar.isSoftFloat() || scalar.isWideInteger()) {
       combineBytes(op, element, left, leftAt, right, rightAt, out, outAt, bytes);
       return;
     }
@@ -124,6 +124,8 @@ final class ScalarCombiner {
       Memory.copy(right, rightAt + done, b, 0, length);
       if (element instanceof Pair pair) {
         PairLoops.combine(op, pair, a, b, length);
+      } else if (((Scalar) element).isWideInteger()) {
+        WideIntegerLoops.combine(op, (Scalar) element, a, b, length);
       } else {
         SoftFloatLoops.combine(op, (Scalar) element, a, b, length);
       }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * next use, so it serves one thread at a time and one kind of memory.
  */
 public abstract non-sealed class UserOp implements Reduction {
+  private static final long PAGE_BYTES = 4096;
+
   private @Nullable Object in;
   private @Nullable Object inOut;
   private long capacity;
@@ -20,9 +22,17 @@ public abstract non-sealed class UserOp implements Reduction {
   /**
    * Sets {@code inOut} to {@code in op inOut}. Each holds at least {@code count} extents, laid out
    * by the datatype from the byte offset {@code origin}, which is 0 unless the type reaches below
-   * its origin.
+   * its origin, or the operation {@link #takesAddresses}.
    */
   protected abstract void apply(Object in, Object inOut, long origin, long count);
+
+  /**
+   * Whether {@link #apply} takes a negative origin. A type of absolute addresses needs that, since
+   * its data lie terabytes above its origin.
+   */
+  protected boolean takesAddresses() {
+    return false;
+  }
 
   /** The error to report for what a user's function threw. */
   public static MpiError failure(RuntimeException thrown) {
@@ -55,7 +65,8 @@ public abstract non-sealed class UserOp implements Reduction {
     if (bytes == 0) {
       return;
     }
-    long origin = Math.max(0, -type.dataStart(count));
+    long start = type.dataStart(count);
+    long origin = start > PAGE_BYTES && takesAddresses() ? -(start & -PAGE_BYTES) : Math.max(0, -start);
     long needed = origin + Math.max(type.dataEnd(count), count * type.extent());
     Object first = in;
     Object second = inOut;

@@ -1,6 +1,6 @@
 package org.hawser.internal.error;
 
-/** The standard's error classes, numbered as in MPICH's binary interface. */
+/** The error classes of the standard and of ULFM, numbered as in MPICH's binary interface. */
 public enum ErrorClass {
   BUFFER(1),
   COUNT(2),
@@ -61,7 +61,12 @@ public enum ErrorClass {
   RMA_FLAVOR(58),
   SESSION(75),
   PROC_ABORTED(76),
-  VALUE_TOO_LARGE(77);
+  VALUE_TOO_LARGE(77),
+  ERRHANDLER(80),
+  ABI(81),
+  PROC_FAILED(101),
+  PROC_FAILED_PENDING(102),
+  REVOKED(103);
 
   private final int code;
 
@@ -81,5 +86,10 @@ public enum ErrorClass {
 
   public int code() {
     return code;
+  }
+
+  /** Whether it tells of a failed rank, or of what a program has done about one. */
+  public boolean isOfUlfm() {
+    return this == PROC_FAILED || this == PROC_FAILED_PENDING || this == REVOKED;
   }
 }

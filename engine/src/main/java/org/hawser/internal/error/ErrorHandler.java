@@ -12,7 +12,7 @@ public class ErrorHandler {
   protected ErrorHandler() {}
 
   /** Tells the program of an error on the object that it knows by {@code handle}. */
-  protected void call(int handle, int code) {
+  protected void call(long handle, int code) {
     // A predefined handler has no function.
   }
 }

@@ -10,7 +10,7 @@ package org.hawser.internal.error;
  */
 public final class ErrorScope {
   private volatile ErrorHandler handler;
-  private volatile int handle;
+  private volatile long handle;
 
   private ErrorScope(ErrorHandler handler) {
     this.handler = handler;
@@ -23,6 +23,10 @@ public final class ErrorScope {
 
   public static ErrorScope returning() {
     return new ErrorScope(ErrorHandler.RETURN);
+  }
+
+  public static ErrorScope with(ErrorHandler handler) {
+    return new ErrorScope(handler);
   }
 
   /** For a communicator or a file that is made from this one's. Later changes do not reach it. */
@@ -39,7 +43,7 @@ public final class ErrorScope {
   }
 
   /** Sets the number by which the program's own handlers know the object. */
-  public void setHandle(int handle) {
+  public void setHandle(long handle) {
     this.handle = handle;
   }
 

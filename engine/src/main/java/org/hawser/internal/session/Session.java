@@ -48,19 +48,35 @@ public final class Session {
 
   /** {@code Init}. Returns the thread level that is granted. */
   public synchronized int begin(int required) {
-    if (required < THREAD_SINGLE || required > THREAD_MULTIPLE) {
-      throw new MpiError(ErrorClass.ARG, required + " is not a thread level");
-    } else if (running != null) {
+    checkThreadLevel(required);
+    if (running != null) {
       throw new MpiError(ErrorClass.OTHER, "MPI is initialized already");
     } else if (hasBegun() && suspended == null) {
       throw new MpiError(ErrorClass.OTHER, "MPI cannot be initialized again after Finalize");
     }
     World world = suspended == null ? join() : suspended;
-    // Twins cannot agree on the order of calls that are made at once.
-    threadLevel = world.engine().hasTwins() ? Math.min(required, THREAD_SERIALIZED) : required;
     suspended = null;
     running = world;
+    threadLevel = grant(required);
     return threadLevel;
+  }
+
+  /** {@code Init}, in a process whose sessions have joined the job already. */
+  public synchronized int beginAfterSessions(int required) {
+    threadLevel = grant(required);
+    mainThread = Thread.currentThread();
+    return threadLevel;
+  }
+
+  /** Twins cannot agree on the order of calls that are made at once. */
+  public int grant(int required) {
+    return engine().hasTwins() ? Math.min(required, THREAD_SERIALIZED) : required;
+  }
+
+  private static void checkThreadLevel(int level) {
+    if (level < THREAD_SINGLE || level > THREAD_MULTIPLE) {
+      throw new MpiError(ErrorClass.ARG, level + " is not a thread level");
+    }
   }
 
   private World join() {
@@ -88,6 +104,7 @@ public final class Session {
   public void suspend() {
     World world = world();
     world.flush();
+    world.detachedSends().ofProcess().detach();
     world.everyone().blocking().barrier(); // There this rank serves whoever still needs it.
     synchronized (this) {
       running = null;

@@ -30,8 +30,13 @@ final class CAttributes {
   static void set(Subject owner, int keyval, long value, int form) {
     Keyval key = Keyval.of(owner.category, keyval);
     CAttributes attributes = owner.attributes();
-    attributes.remove(attributes.find(keyval));
-    attributes.add(key, value, form);
+    key.countAttributes(1); // The old value may be all that keeps the key.
+    try {
+      attributes.remove(attributes.find(keyval));
+      attributes.add(key, value, form);
+    } finally {
+      key.countAttributes(-1);
+    }
   }
 
   static boolean get(Subject owner, int keyval, long destination, int form) {
@@ -76,12 +81,15 @@ final class CAttributes {
       cell = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, value);
     }
     all.add(new Attribute(key, value, form, cell));
+    key.countAttributes(1);
   }
 
   private void remove(@Nullable Attribute attribute) {
     if (attribute != null) {
       attribute.key.delete(owner, attribute.value, attribute.form);
-      all.removeIf(other -> other == attribute);
+      if (all.removeIf(other -> other == attribute)) {
+ attribute.key.countAttributes(-1);
+}
     }
   }
 

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param found null if the handle is no datatype's
  */
-record CBuffer(long address, long count, int handle, @Nullable CDatatype found)
+record CBuffer(long address, long count, long handle, @Nullable CDatatype found)
     implements CallBuffer {
   static CBuffer of(long address, long count, long handle) {
-    return new CBuffer(address, count, (int) handle, CDatatype.find((int) handle));
+    return new CBuffer(address, count, handle, CDatatype.find(handle));
   }
 
   static CBuffer of(long address, long count, CDatatype type) {

@@ -1,5 +1,9 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.error.ErrorHandler;
+import java.util.function.IntSupplier;
+import org.hawser.internal.core.comm.RankGroup;
+import org.hawser.internal.core.comm.SendBuffer;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.core.comm.Communicator;
@@ -25,16 +29,23 @@ final class CComm extends Subject {
   final Communicator communicator;
   final PointToPoint messenger;
 
-  private CComm(Communicator communicator, ErrorScope errors) {
+  /** Null if it stems from {@code MPI_Init}. */
+  private final @Nullable CSession session;
+
+  private CComm(Communicator communicator, ErrorScope errors, @Nullable CSession session) {
     super(Category.COMM, errors);
     this.communicator = communicator;
     this.messenger = communicator.messenger();
+    this.session = session;
+    if (session != null) {
+      communicator.setSessionsBuffer(session.buffer);
+    }
   }
 
   static void begin(Session session) {
-    world = new CComm(session.world().everyone(), session.worldErrors());
+    world = new CComm(session.world().everyone(), session.worldErrors(), null);
     world.setHandle(Abi.COMM_WORLD);
-    self = new CComm(session.world().self(), ErrorScope.fatal());
+    self = new CComm(session.world().self(), ErrorScope.fatal(), null);
     self.setHandle(Abi.COMM_SELF);
     parent = world.child(session.parent());
   }
@@ -44,22 +55,80 @@ final class CComm extends Subject {
     self = null;
   }
 
-  static @Nullable CComm find(int handle) {
+  static @Nullable CComm find(long handle) {
     if (handle == Abi.COMM_WORLD) {
       return world;
     }
     return handle == Abi.COMM_SELF ? self : HANDLES.find(handle);
   }
 
-  static CComm of(int handle) {
+  static CComm of(long handle) {
     CComm comm = find(handle);
-    if (comm == null) {
+    if (comm == null && (handle == Abi.COMM_WORLD || handle == Abi.COMM_SELF)) {
+      throw new MpiError(
+          ErrorClass.COMM, "the predefined communicators exist only from MPI_Init to MPI_Finalize");
+    } else if (comm == null) {
       throw Category.COMM.invalid(handle);
     }
     return comm;
   }
 
-  static int handleOf(@Nullable CComm comm) {
+  /**
+   * Who takes the errors that belong to no object. That is {@code MPI_COMM_SELF} since MPI 4, but
+   * older programs set only the handler of {@code MPI_COMM_WORLD}.
+   */
+  static Subject noObject() {
+    CComm own = self;
+    CComm all = world;
+    if (own == null || all == null) {
+      return new Subject(Category.COMM, ErrorScope.fatal()) {};
+    }
+    return own.errors.handler() == ErrorHandler.FATAL ? all : own;
+  }
+
+  /** {@code MPI_Comm_create_from_group}. */
+  static @Nullable CComm among(CGroup group, String tag, Hints hints, ErrorHandler handler) {
+    return ofGroup(
+        Construction.createAmong(Session.current().world(), group.ranks(), tag), group, hints, handler);
+  }
+
+  /** {@code MPI_Intercomm_create_from_groups}. */
+  static @Nullable CComm between(
+      CGroup group, int leader, long remote, int remoteLeader, String tag, Hints hints, ErrorHandler handler) {
+    if (group.ranks().size() == 0 || remote == Abi.GROUP_EMPTY) {
+      return null;
+    }
+    IntSupplier other = () -> CGroup.of(remote).ranks().include(new int[] {remoteLeader}).engineRank(0);
+    return ofGroup(
+        Construction.join(Session.current().world(), group.ranks(), leader, other, tag), group, hints, handler);
+  }
+
+  private static @Nullable CComm ofGroup(
+      @Nullable Communicator made, CGroup group, Hints hints, ErrorHandler handler) {
+    CComm comm = register(made, ErrorScope.fatal(), group.session());
+    if (comm != null) {
+      comm.setHandler(handler);
+      comm.communicator.hints().setAll(hints);
+    }
+    return comm;
+  }
+
+  /** An intercommunicator that belongs to no other. */
+  static @Nullable CComm joined(Communicator made) {
+    return register(made, noObject().errors.inherited(), null);
+  }
+
+  private static @Nullable CComm register(
+      @Nullable Communicator made, ErrorScope errors, @Nullable CSession session) {
+    if (made == null) {
+      return null;
+    }
+    CComm comm = new CComm(made, errors, session);
+    comm.setHandle(HANDLES.add(comm));
+    return comm;
+  }
+
+  static long handleOf(@Nullable CComm comm) {
     return comm == null ? Abi.COMM_NULL : comm.handle();
   }
 
@@ -68,7 +137,7 @@ final class CComm extends Subject {
   }
 
   static void free(Pointer handle, boolean disconnects) {
-    CComm comm = of(handle.getInt());
+    CComm comm = of(handle.get());
     comm.communicator.prepareToFree(disconnects);
     comm.attributes().deleteAll();
     Shortcuts.beforeFree();
@@ -81,12 +150,15 @@ final class CComm extends Subject {
 
   /** Gives a handle, and this one's error handler, to what was made from it. */
   @Nullable CComm child(@Nullable Communicator made) {
-    if (made == null) {
-      return null;
-    }
-    CComm child = new CComm(made, errors.inherited());
-    child.setHandle(HANDLES.add(child));
-    return child;
+    return register(made, errors.inherited(), session);
+  }
+
+  CGroup groupOf(RankGroup ranks) {
+    return new CGroup(ranks, session);
+  }
+
+  SendBuffer buffer() {
+    return communicator.ownBuffer();
   }
 
   int size() {
@@ -110,12 +182,14 @@ final class CComm extends Subject {
     return communicator.neighbors().outDegree();
   }
 
-  CComm duplicate(Hints hints) {
+  /** If an attribute refuses to be copied, {@code result} becomes the null handle. */
+  CComm duplicate(Hints hints, Pointer result) {
     CComm copy = requireNonNull(child(communicator.duplicate(hints)));
     try {
       attributes().copyTo(copy.attributes());
     } catch (CodedError e) {
       HANDLES.remove(copy.handle());
+      result.set(Abi.COMM_NULL);
       throw e;
     }
     return copy;
@@ -123,7 +197,7 @@ final class CComm extends Subject {
 
   /** A duplicate needs no message, so it is done at once. */
   CRequest startDuplicate(Hints hints, Pointer copy) {
-    copy.set(duplicate(hints).handle());
+    copy.set(duplicate(hints, copy).handle());
     return new CRequest(Operation.COMPLETE, this);
   }
 
@@ -136,19 +210,11 @@ final class CComm extends Subject {
     return child(Construction.split(communicator, known, key));
   }
 
-  /** No part of the hardware below a host is known. */
-  @Nullable CComm splitByType(int type, int key) {
-    boolean joins = type == Abi.COMM_TYPE_SHARED;
-    if (!joins
-        && type != Abi.UNDEFINED
-        && type != Abi.COMM_TYPE_HW_GUIDED
-        && type != Abi.COMM_TYPE_HW_UNGUIDED) {
-      throw new MpiError(ErrorClass.ARG, type + " is not a split type");
-    }
-    return child(Construction.splitShared(communicator, joins, key));
+  @Nullable CComm splitByType(int type, int key, Hints hints) {
+    return child(Hardware.split(communicator, type, key, hints));
   }
 
-  @Nullable CComm join(int leader, int bridge, int remoteLeader, int tag) {
+  @Nullable CComm join(int leader, long bridge, int remoteLeader, int tag) {
     Communicator between = communicator.rank() == leader ? of(bridge).communicator : null;
     return child(Construction.join(communicator, leader, between, remoteLeader, tag));
   }
@@ -156,17 +222,22 @@ final class CComm extends Subject {
   @Override
   @Nullable Boolean getPredefined(int keyval, long destination, boolean isForFortran) {
     long pointer;
-    switch ((keyval - 1) | 1) {
-      case Abi.TAG_UB -> pointer = Values.TAG_UB;
-      case Abi.HOST -> pointer = Values.HOST;
-      case Abi.IO -> pointer = Values.IO;
-      case Abi.WTIME_IS_GLOBAL -> pointer = Values.WTIME_IS_GLOBAL;
-      case Abi.UNIVERSE_SIZE -> pointer = Values.UNIVERSE_SIZE;
-      case Abi.APPNUM -> pointer = Values.APPNUM;
-      case Abi.LASTUSEDCODE -> pointer = ErrorCodes.LAST_USED;
-      default -> {
-        return null;
-      }
+    if (names(keyval, Abi.TAG_UB)) {
+      pointer = Values.TAG_UB;
+    } else if (names(keyval, Abi.HOST)) {
+      pointer = Values.HOST;
+    } else if (names(keyval, Abi.IO)) {
+      pointer = Values.IO;
+    } else if (names(keyval, Abi.WTIME_IS_GLOBAL)) {
+      pointer = Values.WTIME_IS_GLOBAL;
+    } else if (names(keyval, Abi.UNIVERSE_SIZE)) {
+      pointer = Values.UNIVERSE_SIZE;
+    } else if (names(keyval, Abi.APPNUM)) {
+      pointer = Values.APPNUM;
+    } else if (names(keyval, Abi.LASTUSEDCODE)) {
+      pointer = ErrorCodes.LAST_USED;
+    } else {
+      return null;
     }
     Native.setLong(destination, isForFortran ? Native.getInt(pointer) : pointer);
     return true;

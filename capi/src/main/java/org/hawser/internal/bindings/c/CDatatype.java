@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
@@ -11,13 +12,20 @@ import org.jspecify.annotations.Nullable;
 /** A datatype behind its handle. */
 final class CDatatype extends Subject {
   private static final Handles<CDatatype> HANDLES = new Handles<>(Category.DATATYPE);
-  private static final int PAIRS = 128;
+  /** The place of each predefined handle in {@link #PREDEFINED}. */
+  private static final LongMap<Integer> PLACES = new LongMap<>();
 
-  /** An extension of MPICH's, which mpi4py uses for NumPy's float16. */
-  private static final int FLOAT16 = 0x4c000246;
+  /** Those used so far: the interface's types, and then its two markers. */
+  private static final @Nullable CDatatype[] PREDEFINED = new CDatatype[Abi.TYPES.length + 2];
 
-  /** Those used so far, by their handle's lowest byte. Most pairs have a range of their own. */
-  private static final @Nullable CDatatype[] PREDEFINED = new CDatatype[2 * PAIRS];
+  static {
+    for (int place = 0; place < Abi.TYPES.length; place++) {
+      PLACES.put(Abi.TYPES[place], place);
+    }
+    PLACES.put(Abi.LB, Abi.TYPES.length);
+    PLACES.put(Abi.UB, Abi.TYPES.length + 1);
+    PLACES.remove(Abi.ABSENT);
+  }
 
   final TypeMap map;
   final Recipe recipe;
@@ -31,11 +39,11 @@ final class CDatatype extends Subject {
     this.isCommitted = recipe.isPredefined();
   }
 
-  static CDatatype named(int handle, String name, BasicType basic) {
+  static CDatatype named(long handle, String name, BasicType basic) {
     return named(handle, name, Types.of(basic));
   }
 
-  private static CDatatype named(int handle, String name, TypeMap map) {
+  private static CDatatype named(long handle, String name, TypeMap map) {
     CDatatype type = new CDatatype(map, new Recipe(Abi.COMBINER_NAMED, false));
     type.setHandle(handle);
     type.name = name;
@@ -48,34 +56,30 @@ final class CDatatype extends Subject {
     return type;
   }
 
-  static @Nullable CDatatype find(int handle) {
-    CDatatype known = PREDEFINED[placeOf(handle)];
-    if (known != null && known.handle() == handle) {
-      return known;
+  static @Nullable CDatatype find(long handle) {
+    Integer place = PLACES.get(handle);
+    if (place == null) {
+      return HANDLES.find(handle);
     }
-    CDatatype derived = HANDLES.find(handle);
-    return derived != null ? derived : firstUse(handle);
+    CDatatype known = PREDEFINED[place];
+    return known != null && known.handle() == handle ? known : firstUse(place);
   }
 
-  private static int placeOf(int handle) {
-    return (handle & (PAIRS - 1)) + (handle < 0 ? PAIRS : 0);
-  }
-
-  private static synchronized @Nullable CDatatype firstUse(int handle) {
-    CDatatype type =
-        switch (handle) {
-          case Abi.LB -> named(handle, "MPI_LB", Types.LB);
-          case Abi.UB -> named(handle, "MPI_UB", Types.UB);
-          case FLOAT16 -> named(handle, "MPIX_C_FLOAT16", BasicType.HALF);
-          default -> Abi.newPredefinedType(handle);
-        };
-    if (type != null && PREDEFINED[placeOf(handle)] == null) {
-      PREDEFINED[placeOf(handle)] = type;
+  private static synchronized CDatatype firstUse(int place) {
+    CDatatype type = PREDEFINED[place];
+    if (type == null) {
+      type =
+          switch (place - Abi.TYPES.length) {
+            case 0 -> named(Abi.LB, "MPI_LB", Types.LB);
+            case 1 -> named(Abi.UB, "MPI_UB", Types.UB);
+            default -> Abi.newType(place);
+          };
+      PREDEFINED[place] = type;
     }
-    return type == null ? null : PREDEFINED[placeOf(handle)];
+    return type;
   }
 
-  static CDatatype of(int handle) {
+  static CDatatype of(long handle) {
     CDatatype type = find(handle);
     if (type == null) {
       throw Category.DATATYPE.invalid(handle);
@@ -84,7 +88,7 @@ final class CDatatype extends Subject {
   }
 
   static void free(Pointer handle) {
-    CDatatype type = of(handle.getInt());
+    CDatatype type = of(handle.get());
     if (type.recipe.isPredefined()) {
       throw Category.DATATYPE.cannotFree();
     }
@@ -109,15 +113,22 @@ final class CDatatype extends Subject {
     return map;
   }
 
-  CDatatype duplicate() {
-    CDatatype copy = derived(map, new Recipe(Abi.COMBINER_DUP, false).types(this));
+  /** If an attribute refuses to be copied, {@code result} becomes the null handle. */
+  CDatatype duplicate(Pointer result) {
+    CDatatype copy = new Recipe(Abi.COMBINER_DUP, false).make(parts -> parts[0], this);
     copy.isCommitted = isCommitted;
-    attributes().copyTo(copy.attributes());
+    try {
+      attributes().copyTo(copy.attributes());
+    } catch (CodedError e) {
+      HANDLES.remove(copy.handle());
+      result.set(Abi.DATATYPE_NULL);
+      throw e;
+    }
     return copy;
   }
 
   /** A handle to hand out, which the program frees unless the type is predefined. */
-  int newReference() {
+  long newReference() {
     if (recipe.isPredefined()) {
       return handle();
     }
@@ -128,18 +139,24 @@ final class CDatatype extends Subject {
   }
 
   /** The handle of the predefined pair of this type and {@code index}, if there is one. */
-  int pairWith(CDatatype index) {
-    int ofInt =
-        switch (handle()) {
-          case Abi.SHORT -> Abi.SHORT_INT;
-          case Abi.INT -> Abi.TWO_INT;
-          case Abi.LONG -> Abi.LONG_INT;
-          case Abi.FLOAT -> Abi.FLOAT_INT;
-          case Abi.DOUBLE -> Abi.DOUBLE_INT;
-          case Abi.LONG_DOUBLE -> Abi.LONG_DOUBLE_INT;
-          default -> Abi.DATATYPE_NULL;
-        };
-    return index.handle() == Abi.INT ? ofInt : Abi.DATATYPE_NULL;
+  long pairWith(CDatatype index) {
+    long[] triples = {
+      Abi.SHORT, Abi.INT, Abi.SHORT_INT,
+      Abi.INT, Abi.INT, Abi.TWO_INT,
+      Abi.LONG, Abi.INT, Abi.LONG_INT,
+      Abi.FLOAT, Abi.INT, Abi.FLOAT_INT,
+      Abi.DOUBLE, Abi.INT, Abi.DOUBLE_INT,
+      Abi.LONG_DOUBLE, Abi.INT, Abi.LONG_DOUBLE_INT,
+      Abi.INTEGER, Abi.INTEGER, Abi.TWO_INTEGER,
+      Abi.REAL, Abi.REAL, Abi.TWO_REAL,
+      Abi.DOUBLE_PRECISION, Abi.DOUBLE_PRECISION, Abi.TWO_DOUBLE_PRECISION
+    };
+    for (int i = 0; i < triples.length; i += 3) {
+      if (triples[i] == handle() && triples[i + 1] == index.handle()) {
+        return triples[i + 2];
+      }
+    }
+    return Abi.DATATYPE_NULL;
   }
 
   /** Returns the extent. */

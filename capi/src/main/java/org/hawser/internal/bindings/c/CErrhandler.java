@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.error.ErrorScope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -19,7 +20,7 @@ final class CErrhandler extends ErrorHandler {
   /** If there is one, the function takes its arguments by value, and this after them. */
   private final @Nullable Long state;
 
-  private int handle;
+  private long handle;
 
   /** How many copies of the handle the program has yet to free. */
   private int references;
@@ -30,16 +31,28 @@ final class CErrhandler extends ErrorHandler {
     this.state = state;
   }
 
-  static ErrorHandler of(int handle) {
-    return switch (handle) {
-      case Abi.ERRORS_ARE_FATAL -> FATAL;
-      case Abi.ERRORS_RETURN -> RETURN;
-      case Abi.ERRORS_ABORT -> ABORT;
-      default -> HANDLES.get(handle);
-    };
+  static ErrorHandler of(long handle) {
+    if (handle == Abi.ERRORS_RETURN) {
+      return RETURN;
+    } else if (handle == Abi.ERRORS_ARE_FATAL) {
+      return FATAL;
+    }
+    return handle == Abi.ERRORS_ABORT ? ABORT : HANDLES.get(handle);
   }
 
-  static int newReference(ErrorHandler handler) {
+  /** Stands for an object that a call has yet to make, and that is to have this handler. */
+  static @Nullable Subject asSubject(long handle) {
+    CErrhandler own = HANDLES.find(handle);
+    if (own == null && handle != Abi.ERRORS_RETURN && handle != Abi.ERRORS_ARE_FATAL) {
+      return null;
+    }
+    Category category = own == null ? Category.COMM : own.category;
+    Subject subject = new Subject(category, ErrorScope.with(of(handle))) {};
+    subject.setHandle(category == Category.SESSION ? Abi.SESSION_NULL : Abi.COMM_NULL);
+    return subject;
+  }
+
+  static long newReference(ErrorHandler handler) {
     if (handler instanceof CErrhandler own) {
       return own.retain();
     } else if (handler == RETURN) {
@@ -49,13 +62,13 @@ final class CErrhandler extends ErrorHandler {
   }
 
   static void free(Pointer handle) {
-    if (of(handle.getInt()) instanceof CErrhandler own) {
+    if (of(handle.get()) instanceof CErrhandler own) {
       own.release();
     }
     handle.set(Abi.ERRHANDLER_NULL);
   }
 
-  private synchronized int retain() {
+  private synchronized long retain() {
     if (references++ == 0) {
       handle = HANDLES.add(this);
     }
@@ -76,19 +89,16 @@ final class CErrhandler extends ErrorHandler {
   }
 
   @Override
-  protected void call(int subject, int code) {
+  protected void call(long subject, int code) {
     if (state != null) {
       CFunctions.call(function, subject, code, state);
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment handleOfSubject =
-          category == Category.FILE
-              ? arena.allocateFrom(ValueLayout.JAVA_LONG, subject)
-              : arena.allocateFrom(ValueLayout.JAVA_INT, subject);
-      CFunctions.call(
-          function,
-          handleOfSubject.address(),
+      long handleOfSubject = arena.allocate(ValueLayout.JAVA_LONG).address();
+      new Pointer(handleOfSubject, category == Category.FILE ? Long.BYTES : Abi.HANDLE_BYTES, "")
+          .set(subject);
+      CFunctions.call(function, handleOfSubject,
           arena.allocateFrom(ValueLayout.JAVA_INT, code).address());
     }
   }

@@ -21,15 +21,21 @@ record COp(
   enum Style {
     NARROW,
     WIDE,
+    
     /** By value, and followed by the state. */
     WITH_STATE
   }
 
   private static final Handles<COp> HANDLES = new Handles<>(Category.OP);
 
+  private static final long[] PREDEFINED_HANDLES = {
+    Abi.SUM, Abi.MAX, Abi.MIN, Abi.PROD, Abi.LAND, Abi.BAND, Abi.LOR, Abi.BOR, Abi.LXOR, Abi.BXOR,
+    Abi.MINLOC, Abi.MAXLOC, Abi.REPLACE, Abi.NO_OP
+  };
+
   /** In the order of their handles. */
   private static final COp[] PREDEFINED = {
-    of(PredefinedOp.MAX), of(PredefinedOp.MIN), of(PredefinedOp.SUM), of(PredefinedOp.PROD),
+    of(PredefinedOp.SUM), of(PredefinedOp.MAX), of(PredefinedOp.MIN), of(PredefinedOp.PROD),
     of(PredefinedOp.LAND), of(PredefinedOp.BAND), of(PredefinedOp.LOR), of(PredefinedOp.BOR),
     of(PredefinedOp.LXOR), of(PredefinedOp.BXOR), of(PredefinedOp.MINLOC), of(PredefinedOp.MAXLOC),
     of(PredefinedOp.REPLACE), of(PredefinedOp.NO_OP)
@@ -50,20 +56,30 @@ record COp(
     return new COp(null, function, commutes, Style.WITH_STATE, state);
   }
 
-  static COp of(int handle) {
-    boolean isPredefined = handle >= Abi.MAX && handle <= Abi.NO_OP;
-    return isPredefined ? PREDEFINED[handle - Abi.MAX] : HANDLES.get(handle);
+  static COp of(long handle) {
+    for (int i = 0; i < PREDEFINED.length; i++) {
+      if (PREDEFINED_HANDLES[i] == handle) {
+        return PREDEFINED[i];
+      }
+    }
+    return HANDLES.get(handle);
   }
 
-  static int register(COp op) {
+  /** The operation's function is a go-between, which takes that of the program last. */
+  static void setCallee(long handle, long callee) {
+    COp op = HANDLES.get(handle);
+    HANDLES.replace(handle, new COp(null, op.function, op.commutes, Style.NARROW, callee));
+  }
+
+  static long register(COp op) {
     return HANDLES.add(op);
   }
 
   static void free(Pointer handle) {
-    if (of(handle.getInt()).predefined != null) {
+    if (of(handle.get()).predefined != null) {
       throw Category.OP.cannotFree();
     }
-    HANDLES.remove(handle.getInt());
+    HANDLES.remove(handle.get());
     handle.set(Abi.OP_NULL);
   }
 
@@ -91,12 +107,13 @@ record COp(
     boolean isWide = style == Style.WIDE;
     try (Arena arena = Arena.ofConfined()) {
       Pointer length = new Pointer(arena.allocate(Long.BYTES).address(), isWide ? 8 : 4, "count");
-      long type = arena.allocateFrom(ValueLayout.JAVA_INT, like.handle()).address();
+      long type = arena.allocate(ValueLayout.JAVA_LONG).address();
+      new Pointer(type, Abi.HANDLE_BYTES, "type").set(like.handle());
       long most = isWide ? count : Integer.MAX_VALUE;
       for (long done = 0; done < count; done += most) {
         long offset = done * like.map().extent();
         length.set(Math.min(most, count - done));
-        CFunctions.call(function, in + offset, inOut + offset, length.address(), type);
+        CFunctions.call(function, in + offset, inOut + offset, length.address(), type, state);
       }
     }
   }
@@ -114,6 +131,11 @@ record COp(
     @Override
     protected Object allocate(long bytes) {
       return Primitive.LONG.newArray(bytes);
+    }
+
+    @Override
+    protected boolean takesAddresses() {
+      return true;
     }
 
     @Override

@@ -14,8 +14,15 @@ final class CRequestArray {
   private final boolean[] wasActive;
   private final Completions completions;
 
+  private final boolean onlyPeeks;
+
   CRequestArray(int count, Pointer handles) {
-    int[] given = handles.ints(count);
+    this(count, handles, false);
+  }
+
+  private CRequestArray(int count, Pointer handles, boolean onlyPeeks) {
+    long[] given = handles.longs(count);
+    this.onlyPeeks = onlyPeeks;
     this.handles = handles;
     this.requests = new CRequest[count];
     this.wasActive = new boolean[count];
@@ -25,7 +32,12 @@ final class CRequestArray {
       pending[i] = requests[i].pending;
       wasActive[i] = pending[i].isActive();
     }
-    this.completions = new Completions(Session.current().engine(), pending);
+    this.completions = new Completions(Session.current().engine(), pending, onlyPeeks);
+  }
+
+  /** One that leaves the requests as they are. */
+  static CRequestArray toPeek(int count, Pointer handles) {
+    return new CRequestArray(count, handles, true);
   }
 
   boolean all(boolean waits, long statuses) {
@@ -56,7 +68,9 @@ final class CRequestArray {
 
   void some(boolean waits, Pointer count, Pointer indices, long statuses) {
     checkPresent(statuses);
-    checkPresent(indices.address());
+    if (requests.length > 0) {
+ indices.required();
+ }
     int[] completed = completions.some(waits);
     count.set(completions.hasActive() ? completed.length : Abi.UNDEFINED);
     indices.setAll(completed, completed.length);
@@ -66,9 +80,9 @@ final class CRequestArray {
     concludeAll(completed, statuses);
   }
 
-  private void checkPresent(long array) {
+  private void checkPresent(long statuses) {
     if (requests.length > 0) {
-      Native.nonNull(array, "statuses or indices");
+      Statuses.orIgnored(statuses, "statuses");
     }
   }
 
@@ -81,10 +95,10 @@ final class CRequestArray {
         conclude(indices[i], Statuses.at(statuses, i));
       } catch (MpiError | CodedError e) {
         String reason = "request " + indices[i] + ": " + e.getMessage();
-        ErrorScope scope = Session.current().worldErrors();
+        ErrorScope scope = CComm.noObject().errors;
         if (e instanceof MpiError error) {
           scope = error.scopeOr(scope);
-          codes[i] = ErrorCodes.record(error.errorClass().code(), reason);
+          codes[i] = ErrorCodes.record(error.errorClass(), reason);
         } else {
           codes[i] = ((CodedError) e).code;
         }
@@ -103,7 +117,9 @@ final class CRequestArray {
     try {
       requests[index].report(wasActive[index], completions.receipt(index), status);
     } finally {
-      Requests.releaseIfOver(requests[index], handles, index);
+      if (!onlyPeeks) {
+ Requests.releaseIfOver(requests[index], handles, index);
+}
     }
     MpiError error = completions.error(index);
     if (error != null) {

@@ -51,11 +51,11 @@ final class CWin extends Subject {
         .setAll(new int[] {(int) unit, codeOf(flavor), Abi.WIN_UNIFIED}, 3);
   }
 
-  static @Nullable CWin find(int handle) {
+  static @Nullable CWin find(long handle) {
     return HANDLES.find(handle);
   }
 
-  static CWin of(int handle) {
+  static CWin of(long handle) {
     return HANDLES.get(handle);
   }
 
@@ -100,7 +100,7 @@ final class CWin extends Subject {
   }
 
   static void free(Pointer handle) {
-    CWin win = of(handle.getInt());
+    CWin win = of(handle.get());
     win.attributes().deleteAll();
     win.synchronizing().window().free();
     if (win.shared != null) {
@@ -138,15 +138,18 @@ final class CWin extends Subject {
   @Nullable Boolean getPredefined(int keyval, long destination, boolean isForFortran) {
     long pointer = values.address();
     long value;
-    switch ((keyval - 1) | 1) {
-      case Abi.WIN_BASE -> value = base;
-      case Abi.WIN_SIZE -> value = isForFortran ? Native.getLong(pointer) : pointer;
-      case Abi.WIN_DISP_UNIT -> value = integer(0, isForFortran);
-      case Abi.WIN_CREATE_FLAVOR -> value = integer(1, isForFortran);
-      case Abi.WIN_MODEL -> value = integer(2, isForFortran);
-      default -> {
-        return null;
-      }
+    if (names(keyval, Abi.WIN_BASE)) {
+      value = base;
+    } else if (names(keyval, Abi.WIN_SIZE)) {
+      value = isForFortran ? Native.getLong(pointer) : pointer;
+    } else if (names(keyval, Abi.WIN_DISP_UNIT)) {
+      value = integer(0, isForFortran);
+    } else if (names(keyval, Abi.WIN_CREATE_FLAVOR)) {
+      value = integer(1, isForFortran);
+    } else if (names(keyval, Abi.WIN_MODEL)) {
+      value = integer(2, isForFortran);
+    } else {
+      return null;
     }
     Native.setLong(destination, value);
     return true;

@@ -12,65 +12,45 @@ final class Constructors {
   private Constructors() {}
 
   static CDatatype contiguous(boolean wide, long count, CDatatype old) {
-    return CDatatype.derived(
-        Types.contiguous(count, old.map),
-        new Recipe(Abi.COMBINER_CONTIGUOUS, wide).counts(count).types(old));
+    return new Recipe(Abi.COMBINER_CONTIGUOUS, wide).counts(count).make(maps -> Types.contiguous(count, maps[0]), old);
   }
 
   static CDatatype vector(boolean wide, long count, long length, long stride, CDatatype old) {
-    return CDatatype.derived(
-        Types.vector(count, length, stride, old.map),
-        new Recipe(Abi.COMBINER_VECTOR, wide).counts(count, length, stride).types(old));
+    return new Recipe(Abi.COMBINER_VECTOR, wide).counts(count, length, stride).make(maps -> Types.vector(count, length, stride, maps[0]), old);
   }
 
   static CDatatype hvector(boolean wide, long count, long length, long stride, CDatatype old) {
-    return CDatatype.derived(
-        Types.hvector(count, length, stride, old.map),
-        new Recipe(Abi.COMBINER_HVECTOR, wide).counts(count, length).addresses(stride).types(old));
+    return new Recipe(Abi.COMBINER_HVECTOR, wide).counts(count, length).addresses(stride).make(maps -> Types.hvector(count, length, stride, maps[0]), old);
   }
 
   static CDatatype indexed(boolean wide, long[] lengths, long[] places, CDatatype old) {
-    return CDatatype.derived(
-        Types.indexed(lengths, places, old.map),
-        listing(Abi.COMBINER_INDEXED, wide, lengths).counts(places).types(old));
+    return listing(Abi.COMBINER_INDEXED, wide, lengths).counts(places).make(maps -> Types.indexed(lengths, places, maps[0]), old);
   }
 
   static CDatatype hindexed(boolean wide, long[] lengths, long[] places, CDatatype old) {
-    return CDatatype.derived(
-        Types.hindexed(lengths, places, old.map),
-        listing(Abi.COMBINER_HINDEXED, wide, lengths).addresses(places).types(old));
+    return listing(Abi.COMBINER_HINDEXED, wide, lengths).addresses(places).make(maps -> Types.hindexed(lengths, places, maps[0]), old);
   }
 
   static CDatatype indexedBlock(boolean wide, long length, long[] places, CDatatype old) {
     Recipe recipe = new Recipe(Abi.COMBINER_INDEXED_BLOCK, wide).counts(places.length, length);
-    return CDatatype.derived(
-        Types.indexed(copies(length, places.length), places, old.map),
-        recipe.counts(places).types(old));
+    return recipe.counts(places).make(maps -> Types.indexed(copies(length, places.length), places, maps[0]), old);
   }
 
   static CDatatype hindexedBlock(boolean wide, long length, long[] places, CDatatype old) {
     Recipe recipe = new Recipe(Abi.COMBINER_HINDEXED_BLOCK, wide).counts(places.length, length);
-    return CDatatype.derived(
-        Types.hindexed(copies(length, places.length), places, old.map),
-        recipe.addresses(places).types(old));
+    return recipe.addresses(places).make(maps -> Types.hindexed(copies(length, places.length), places, maps[0]), old);
   }
 
   static CDatatype struct(boolean wide, long[] lengths, long[] places, Pointer handles) {
     CDatatype[] members = new CDatatype[lengths.length];
-    TypeMap[] maps = new TypeMap[lengths.length];
     for (int i = 0; i < members.length; i++) {
-      members[i] = CDatatype.of((int) handles.get(i));
-      maps[i] = members[i].map;
+      members[i] = CDatatype.of(handles.get(i));
     }
-    return CDatatype.derived(
-        Types.struct(lengths, places, maps),
-        listing(Abi.COMBINER_STRUCT, wide, lengths).addresses(places).types(members));
+    return listing(Abi.COMBINER_STRUCT, wide, lengths).addresses(places).make(maps -> Types.struct(lengths, places, maps), members);
   }
 
   static CDatatype resized(boolean wide, CDatatype old, long lowerBound, long extent) {
-    return CDatatype.derived(
-        Types.resized(old.map, lowerBound, extent),
-        new Recipe(Abi.COMBINER_RESIZED, wide).addresses(lowerBound, extent).types(old));
+    return new Recipe(Abi.COMBINER_RESIZED, wide).addresses(lowerBound, extent).make(maps -> Types.resized(maps[0], lowerBound, extent), old);
   }
 
   static CDatatype subarray(
@@ -85,9 +65,7 @@ final class Constructors {
     long[] part = subsizes.longs(dimensions);
     long[] from = starts.longs(dimensions);
     Recipe recipe = new Recipe(Abi.COMBINER_SUBARRAY, wide).integers(dimensions);
-    return CDatatype.derived(
-        ArrayTypes.subarray(whole, part, from, isRowMajor(order), old.map),
-        recipe.counts(whole).counts(part).counts(from).integers(order).types(old));
+    return recipe.counts(whole).counts(part).counts(from).integers(order).make(maps -> ArrayTypes.subarray(whole, part, from, isRowMajor(order), maps[0]), old);
   }
 
   static CDatatype darray(
@@ -111,9 +89,7 @@ final class Constructors {
     }
     Recipe recipe = new Recipe(Abi.COMBINER_DARRAY, wide).integers(ranks, rank, dimensions);
     recipe.counts(whole).integers(kinds).integers(given).integers(shape);
-    return CDatatype.derived(
-        ArrayTypes.share(ranks, rank, whole, blocks, shape, isRowMajor(order), old.map),
-        recipe.integers(order).types(old));
+    return recipe.integers(order).make(maps -> ArrayTypes.share(ranks, rank, whole, blocks, shape, isRowMajor(order), maps[0]), old);
   }
 
   /** Every distribution is a cyclic one, with blocks of some length. */

@@ -16,9 +16,9 @@ final class Entry {
   private Entry() {}
 
   /** The library calls this through JNI, once. Returns the address of {@link #dispatch}. */
-  static long open(long unweighted, long flushOutput, long combine, long copyHeapOnFork)
+  static long open(long abi, long flushOutput, long combine, long copyHeapOnFork)
       throws ReflectiveOperationException {
-    Native.unweighted = unweighted;
+    Native.abi = abi;
     Native.flushOutput = flushOutput;
     Native.copyHeapOnFork = copyHeapOnFork;
     NativeLoops.install(combine);

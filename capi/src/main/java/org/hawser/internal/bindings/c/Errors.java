@@ -14,19 +14,23 @@ final class Errors {
   /** Returns the call's error code, unless the handler ends the job. */
   static int handle(Throwable thrown, int id, long arguments) {
     String call = Native.text(Native.argument(arguments, 0), "call");
+    if (call.startsWith("MPI_T_") && (thrown instanceof CodedError || thrown instanceof MpiError)) {
+      // The tool interface has no error handlers.
+      return thrown instanceof CodedError coded ? coded.code : Abi.T_ERR_INVALID;
+    }
     Subject subject = Dispatch.subject(id, arguments);
-    ErrorScope scope = subject == null ? ofNoObject() : subject.errors;
+    ErrorScope scope = (subject == null ? CComm.noObject() : subject).errors;
     String text = call + ": " + thrown.getMessage();
     int code;
     if (thrown instanceof MpiError error) {
       scope = error.scopeOr(scope);
-      code = ErrorCodes.record(error.errorClass().code(), text);
+      code = ErrorCodes.record(error.errorClass(), text);
     } else if (thrown instanceof CodedError coded) {
       scope = coded.scope == null ? scope : coded.scope;
       code = coded.code;
     } else if (thrown instanceof OutOfMemoryError) {
       text = call + ": the JVM is out of memory (" + thrown.getMessage() + ")";
-      code = ErrorCodes.record(Abi.ERR_NO_MEM, text);
+      code = ErrorCodes.record(ErrorClass.NO_MEM, text);
     } else {
       StringWriter trace = new StringWriter();
       thrown.printStackTrace(new PrintWriter(trace));
@@ -45,11 +49,7 @@ final class Errors {
     return new MpiError(ErrorClass.UNSUPPORTED_OPERATION, "Hawser does not support this function");
   }
 
-  /** Before {@code MPI_Init} and after {@code MPI_Finalize}, such an error is fatal. */
-  private static ErrorScope ofNoObject() {
-    Session session = Session.current();
-    return session.isRunning() ? session.worldErrors() : ErrorScope.fatal();
-  }
+  
 
   private static void raise(ErrorScope scope, int code, String text) {
     if (!scope.survives(code)) {

@@ -9,14 +9,15 @@ import org.hawser.internal.error.MpiError;
 /** The datatypes of Fortran's kinds, as gfortran selects them. */
 final class FortranTypes {
   /** A kind, with the decimal digits and the decimal exponent that it holds. */
-  private record Kind(int precision, int range, int real, int complex) {}
+  private record Kind(int precision, int range, long real, long complex) {}
 
   private static final List<Kind> INTEGERS =
       List.of(
           new Kind(0, 2, Abi.INTEGER1, 0),
           new Kind(0, 4, Abi.INTEGER2, 0),
           new Kind(0, 9, Abi.INTEGER4, 0),
-          new Kind(0, 18, Abi.INTEGER8, 0));
+          new Kind(0, 18, Abi.INTEGER8, 0),
+ new Kind(0, 38, Abi.INTEGER16, 0));
 
   /** The kind of 18 digits is x86's, and another processor gives the next in its place. */
   private static final List<Kind> FLOATING =
@@ -43,7 +44,7 @@ final class FortranTypes {
   }
 
   static CDatatype ofSize(int typeClass, int size) {
-    if (typeClass < Abi.TYPECLASS_REAL || typeClass > Abi.TYPECLASS_COMPLEX) {
+    if (typeClass != Abi.TYPECLASS_REAL && typeClass != Abi.TYPECLASS_INTEGER && typeClass != Abi.TYPECLASS_COMPLEX) {
       throw new MpiError(ErrorClass.ARG, typeClass + " is not a type class");
     }
     // From the end, because REAL16 is as large as a long double.
@@ -67,7 +68,7 @@ final class FortranTypes {
         ErrorClass.ARG, "no kind has the precision " + precision + " and the range " + range);
   }
 
-  private static synchronized CDatatype make(int combiner, int like, long... arguments) {
+  private static synchronized CDatatype make(int combiner, long like, long... arguments) {
     List<Integer> key =
         List.of(combiner, (int) arguments[0], (int) arguments[arguments.length - 1]);
     return made.computeIfAbsent(

@@ -21,11 +21,11 @@ final class GeneralizedRequest extends CRequest {
   private volatile boolean isComplete;
 
   /** Its handle, if the program freed it before it was complete; else 0. */
-  private int abandoned;
+  private long abandoned;
 
   GeneralizedRequest(long onQuery, long onFree, long onCancel, long state) {
     Latch completion = new Latch();
-    super(completion, CComm.of(Abi.COMM_WORLD));
+    super(completion, CComm.noObject());
     this.latch = completion;
     this.onQuery = onQuery;
     this.onFree = onFree;
@@ -46,7 +46,7 @@ final class GeneralizedRequest extends CRequest {
   }
 
   void complete() {
-    int handle;
+    long handle;
     synchronized (this) {
       isComplete = true;
       handle = abandoned;
@@ -58,7 +58,7 @@ final class GeneralizedRequest extends CRequest {
   }
 
   /** Returns whether it can be released at once. */
-  synchronized boolean abandon(int handle) {
+  synchronized boolean abandon(long handle) {
     abandoned = isComplete ? 0 : handle;
     return isComplete;
   }
@@ -66,7 +66,7 @@ final class GeneralizedRequest extends CRequest {
   @Override
   void report(boolean wasActive, MessageStatus receipt, long status) {
     try (Arena arena = Arena.ofConfined()) {
-      long real = Statuses.isIgnored(status) ? arena.allocate(Statuses.BYTES).address() : status;
+      long real = Statuses.isIgnored(status) ? arena.allocate(Abi.STATUS_BYTES, Long.BYTES).address() : status;
       Statuses.write(real, receipt);
       call(onQuery, "query function", state, real);
     }

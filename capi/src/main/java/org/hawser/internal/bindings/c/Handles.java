@@ -14,7 +14,7 @@ final class Handles<T> {
   private static final int MOST = 1 << SLOT_BITS;
   private static final int USE_MASK = (1 << Category.SHIFT) - MOST;
 
-  /** No predefined handle has both of the highest bits. */
+  /** In no interface has a predefined handle both of these bits, and all above them. */
   private static final int MADE = 0xc0000000;
 
   private record Slot<T>(int handle, T value) {}
@@ -63,14 +63,14 @@ final class Handles<T> {
     freed = Arrays.copyOf(freed, 2 * used);
   }
 
-  @Nullable T find(int handle) {
+  @Nullable T find(long handle) {
     @Nullable Slot<T>[] known = slots;
-    int index = handle & (MOST - 1);
+    int index = (int) handle & (MOST - 1);
     Slot<T> slot = index < known.length ? known[index] : null;
     return slot != null && slot.handle == handle ? slot.value : null;
   }
 
-  T get(int handle) {
+  T get(long handle) {
     T value = find(handle);
     if (value == null) {
       throw category.invalid(handle);
@@ -78,10 +78,15 @@ final class Handles<T> {
     return value;
   }
 
-  synchronized T remove(int handle) {
+  synchronized void replace(long handle, T value) {
+    T _ = get(handle);
+    slots[(int) handle & (MOST - 1)] = new Slot<>((int) handle, value);
+  }
+
+  synchronized T remove(long handle) {
     T value = get(handle);
-    slots[handle & (MOST - 1)] = null;
-    freed[freedCount++] = handle;
+    slots[(int) handle & (MOST - 1)] = null;
+    freed[freedCount++] = (int) handle;
     return value;
   }
 }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeldRequests {
   /** The handle of every send that a shortcut has finished. */
-  static final int FINISHED = 0x6c000000;
+  static final int FINISHED = 0xf8000000;
 
-  private static final int FIRST_BYTE = 0x6d;
+  private static final int FIRST_BYTE = (byte) 0xf4;
 
   // The words of struct held.
   private static final int HANDLE = 0;
@@ -36,15 +36,15 @@ final class HeldRequests {
   private final long list;
 
   private final Plans plans;
-  private final Map<Integer, CRequest> byHandle = new ConcurrentHashMap<>();
+  private final Map<Long, CRequest> byHandle = new ConcurrentHashMap<>();
 
   HeldRequests(long list, Plans plans) {
     this.list = list;
     this.plans = plans;
   }
 
-  static boolean isOne(int handle) {
-    return handle >>> 24 == FIRST_BYTE;
+  static boolean isOne(long handle) {
+    return handle >> 24 == FIRST_BYTE;
   }
 
   /** Until then there is no new loan, so that no handle or plan is used twice. */
@@ -52,18 +52,18 @@ final class HeldRequests {
     return byHandle.isEmpty();
   }
 
-  @Nullable CRequest find(int handle) {
+  @Nullable CRequest find(long handle) {
     return byHandle.get(handle);
   }
 
-  void remove(int handle) {
+  void remove(long handle) {
     byHandle.remove(handle);
   }
 
   void takeOver() {
     for (long index = 0; index < Native.getLong(list); index++) {
       long held = list + Long.BYTES * (1 + index * WORDS);
-      int handle = (int) Native.argument(held, HANDLE);
+      long handle = Native.argument(held, HANDLE);
       if (handle == Abi.REQUEST_NULL) {
         plan(held).finishInNextCall(resume(held, true));
       } else if (handle != 0) {
@@ -73,7 +73,7 @@ final class HeldRequests {
   }
 
   private CRequest request(long held) {
-    CComm comm = CComm.of((int) Native.argument(held, COMM));
+    CComm comm = CComm.of(Native.argument(held, COMM));
     boolean isDone = Native.argument(held, IS_DONE) != 0;
     if (Native.argument(held, PLAN) >= 0) {
       return new CRequest(isDone ? Operation.COMPLETE : resume(held, false), comm);

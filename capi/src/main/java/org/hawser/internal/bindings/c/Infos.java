@@ -1,5 +1,10 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.HexFormat;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.hawser.internal.core.comm.Hints;
@@ -12,25 +17,77 @@ import org.hawser.internal.session.Session;
 final class Infos {
   private static final Handles<Hints> HANDLES = new Handles<>(Category.INFO);
 
+  /** The keys that the standard gives these objects, each followed by its default. */
+  static final List<String> OF_COMM =
+      List.of(
+          "mpi_assert_no_any_tag", "false",
+          "mpi_assert_no_any_source", "false",
+          "mpi_assert_exact_length", "false",
+          "mpi_assert_allow_overtaking", "false",
+          "mpi_assert_strict_persistent_collective_ordering", "false");
+
+  static final List<String> OF_WINDOW =
+      List.of(
+          "no_locks", "false",
+          "accumulate_ordering", "rar,raw,war,waw",
+          "accumulate_ops", "same_op_no_op",
+          "mpi_accumulate_granularity", "0",
+          "same_size", "false",
+          "same_disp_unit", "false",
+          "alloc_shared_noncontig", "false");
+
   private Infos() {}
 
-  static Hints of(int handle) {
+  /** What an object says of its hints: only those that mean something to it. */
+  static Hints inUse(Hints given, List<String> defaults) {
+    Hints used = new Hints();
+    for (int i = 0; i < defaults.size(); i += 2) {
+      String key = defaults.get(i);
+      if (key.length() < Abi.MAX_INFO_KEY) {
+        used.set(key, requireNonNullElse(given.get(key), defaults.get(i + 1)));
+      }
+    }
+    used.set("mpi_memory_alloc_kinds", "mpi,system");
+    return used;
+  }
+
+  static Hints ofFile(Hints given) {
+    Hints used = given.copy();
+    used.setAll(inUse(given, List.of()));
+    return used;
+  }
+
+  /** A longer key would not fit where the program reads keys. */
+  static void set(Hints hints, String key, String value) {
+    if (key.getBytes(UTF_8).length > Abi.MAX_INFO_KEY) {
+      throw new MpiError(
+          ErrorClass.INFO_KEY, "the key \"" + key + "\" is longer than MPI_MAX_INFO_KEY");
+    }
+    hints.set(key, value);
+  }
+
+  static void setHex(Hints hints, String key, long value, int bytes) {
+    MemorySegment given = Native.ALL.asSlice(value, CBuffer.of(value, bytes, Abi.BYTE).bytes());
+    set(hints, key, HexFormat.of().formatHex(given.toArray(ValueLayout.JAVA_BYTE)));
+  }
+
+  static Hints of(long handle) {
     return handle == Abi.INFO_ENV ? EnvironmentHints.of(Session.current()) : HANDLES.get(handle);
   }
 
-  static Hints orEmpty(int handle) {
+  static Hints orEmpty(long handle) {
     return handle == Abi.INFO_NULL ? new Hints() : of(handle);
   }
 
-  static int register(Hints hints) {
+  static long register(Hints hints) {
     return HANDLES.add(hints);
   }
 
   static void free(Pointer handle) {
-    if (handle.getInt() == Abi.INFO_ENV) {
+    if (handle.get() == Abi.INFO_ENV) {
       throw Category.INFO.cannotFree();
     }
-    HANDLES.remove(handle.getInt());
+    HANDLES.remove(handle.get());
     handle.set(Abi.INFO_NULL);
   }
 

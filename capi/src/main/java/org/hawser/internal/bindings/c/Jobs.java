@@ -1,5 +1,10 @@
 package org.hawser.internal.bindings.c;
 
+import java.lang.foreign.Arena;
+import org.hawser.internal.memory.CFunctions;
+import java.lang.foreign.MemorySegment;
+import org.hawser.internal.core.dynamic.Ports;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls that start or meet other jobs. */
 final class Jobs {
+  /** Room for any port's name. */
+  private static final int JOIN_BYTES = 1024;
+
+  private static final int NO_SIGPIPE = 0x4000;
+
   private Jobs() {}
 
   static OtherJobs others() {
@@ -26,6 +36,39 @@ final class Jobs {
           "this host has so many addresses that the port's name is too long for C");
     }
     destination.setText(port, Abi.MAX_PORT_NAME);
+  }
+
+  /**
+   * {@code MPI_Comm_join}: each side opens a port and writes its name to the socket. The side whose
+   * name comes first accepts.
+   */
+  static @Nullable CComm join(int socket) {
+    Ports ports = others().ports();
+    String own = ports.open();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment name = arena.allocate(JOIN_BYTES);
+      name.setString(0, own);
+      transfer("send", socket, name, NO_SIGPIPE);
+      transfer("recv", socket, name, 0);
+      name.set(ValueLayout.JAVA_BYTE, JOIN_BYTES - 1, (byte) 0);
+      String other = name.getString(0);
+      Communicator self = Session.current().world().self();
+      return CComm.joined(
+          own.compareTo(other) < 0 ? ports.accept(self, 0, own) : ports.connect(self, 0, other));
+    } finally {
+      ports.close(own);
+    }
+  }
+
+  private static void transfer(String function, int socket, MemorySegment name, int flags) {
+    for (long done = 0; done < name.byteSize(); ) {
+      long moved =
+          CFunctions.call(function, socket, name.address() + done, name.byteSize() - done, flags);
+      if (moved <= 0) {
+        throw new MpiError(ErrorClass.ARG, "the descriptor " + socket + " is no connected socket");
+      }
+      done += moved;
+    }
   }
 
   static @Nullable String atRoot(long text, int root, CComm comm) {
@@ -73,7 +116,7 @@ final class Jobs {
   }
 
   private static Spawner.Program program(long command, long argv, int processes, long info) {
-    String directory = Infos.orEmpty((int) info).get("wdir");
+    String directory = Infos.orEmpty(info).get("wdir");
     return new Spawner.Program(
         Native.text(command, "command"), Native.texts(argv), processes, directory);
   }

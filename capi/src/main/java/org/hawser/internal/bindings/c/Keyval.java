@@ -7,7 +7,7 @@ import org.hawser.internal.error.MpiError;
 import org.hawser.internal.memory.CFunctions;
 import org.jspecify.annotations.Nullable;
 
-/** An attribute key with its callbacks. Attributes that have it keep it when it is freed. */
+/** An attribute key with its callbacks. It lasts until it is freed and no attribute has it. */
 final class Keyval {
   private static final Handles<Keyval> HANDLES = new Handles<>(Category.KEYVAL);
 
@@ -16,6 +16,8 @@ final class Keyval {
   private final long onDelete;
   private final long state;
   private int handle;
+  private boolean isFreed;
+  private int attributes;
 
   /** MPICH's Fortran library calls a Fortran program's callbacks through these. */
   private long copyProxy;
@@ -45,7 +47,7 @@ final class Keyval {
   }
 
   static void free(Category category, Pointer handle) {
-    HANDLES.remove(of(category, handle.getInt()).handle);
+    of(category, handle.getInt()).free();
     handle.set(Abi.KEYVAL_INVALID);
   }
 
@@ -53,6 +55,18 @@ final class Keyval {
     Keyval key = HANDLES.get(handle);
     key.copyProxy = copyProxy;
     key.deleteProxy = deleteProxy;
+  }
+
+  private synchronized void free() {
+    isFreed = true;
+    countAttributes(0);
+  }
+
+  synchronized void countAttributes(int change) {
+    attributes += change;
+    if (isFreed && attributes == 0) {
+      HANDLES.remove(handle);
+    }
   }
 
   int handle() {
@@ -63,6 +77,8 @@ final class Keyval {
   @Nullable Long copy(Subject owner, long value, int form) {
     if (onCopy == 0) {
       return null;
+    } else if (onCopy == Abi.DUP_MARKER) {
+      return value;
     }
     try (Arena arena = Arena.ofConfined()) {
       long copy = arena.allocate(ValueLayout.JAVA_LONG).address();

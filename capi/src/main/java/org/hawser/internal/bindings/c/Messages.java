@@ -1,5 +1,8 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.core.comm.CollectiveCall;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.PointToPoint;
@@ -20,8 +23,7 @@ final class Messages {
 
   private static final Handles<Claimed> CLAIMED = new Handles<>(Category.MESSAGE);
 
-  private static long attachedAddress;
-  private static long attachedBytes;
+  
 
   private Messages() {}
 
@@ -97,27 +99,20 @@ final class Messages {
 
   static CRequest startClaimed(CBuffer room, Pointer message) {
     Items items = room.items();
-    Claimed claimed =
-        message.getInt() == Abi.MESSAGE_NO_PROC ? null : CLAIMED.remove(message.getInt());
+    long handle = message.get();
+    Claimed claimed = handle == Abi.MESSAGE_NO_PROC ? null : CLAIMED.remove(handle);
     message.set(Abi.MESSAGE_NULL);
-    CComm comm = claimed == null ? CComm.of(Abi.COMM_SELF) : claimed.comm;
-    return new CRequest(
-        comm.messenger.startReceive(items, claimed == null ? null : claimed.message), comm);
+    return claimed == null
+        ? new CRequest(RequestState.finished(MessageStatus.FROM_NOBODY), CComm.noObject())
+        : new CRequest(claimed.comm.messenger.startReceive(items, claimed.message), claimed.comm);
   }
 
-  /** The engine keeps buffered messages itself, so the program's buffer is only a budget. */
-  static synchronized void attach(long address, long bytes) {
-    Session.current().world().detachedSends().attach(CBuffer.of(address, bytes, Abi.BYTE).bytes());
-    attachedAddress = address;
-    attachedBytes = bytes;
-  }
-
-  static synchronized long detach(long destination) {
-    Native.setLong(Native.nonNull(destination, "buffer_address"), attachedAddress);
-    Session.current().world().detachedSends().detach();
-    long bytes = attachedBytes;
-    attachedAddress = 0;
-    attachedBytes = 0;
-    return bytes;
+  /** The items of all the partitions. */
+  static Items partitions(long address, int partitions, long each, CDatatype type) {
+    if (partitions < 0) {
+      throw new MpiError(ErrorClass.ARG, "the number of partitions " + partitions + " is negative");
+    }
+    long _ = type.map.packedSize(each);
+    return CBuffer.of(address, CollectiveCall.itemsIn(partitions, each), type).items();
   }
 }

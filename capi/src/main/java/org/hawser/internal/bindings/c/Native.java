@@ -19,8 +19,8 @@ final class Native {
   /** No program has memory below this address. */
   static final long LOWEST_ADDRESS = 4096;
 
-  /** The address of {@code MPI_UNWEIGHTED}. */
-  static long unweighted;
+  /** The address of the library's {@code struct abi}. */
+  static long abi;
 
   /** The address of a function that flushes C's standard output. */
   static long flushOutput;
@@ -48,6 +48,10 @@ final class Native {
 
   static void setLong(long address, long value) {
     ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
+  }
+
+  static long[] words(long address, int count) {
+    return ALL.asSlice(address, (long) Long.BYTES * count).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
   }
 
   /** Fills in fields of a struct of the library's. */

@@ -37,6 +37,13 @@ record Pointer(long address, int width, String name) {
     return address == 0 ? 0 : get(0);
   }
 
+  /** For a result that the program may decline with a null pointer. */
+  void offer(long value) {
+    if (address != 0) {
+      set(value);
+    }
+  }
+
   void set(boolean flag) {
     set(0, flag ? 1 : 0);
   }
@@ -93,6 +100,14 @@ record Pointer(long address, int width, String name) {
     Memory.copy(bytes, 0, Native.ALL, Native.nonNull(address, name), length);
     Native.ALL.set(ValueLayout.JAVA_BYTE, address + length, (byte) 0);
     return length;
+  }
+
+  /** Writes as much text as {@code room} allows, which then gets the room that all of it needs. */
+  void offerText(String text, Pointer room) {
+    if (address != 0 && room.getOrZero() > 0) {
+      int _ = setText(text, room.getInt());
+    }
+    room.offer(text.getBytes(UTF_8).length + 1L);
   }
 
   private int checkedLength(long count) {

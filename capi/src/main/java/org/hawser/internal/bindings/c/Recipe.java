@@ -1,5 +1,9 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.function.Function;
+import java.util.List;
+import org.hawser.internal.datatype.TypeMap;
+import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -18,6 +22,7 @@ final class Recipe {
   private long[] addresses = NONE;
   private long[] largeCounts = NONE;
   private CDatatype[] types = {};
+  private @Nullable Function<TypeMap[], TypeMap> builder;
 
   Recipe(int combiner, boolean isWide) {
     this.combiner = combiner;
@@ -45,14 +50,34 @@ final class Recipe {
     return this;
   }
 
-  Recipe types(CDatatype... parts) {
-    types = parts;
-    return this;
+  /** Makes the datatype, whose map the {@code builder} makes from those of its parts. */
+  CDatatype make(Function<TypeMap[], TypeMap> builder, CDatatype... parts) {
+    this.builder = builder;
+    this.types = parts;
+    return CDatatype.derived(rebuild(part -> part.map), this);
+  }
+
+  /** The same map with others in place of those of its parts. */
+  TypeMap rebuild(Function<CDatatype, TypeMap> replacement) {
+    TypeMap[] maps = new TypeMap[types.length];
+    for (int i = 0; i < maps.length; i++) {
+      maps[i] = replacement.apply(types[i]);
+    }
+    return requireNonNull(builder).apply(maps);
+  }
+
+  List<CDatatype> parts() {
+    return List.of(types);
+  }
+
+  /** How often a struct has one of its parts. */
+  long lengthOfBlock(int index) {
+    return (isWide ? largeCounts : integers)[1 + index];
   }
 
   boolean isPredefined() {
     return combiner == Abi.COMBINER_NAMED
-        || (combiner >= Abi.COMBINER_F90_REAL && combiner <= Abi.COMBINER_F90_INTEGER);
+        || combiner == Abi.COMBINER_F90_REAL || combiner == Abi.COMBINER_F90_COMPLEX || combiner == Abi.COMBINER_F90_INTEGER;
   }
 
   /** Returns the combiner. Only a large-count call has a place for {@code countCount}. */

@@ -9,26 +9,26 @@ final class Requests {
 
   private Requests() {}
 
-  static CRequest of(int handle) {
+  static CRequest of(long handle) {
     return handle == Abi.REQUEST_NULL
-        ? new CRequest(new RequestState(null), CComm.of(Abi.COMM_WORLD))
+        ? new CRequest(new RequestState(null), CComm.noObject())
         : live(handle);
   }
 
-  private static CRequest live(int handle) {
+  private static CRequest live(long handle) {
     if (handle == HeldRequests.FINISHED) {
-      return new CRequest(RequestState.finished(MessageStatus.EMPTY), CComm.of(Abi.COMM_WORLD));
+      return new CRequest(RequestState.finished(MessageStatus.EMPTY), CComm.noObject());
     }
     CRequest held = Shortcuts.findRequest(handle);
     return held != null ? held : HANDLES.get(handle);
   }
 
-  static int register(CRequest request) {
+  static long register(CRequest request) {
     return HANDLES.add(request);
   }
 
   static void await(Pointer handle, long status) {
-    CRequest request = of(handle.getInt());
+    CRequest request = of(handle.get());
     try {
       request.await(status);
     } finally {
@@ -37,7 +37,7 @@ final class Requests {
   }
 
   static boolean test(Pointer handle, long status) {
-    CRequest request = of(handle.getInt());
+    CRequest request = of(handle.get());
     try {
       return request.test(status);
     } finally {
@@ -46,17 +46,17 @@ final class Requests {
   }
 
   static void start(int count, Pointer handles) {
-    for (int handle : handles.ints(count)) {
+    for (long handle : handles.longs(count)) {
       live(handle).pending.start();
     }
   }
 
   static void cancel(Pointer handle) {
-    live(handle.getInt()).cancel();
+    live(handle.get()).cancel();
   }
 
   static void free(Pointer handle) {
-    CRequest request = live(handle.getInt());
+    CRequest request = live(handle.get());
     if (!request.pending.isNull()) {
       request.pending.free();
     }
@@ -64,7 +64,7 @@ final class Requests {
   }
 
   static void releaseIfOver(CRequest request, Pointer handles, int index) {
-    int handle = (int) handles.get(index);
+    long handle = handles.get(index);
     if (request.pending.isNull() && handle != Abi.REQUEST_NULL) {
       handles.set(index, Abi.REQUEST_NULL);
       // A generalized request that is freed early is yet to be completed by its handle.
@@ -74,7 +74,7 @@ final class Requests {
     }
   }
 
-  static void release(int handle) {
+  static void release(long handle) {
     if (HeldRequests.isOne(handle)) {
       Shortcuts.opened().held.remove(handle);
     } else if (handle != HeldRequests.FINISHED) {

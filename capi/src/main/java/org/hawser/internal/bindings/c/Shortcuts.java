@@ -61,7 +61,7 @@ final class Shortcuts implements Loan.Borrower {
   }
 
   /** The request of a handle that the library has made, or null if it has made none such. */
-  static @Nullable CRequest findRequest(int handle) {
+  static @Nullable CRequest findRequest(long handle) {
     Shortcuts shortcuts = open;
     if (shortcuts == null || !HeldRequests.isOne(handle)) {
       return null;
@@ -114,7 +114,7 @@ final class Shortcuts implements Loan.Borrower {
   }
 
   /** Writes the context and the number of peers, and the peers' engine ranks. */
-  static void describeComm(int handle, long facts, long ranks) {
+  static void describeComm(long handle, long facts, long ranks) {
     CComm comm = CComm.find(handle);
     if (comm == null) {
       return;
@@ -131,7 +131,7 @@ final class Shortcuts implements Loan.Borrower {
   }
 
   /** Writes the size and the machine word of a datatype whose items are sent as they lie. */
-  static void describeType(int handle, long facts) {
+  static void describeType(long handle, long facts) {
     CDatatype type = CDatatype.find(handle);
     Layout layout = type == null || !type.isCommitted() ? null : type.map.layout();
     if (layout != null && layout.isContiguous() && !layout.isPacked()) {
@@ -140,7 +140,7 @@ final class Shortcuts implements Loan.Borrower {
   }
 
   /** Writes the last words of {@code struct target}. */
-  static void describeTarget(int handle, int rank, long facts) {
+  static void describeTarget(long handle, int rank, long facts) {
     CWin win = CWin.find(handle);
     if (win == null || !win.core.window().isMapped()) {
       return;

@@ -9,13 +9,13 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
 /**
- * Reads and writes {@code MPI_Status}, whose size in bytes has the cancelled flag in its bit 32.
+ * Reads and writes {@code MPI_Status}, in whose private part two ints hold the size in bytes. The lowest bit of the second is the cancelled flag.
  *
  * <p>A probe of a message from a machine with other sizes has nowhere else to say so, and writes as
  * its size: {@code | PROBED: 8 | bits 22 to 8 of the machine word: 15 | bytes: 40 |}.
  */
 final class Statuses {
-  static final int BYTES = Abi.F_STATUS_SIZE * Integer.BYTES;
+  
 
   private static final long PROBED = 0x5B;
   private static final int MARK_SHIFT = 55;
@@ -29,11 +29,16 @@ final class Statuses {
     return status == Abi.STATUS_IGNORE;
   }
 
+  /** In some interfaces a null pointer ignores the status. */
+  static long orIgnored(long status, String name) {
+    return isIgnored(status) ? status : Native.nonNull(status, name);
+  }
+
   /** One status of an array, which may be ignored as a whole. */
   static long at(long statuses, int index) {
     return isIgnored(statuses)
         ? statuses
-        : Native.nonNull(statuses, "statuses") + (long) index * BYTES;
+        : Native.nonNull(statuses, "statuses") + (long) index * Abi.STATUS_BYTES;
   }
 
   static void write(long status, MessageStatus receipt) {
@@ -49,8 +54,8 @@ final class Statuses {
       setBytes(status, bytes, false);
       Native.setInt(
           status + Abi.F_SOURCE * (long) Integer.BYTES,
-          source == SpecialRanks.PROC_NULL ? Abi.PROC_NULL : source);
-      Native.setInt(status + Abi.F_TAG * (long) Integer.BYTES, tag);
+          Codes.ofRank(source));
+      Native.setInt(status + Abi.F_TAG * (long) Integer.BYTES, Codes.ofTag(tag));
     }
   }
 
@@ -69,13 +74,13 @@ final class Statuses {
     return new Pointer(real(status) + (long) index * Integer.BYTES, Integer.BYTES, "status");
   }
 
-  /** A status is the same five integers in every language. */
+  /** A status is the same integers in every language. */
   static void copy(long from, long to) {
-    Memory.copy(Native.ALL, real(from), Native.ALL, real(to), BYTES);
+    Memory.copy(Native.ALL, real(from), Native.ALL, real(to), Abi.STATUS_BYTES);
   }
 
   static boolean isCancelled(long status) {
-    return (field(status, 1).get() & 1) != 0;
+    return (Native.getInt(sizeIn(status) + Integer.BYTES) & 1) != 0;
   }
 
   static void setCancelled(long status, boolean isCancelled) {
@@ -117,14 +122,17 @@ final class Statuses {
   }
 
   private static long bytesOf(long status) {
-    long high = Integer.toUnsignedLong(field(status, 1).getInt()) >>> 1;
-    return high << Integer.SIZE | Integer.toUnsignedLong(Native.getInt(status));
+    long high = Integer.toUnsignedLong(Native.getInt(sizeIn(status) + Integer.BYTES)) >>> 1;
+    return high << Integer.SIZE | Integer.toUnsignedLong(Native.getInt(sizeIn(status)));
   }
 
   private static void setBytes(long status, long bytes, boolean isCancelled) {
-    Native.setInt(status, (int) bytes);
-    Native.setInt(
-        status + Integer.BYTES, (int) (bytes >>> Integer.SIZE) << 1 | (isCancelled ? 1 : 0));
+    Native.setInt(sizeIn(status), (int) bytes);
+    Native.setInt(sizeIn(status) + Integer.BYTES, (int) (bytes >>> Integer.SIZE) << 1 | (isCancelled ? 1 : 0));
+  }
+
+  private static long sizeIn(long status) {
+    return real(status) + Abi.STATUS_SIZE_OFFSET;
   }
 
   private static long real(long status) {

@@ -4,10 +4,10 @@ import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
 import org.jspecify.annotations.Nullable;
 
-/** What has an error handler, or attributes: a communicator, window, file or datatype. */
+/** What has an error handler, or attributes: a communicator, window, file, session or datatype. */
 abstract class Subject {
   final Category category;
-  private int handle;
+  private long handle;
   final ErrorScope errors;
   private @Nullable CAttributes attributes;
 
@@ -16,12 +16,12 @@ abstract class Subject {
     this.errors = errors;
   }
 
-  final int handle() {
+  final long handle() {
     return handle;
   }
 
   /** Only while it is being made. */
-  final void setHandle(int handle) {
+  final void setHandle(long handle) {
     this.handle = handle;
     errors.setHandle(handle);
   }
@@ -42,9 +42,15 @@ abstract class Subject {
 
   /**
    * Stores a predefined attribute at {@code destination}, and says whether it is set. Returns null
-   * for any other key. Fortran's keys are one more than C's.
+   * for any other key.
    */
   @Nullable Boolean getPredefined(int keyval, long destination, boolean isForFortran) {
     return null;
+  }
+
+  /** In some interfaces Fortran has keys of its own. */
+  static boolean names(int keyval, int predefined) {
+    return predefined != Abi.ABSENT
+        && (keyval == predefined || keyval == predefined + Abi.FORTRAN_KEY_OFFSET);
   }
 }

@@ -59,8 +59,8 @@ final class Topologies {
 
   static void shift(CComm comm, int direction, int steps, Pointer source, Pointer destination) {
     int rank = comm.communicator.rank();
-    source.set(Groups.codeOfRank(comm.communicator.grid().shifted(rank, direction, -(long) steps)));
-    destination.set(Groups.codeOfRank(comm.communicator.grid().shifted(rank, direction, steps)));
+    source.set(Codes.ofRank(comm.communicator.grid().shifted(rank, direction, -(long) steps)));
+    destination.set(Codes.ofRank(comm.communicator.grid().shifted(rank, direction, steps)));
   }
 
   static @Nullable CComm slice(CComm comm, Pointer remains) {
@@ -124,19 +124,19 @@ final class Topologies {
     DistributedGraph graph = comm.communicator.distributedGraph();
     sources.setAll(graph.sources(), inRoom);
     destinations.setAll(graph.destinations(), outRoom);
-    if (graph.isWeighted() && sourceWeights != Native.unweighted) {
+    if (graph.isWeighted() && sourceWeights != Abi.UNWEIGHTED) {
       weightsAt(sourceWeights).setAll(graph.sourceWeights(), inRoom);
     }
-    if (graph.isWeighted() && destinationWeights != Native.unweighted) {
+    if (graph.isWeighted() && destinationWeights != Abi.UNWEIGHTED) {
       weightsAt(destinationWeights).setAll(graph.destinationWeights(), outRoom);
     }
   }
 
   private static int @Nullable [] weights(long address, int count) {
-    return address == Native.unweighted ? null : weightsAt(address).ints(count);
+    return address == Abi.UNWEIGHTED ? null : weightsAt(address).ints(count);
   }
 
   private static Pointer weightsAt(long address) {
-    return new Pointer(address, Integer.BYTES, "weights");
+    return new Pointer(address == Abi.WEIGHTS_EMPTY ? 0 : address, Integer.BYTES, "weights");
   }
 }

@@ -1,5 +1,6 @@
 package org.hawser.internal.codegen.c;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 record Function(
     String section,
     boolean needsInit,
+    boolean isInHeader,
     List<String> names,
     String shortcut,
     List<Parameter> parameters,
@@ -25,10 +27,7 @@ record Function(
     return names.getFirst().startsWith("hawser_");
   }
 
-  /** Whether the standard has it, and so the header. */
-  boolean isStandard() {
-    return names.getFirst().startsWith("MPI_");
-  }
+  
 
   List<Parameter> inC() {
     return parameters.stream().flatMap(parameter -> parameter.inC().stream()).toList();
@@ -40,9 +39,29 @@ record Function(
     return widens ? List.of(false, true) : List.of(false);
   }
 
-  String signature(boolean wide) {
-    List<String> declared = new ArrayList<>(isInternal() ? List.of("const char *call") : List.of());
-    inC().forEach(parameter -> declared.add(parameter.declareInC(wide)));
-    return declared.stream().collect(Collectors.joining(", ", "(", ")"));
+  /** The places of the arguments that are handles, as bits. The first is the call's name. */
+  int handles() {
+    List<Parameter> all = inC();
+    int bits = 0;
+    for (int i = 0; i < all.size(); i++) {
+      bits |= all.get(i).isHandle() ? 2 << i : 0;
+    }
+    return bits;
+  }
+
+  String signatureInHeader(boolean wide) {
+    return listed(inC().stream().map(parameter -> parameter.declareInHeader(wide)));
+  }
+
+  String signatureInLibrary(boolean wide) {
+    return listed(
+        Stream.concat(
+            isInternal() ? Stream.of("const char *call") : Stream.empty(),
+            inC().stream().map(parameter -> parameter.declareInLibrary(wide))));
+  }
+
+  private static String listed(Stream<String> declarations) {
+    String all = declarations.collect(Collectors.joining(", "));
+    return "(" + (all.isEmpty() ? "void" : all) + ")";
   }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.codegen.GeneratedFile;
-import org.hawser.internal.codegen.c.Tables.Constant;
+
 
 /** The build runs this before it compiles the C interface. */
 public final class Generator {
@@ -24,7 +24,11 @@ public final class Generator {
     GeneratedFile.write(java.resolve("Abi.java"), JavaSource.constants(constants));
     GeneratedFile.write(java.resolve("Dispatch.java"), JavaSource.dispatcher(functions));
     GeneratedFile.write(
-        c.resolve("mpi.h"), CSource.header(template, arguments[3], constants, functions));
-    GeneratedFile.write(c.resolve("functions.c"), CSource.entryPoints(functions, unsupported));
+        c.resolve("mpi.h"),
+        CHeader.of(template.replace("@version", arguments[3]), constants, functions));
+    GeneratedFile.write(
+        c.resolve("tables.h"), CSource.declarations(arguments[3], constants, functions));
+    GeneratedFile.write(
+        c.resolve("tables.c"), CSource.definitions(constants, functions, unsupported));
   }
 }

@@ -1,47 +1,77 @@
 package org.hawser.internal.codegen.c;
 
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hawser.internal.codegen.c.Parameter.Form;
-import org.hawser.internal.codegen.c.Tables.Constant;
+
 
 /** Writes the Java side. */
 final class JavaSource {
+  /** The kinds whose error handler may take a call's errors, in the order of their claims. */
+  private static final List<Set<Kind>> SUBJECTS =
+      List.of(
+          Set.of(Kind.OWNHANDLER),
+          Set.of(Kind.COMM, Kind.WIN, Kind.FILE, Kind.ANYFILE, Kind.SESSION),
+          Set.of(Kind.GROUP));
+
   private JavaSource() {}
 
   static String constants(List<Constant> constants) {
     StringBuilder fields = new StringBuilder();
+    StringBuilder classes = new StringBuilder();
     StringBuilder types = new StringBuilder();
-    for (Constant constant : constants) {
-      String name = constant.name().replaceFirst("^2", "TWO_");
-      fields.append("  static final int %s = %s;\n".formatted(name, constant.value()));
-      if (!constant.engineType().isEmpty()) {
+    List<String> typeHandles = new ArrayList<>();
+    for (int place = 0; place < constants.size(); place++) {
+      Constant constant = constants.get(place);
+      String name = constant.nameInJava();
+      boolean isInt = constant.isPrivate() || constant.type().equals("int");
+      fields.append(
+          "  static final %s %s = %sWORDS[%d];\n"
+              .formatted(isInt ? "int" : "long", name, isInt ? "(int) " : "", place));
+      if (name.matches("ERR_(?!LASTCODE).*")) {
+        classes.append("      case %s -> %s;\n".formatted(name.substring("ERR_".length()), name));
+      } else if (!constant.engineType().isEmpty()) {
         types.append(
-            "      case %s -> CDatatype.named(handle, \"MPI_%s\", BasicType.%s);\n"
-                .formatted(name, constant.name(), constant.engineType()));
+            "      case %d -> CDatatype.named(%s, \"%s\", BasicType.%s);\n"
+                .formatted(typeHandles.size(), name, constant.nameInC(), constant.engineType()));
+        typeHandles.add(name);
       }
     }
     return """
     package org.hawser.internal.bindings.c;
 
     import org.hawser.internal.datatype.BasicType;
-    import org.jspecify.annotations.Nullable;
+    import org.hawser.internal.error.ErrorClass;
 
-    /** Generated from the table of constants. */
+    /** The constants of the program's binary interface, as the library has them. Generated. */
     final class Abi {
+      /** The value of a constant that the interface lacks. */
+      static final int ABSENT = Integer.MIN_VALUE;
+
+      private static final long[] WORDS = Native.words(Native.abi, %d);
+
     %s
+      static final long[] TYPES = {%s};
+
       private Abi() {}
 
-      static @Nullable CDatatype newPredefinedType(int handle) {
-        return switch (handle) {
-    %s      default -> null;
+      static int codeOf(ErrorClass errorClass) {
+        return switch (errorClass) {
+    %s    };
+      }
+
+      /** The datatype whose handle has that place among the {@link #TYPES}. */
+      static CDatatype newType(int place) {
+        return switch (place) {
+    %s      default -> throw new IllegalArgumentException("no datatype has the place " + place);
         };
       }
     }
     """
-        .formatted(fields, types);
+        .formatted(constants.size(), fields, String.join(", ", typeHandles), classes, types);
   }
 
   /** Each section is a class, so that a program loads only those that it uses. */
@@ -70,14 +100,18 @@ final class JavaSource {
     package org.hawser.internal.bindings.c;
 
     import static org.hawser.internal.bindings.c.Abi.*;
+    import static org.hawser.internal.bindings.c.CFile.Way.*;
     import static org.hawser.internal.core.comm.SendMode.*;
     import static org.hawser.internal.core.file.Direction.*;
 
     import org.hawser.internal.core.comm.CollectiveCall;
     import org.hawser.internal.core.comm.Construction;
     import org.hawser.internal.core.comm.Hints;
+    import org.hawser.internal.core.comm.PartitionedReceive;
+    import org.hawser.internal.core.comm.PartitionedSend;
     import org.hawser.internal.core.file.ParallelFile;
-    import org.hawser.internal.core.file.Whence;
+    import org.hawser.internal.core.match.Counter;
+    import org.hawser.internal.core.match.Setting;
     import org.hawser.internal.session.EnvironmentHints;
     import org.hawser.internal.session.Session;
     import org.jspecify.annotations.Nullable;
@@ -124,27 +158,38 @@ final class JavaSource {
         .formatted(function.names().getFirst(), String.join("\n      ", lines));
   }
 
-  /** The first communicator, window or file that it takes. Opening a file has no file yet. */
+  /**
+   * The handler that it is given for that, or else the first object that it takes and that has one.
+   * Opening a file has no file yet.
+   */
   private static String subject(Function function) {
-    boolean isOfFiles = function.names().getFirst().matches("MPI_File_(open|delete)");
+    if (function.names().getFirst().matches("MPI_(File_open|File_delete|Register_datarep.*)")) {
+      return "CFile.DEFAULT";
+    }
     List<Parameter> parameters = function.inC();
-    for (int i = 0; i < parameters.size() && !isOfFiles; i++) {
-      Parameter parameter = parameters.get(i);
-      String finder =
-          switch (parameter.kind()) {
-            case COMM -> "CComm.find((int) %s)";
-            case WIN -> "CWin.find((int) %s)";
-            case FILE, ANYFILE -> "CFile.findOrDefault(%s)";
-            default -> "";
-          };
-      String argument = "Native.argument(arguments, " + (i + 1) + ")";
-      if (!finder.isEmpty() && parameter.form() == Form.VALUE) {
-        return finder.formatted(argument);
-      } else if (!finder.isEmpty() && parameter.form() == Form.POINTER) {
-        return finder.formatted(
-            "new Pointer(" + argument + ", " + parameter.kind().width() + ", \"\").getOrZero()");
+    for (Set<Kind> kinds : SUBJECTS) {
+      for (int i = 0; i < parameters.size(); i++) {
+        Parameter parameter = parameters.get(i);
+        String argument = "Native.argument(arguments, " + (i + 1) + ")";
+        if (kinds.contains(parameter.kind()) && parameter.form() == Form.VALUE) {
+          return finderOf(parameter.kind()) + "(" + argument + ")";
+        } else if (kinds.contains(parameter.kind()) && parameter.form() == Form.POINTER) {
+          return "%s(new Pointer(%s, %s, \"\").getOrZero())"
+              .formatted(finderOf(parameter.kind()), argument, parameter.kind().width());
+        }
       }
     }
-    return isOfFiles ? "CFile.DEFAULT" : "null";
+    return "null";
+  }
+
+  private static String finderOf(Kind kind) {
+    return switch (kind) {
+      case OWNHANDLER -> "CErrhandler.asSubject";
+      case COMM -> "CComm.find";
+      case WIN -> "CWin.find";
+      case SESSION -> "CSession.find";
+      case GROUP -> "CGroup.findSession";
+      default -> "CFile.findOrDefault";
+    };
   }
 }

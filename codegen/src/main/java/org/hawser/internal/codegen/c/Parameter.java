@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 record Parameter(Kind kind, Form form, String name, String declaration) {
   enum Form {
     VALUE,
+    /** A handle that the call looks up itself, if it needs to. */
+    UNCHECKED,
     POINTER,
     RESULT,
     READ_ARRAY,
@@ -21,7 +23,7 @@ record Parameter(Kind kind, Form form, String name, String declaration) {
   }
 
   private static final Pattern RAW = Pattern.compile("\\{(.+)} (\\w+)");
-  private static final Pattern PLAIN = Pattern.compile("(>?)(\\w+)(\\*|\\[]!?|)(?: (\\w+))?");
+  private static final Pattern PLAIN = Pattern.compile("(>?)(\\w+)(\\*|\\?|\\[]!?|)(?: (\\w+))?");
 
   static Parameter parse(String text) {
     Matcher raw = RAW.matcher(text);
@@ -38,6 +40,7 @@ record Parameter(Kind kind, Form form, String name, String declaration) {
         switch (plain.group(1) + plain.group(3)) {
           case ">" -> Form.RESULT;
           case "*" -> Form.POINTER;
+          case "?" -> Form.UNCHECKED;
           case "[]" -> Form.READ_ARRAY;
           case "[]!" -> Form.WRITTEN_ARRAY;
           default -> Form.VALUE;
@@ -56,10 +59,23 @@ record Parameter(Kind kind, Form form, String name, String declaration) {
     return all.isEmpty() ? List.of(this) : all;
   }
 
-  String declareInC(boolean wide) {
+  boolean isHandle() {
+    return kind.isHandle() && (form == Form.VALUE || form == Form.UNCHECKED);
+  }
+
+  /** A type that suits every binary interface. */
+  String declareInLibrary(boolean wide) {
+    String declared = declareInHeader(wide);
+    if (declared.matches(".*[*\\[].*")) {
+      return (declared.startsWith("const ") ? "const void *" : "void *") + name;
+    }
+    return (declared.startsWith("int ") ? "int " : "long ") + name;
+  }
+
+  String declareInHeader(boolean wide) {
     String type = wide ? kind.wideType : kind.narrowType;
     return switch (form) {
-      case VALUE -> declare(type, name);
+      case VALUE, UNCHECKED -> declare(type, name);
       case POINTER, RESULT -> type + " *" + name;
       case READ_ARRAY -> "const " + type + " " + name + "[]";
       case WRITTEN_ARRAY -> type + " " + name + "[]";
@@ -83,7 +99,7 @@ record Parameter(Kind kind, Form form, String name, String declaration) {
       case VALUE -> kind.reader.formatted(argument).replace("NAME", quoted);
       case POINTER, RESULT -> pointer + ".required()";
       case READ_ARRAY, WRITTEN_ARRAY -> pointer;
-      case RAW -> argument;
+      case RAW, UNCHECKED -> argument;
     };
   }
 

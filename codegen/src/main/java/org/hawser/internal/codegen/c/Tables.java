@@ -15,12 +15,11 @@ import java.util.stream.Stream;
 
 /** Reads the tables. Each explains its format at its top. */
 final class Tables {
-  /** {@code engineType} is empty but for a datatype. */
-  record Constant(String type, String name, String value, String engineType) {}
+  
 
   private static final Pattern SECTION = Pattern.compile("\\[(.+)]( always)?");
   private static final Pattern FUNCTION =
-      Pattern.compile("(?:(collective) |via (\\w+) )?([\\w|]+)\\((.*?)\\) = (.+)");
+      Pattern.compile("(?:(collective) |via (\\w+) )?(~?[\\w|]+)\\((.*?)\\) = (.+)");
 
   private Tables() {}
 
@@ -33,10 +32,14 @@ final class Tables {
         type = section.group(1);
         continue;
       }
-      for (String entry : line.split(" +", -1)) {
-        String[] fields = (entry + ":").split("[=:]", -1);
-        constants.add(new Constant(type, fields[0], fields[1], fields[2]));
-      }
+      List<String> fields = List.of(line.split(" +", -1));
+      int end = 1 + Constant.INTERFACES;
+      constants.add(
+          new Constant(
+              type,
+              fields.getFirst(),
+              fields.subList(1, end),
+              fields.size() > end ? fields.get(end) : ""));
     }
     return constants;
   }
@@ -59,10 +62,10 @@ final class Tables {
         List<Parameter> parameters = parameters(entry.group(4));
         String expression = entry.group(5).replace("...", namesOfInputs(parameters));
         List<String> names =
-            Arrays.stream(entry.group(3).split("\\|", -1)).map(Tables::inC).toList();
+            Arrays.stream(entry.group(3).replace("~", "").split("\\|", -1)).map(Tables::inC).toList();
         String shortcut = requireNonNullElse(entry.group(2), "");
-        Function plain =
-            new Function(section, needsInit, names, shortcut, parameters, "", expression);
+        boolean isInHeader = Character.isUpperCase(entry.group(3).charAt(0));
+        Function plain = new Function(section, needsInit, isInHeader, names, shortcut, parameters, "", expression);
         functions.addAll(entry.group(1) == null ? List.of(plain) : formsOfCollective(plain));
       } else {
         throw new IllegalArgumentException("not a function: " + line);
@@ -107,7 +110,7 @@ final class Tables {
       String expression) {
     List<Parameter> all =
         Stream.concat(plain.parameters().stream(), parameters(added).stream()).toList();
-    return new Function(plain.section(), true, List.of(name), shortcut, all, prelude, expression);
+    return new Function(plain.section(), true, true, List.of(name), shortcut, all, prelude, expression);
   }
 
   private static List<Parameter> parameters(String text) {
@@ -124,10 +127,10 @@ final class Tables {
   }
 
   private static String inC(String name) {
-    if (Character.isLowerCase(name.charAt(0))) {
-      return "hawser_" + name;
+    if (name.matches("(MPI|ompi_).*")) {
+      return name;
     }
-    return name.startsWith("MPI") ? name : "MPI_" + name;
+    return (Character.isLowerCase(name.charAt(0)) ? "hawser_" : "MPI_") + name;
   }
 
   private static List<String> lines(Path table) throws IOException {

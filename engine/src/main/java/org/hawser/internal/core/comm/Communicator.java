@@ -25,6 +25,8 @@ public final class Communicator {
   private volatile String name = "";
   private @Nullable Attributes attributes;
   private @Nullable Hints hints;
+  private volatile @Nullable SendBuffer ownBuffer;
+  private @Nullable SendBuffer sessionsBuffer;
 
   /**
    * Every member passes the same {@code context}, which is no other communicator's.
@@ -210,6 +212,29 @@ public final class Communicator {
       hints = new Hints();
     }
     return hints;
+  }
+
+  public synchronized SendBuffer ownBuffer() {
+    SendBuffer known = ownBuffer;
+    if (known == null) {
+      known = new SendBuffer(world.detachedSends());
+      ownBuffer = known;
+    }
+    return known;
+  }
+
+  /** Only while the communicator is being made. */
+  public void setSessionsBuffer(SendBuffer buffer) {
+    sessionsBuffer = buffer;
+  }
+
+  /** Its own buffer or its session's, if either is attached. */
+  @Nullable SendBuffer attachedBuffer() {
+    SendBuffer own = ownBuffer;
+    if (own != null && own.isAttached()) {
+      return own;
+    }
+    return sessionsBuffer != null && sessionsBuffer.isAttached() ? sessionsBuffer : null;
   }
 
   /** The same groups, topology, attributes and hints with another context. It needs no message. */

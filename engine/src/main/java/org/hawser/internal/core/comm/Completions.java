@@ -14,11 +14,18 @@ public final class Completions {
   private final RequestState[] requests;
   private final @Nullable Operation[] operations;
   private final MessageStatus[] receipts;
+  private final boolean onlyPeeks;
   private boolean hasActive;
   private @Nullable MpiError @Nullable [] errors;
   private int failedIndex = SpecialRanks.UNDEFINED;
 
   public Completions(Engine engine, RequestState[] requests) {
+    this(engine, requests, false);
+  }
+
+  /** One that {@code onlyPeeks} leaves the requests active. */
+  public Completions(Engine engine, RequestState[] requests, boolean onlyPeeks) {
+    this.onlyPeeks = onlyPeeks;
     this.engine = engine;
     this.requests = requests;
     this.operations = new Operation[requests.length];
@@ -98,7 +105,7 @@ public final class Completions {
 
   private void conclude(int index) {
     try {
-      receipts[index] = requests[index].conclude();
+      receipts[index] = onlyPeeks ? requests[index].inspect() : requests[index].conclude();
     } catch (MpiError e) {
       if (errors == null) {
         errors = new MpiError[requests.length];

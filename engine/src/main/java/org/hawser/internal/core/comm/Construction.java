@@ -1,5 +1,6 @@
 package org.hawser.internal.core.comm;
 
+import java.util.function.IntSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteOrder;
@@ -48,11 +49,7 @@ public final class Construction {
     if (parent.engine().isJobReplicated() && !parent.isInter()) {
       return split(parent, join, parent.rank(), key);
     }
-    long host = 0;
-    String name = parent.world().processorName();
-    for (int i = 0; i < name.length(); i++) {
-      host = Contexts.mix(host, name.charAt(i));
-    }
+    long host = Contexts.mix(0, parent.world().processorName());
     return split(parent, join, host >>> 1, key);
   }
 
@@ -73,7 +70,15 @@ public final class Construction {
   public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
     checkSubset(parent.intra(), group);
     PointToPoint.checkTag(tag);
-    long meeting = Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag);
+    return meet(parent, group, Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag));
+  }
+
+  /** Collective over the group alone, which needs no communicator yet. */
+  public static @Nullable Communicator createAmong(World world, RankGroup group, String tag) {
+    return meet(world.self(), group, Contexts.mix(AMONG_MEMBERS, tag));
+  }
+
+  private static @Nullable Communicator meet(Communicator parent, RankGroup group, long meeting) {
     Communicator members =
         member(parent, Contexts.mix(meeting, group.digest(parent.world())), group);
     if (members == null) {
@@ -82,6 +87,26 @@ public final class Construction {
     long[] context = {parent.world().uniqueContext()};
     members.team().blocking().bcast(spanOf(context), 0);
     return member(parent, context[0], group);
+  }
+
+  /**
+   * Joins two groups that need no communicator yet.
+   *
+   * @param remoteLeader its engine rank, which only the leader is asked for
+   */
+  public static Communicator join(
+      World world, RankGroup group, int leader, IntSupplier remoteLeader, String tag) {
+    Communicator local = createAmong(world, group, tag);
+    if (local == null) {
+      throw new MpiError(ErrorClass.GROUP, "this process is not in the local group");
+    }
+    LeaderExchange.checkLeader(local, leader, ErrorClass.RANK, "local leader");
+    LeaderExchange.Line line =
+        local.rank() == leader
+            ? LeaderExchange.Line.to(
+                world, remoteLeader.getAsInt(), Contexts.mix(BETWEEN_LEADERS, tag))
+            : null;
+    return LeaderExchange.hold(local, leader, line);
   }
 
   /** As many of the first ranks as {@code topology} has, connected by it. */

@@ -12,6 +12,14 @@ public final class Contexts {
     return scramble(scramble(context) + salt);
   }
 
+  static long mix(long context, String salt) {
+    long mixed = context;
+    for (int i = 0; i < salt.length(); i++) {
+      mixed = mix(mixed, salt.charAt(i));
+    }
+    return mixed;
+  }
+
   /** One step of the SplitMix64 generator, which is a bijection. */
   private static long scramble(long value) {
     long bits = value + 0x9e3779b97f4a7c15L;

@@ -1,109 +1,105 @@
 package org.hawser.internal.core.comm;
 
 import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
+import org.hawser.internal.core.match.Continuation;
 import org.hawser.internal.core.match.Engine;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.hawser.internal.core.match.Operation;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.error.MpiError;
-
-/**
- * Sends that no request stands for: buffered ones, and those whose request was freed. The attached
- * buffer is only a budget, because a buffered message is copied to the heap.
- */
+import java.util.function.Supplier;
+/** Sends that no request stands for: buffered ones, and those whose request was freed. */
 public final class DetachedSends implements Supplier<List<Operation>> {
   /** What a buffered message takes beyond its data. */
   public static final int OVERHEAD_BYTES = 64;
 
   private static final int FEWEST_TO_SWEEP = 64;
-  private static final long NO_BUFFER = -1;
 
-  /**
-   * The budget without a buffer. Other MPIs let small messages through, and programs rely on it.
-   */
-  private static final long GRACE_BYTES = 64 * 1024;
-
-  private record Entry(Operation send, long reservedBytes) {}
+  private record Entry(Operation send, @Nullable SendBuffer buffer, long bytes) {
+    void release() {
+      if (buffer != null) {
+        buffer.reserved -= bytes;
+      }
+    }
+  }
 
   private final Engine engine;
+  private final SendBuffer ofProcess = new SendBuffer(this);
   private List<Entry> entries = new ArrayList<>();
   private int sweepAt = FEWEST_TO_SWEEP;
-  private long capacity = NO_BUFFER;
-  private long reserved;
 
   DetachedSends(Engine engine) {
     this.engine = engine;
     engine.control().trackBufferedSends(this);
   }
 
-  public synchronized void attach(long bytes) {
-    if (capacity != NO_BUFFER) {
-      throw new MpiError(
-          ErrorClass.BUFFER, "a buffer of " + capacity + " bytes is attached already");
-    }
-    capacity = bytes;
+  public SendBuffer ofProcess() {
+    return ofProcess;
   }
 
-  /** Waits until the buffered messages have left. */
-  public void detach() {
-    List<Entry> buffered = new ArrayList<>();
-    synchronized (this) {
-      capacity = NO_BUFFER;
-      reserved = 0;
-      List<Entry> freed = new ArrayList<>();
-      for (Entry entry : entries) {
-        (entry.reservedBytes > 0 ? buffered : freed).add(entry);
-      }
-      entries = freed;
-    }
-    await(buffered);
-  }
-
-  synchronized void sendBuffered(Payload data, long context, int destination, int tag) {
+  /** Without a {@code chosen} buffer, it takes that of the process. */
+  synchronized void sendBuffered(
+      @Nullable SendBuffer chosen, Payload data, long context, int destination, int tag) {
+    SendBuffer buffer = chosen == null ? ofProcess : chosen;
     long needed = data.bufferedBytes() + OVERHEAD_BYTES;
-    long budget = capacity == NO_BUFFER ? GRACE_BYTES : capacity;
-    if (needed > budget - reserved) {
+    if (needed > buffer.freeBytes()) {
       sweep();
     }
-    if (needed > budget - reserved) {
-      throw new MpiError(
-          ErrorClass.BUFFER,
-          ("the message needs " + needed + " bytes with BSEND_OVERHEAD, but ")
-              + (capacity == NO_BUFFER
-                  ? "no buffer is attached"
-                  : "only "
-                      + (budget - reserved)
-                      + " of the attached buffer's "
-                      + budget
-                      + " are free"));
+    if (needed > buffer.freeBytes()) {
+      throw buffer.tooSmallFor(needed);
     }
-    add(data.snapshot().startSend(engine, context, destination, tag, false), needed);
+    Operation send = data.snapshot().startSend(engine, context, destination, tag, false);
+    buffer.reserved += needed;
+    add(new Entry(send, buffer, needed));
+  }
+
+  synchronized void addFreed(Operation send) {
+    add(new Entry(send, null, 0));
   }
 
   /** The buffered sends that may be incomplete. */
   @Override
   public synchronized List<Operation> get() {
-    return entries.stream().filter(entry -> entry.reservedBytes > 0).map(Entry::send).toList();
+    return entries.stream().filter(entry -> entry.buffer != null).map(Entry::send).toList();
   }
 
-  synchronized void add(Operation send, long reservedBytes) {
-    entries.add(new Entry(send, reservedBytes));
-    reserved += reservedBytes;
+  void awaitThoseOf(SendBuffer buffer) {
+    await(take(buffer));
+  }
+
+  Operation watchThoseOf(SendBuffer buffer) {
+    Operation[] sends;
+    synchronized (this) {
+      sends = entries.stream().filter(entry -> buffer.equals(entry.buffer)).map(Entry::send).toArray(Operation[]::new);
+    }
+    Continuation watch = new Continuation(sends, () -> {});
+    engine.start(watch);
+    return watch;
+  }
+
+  /** Waits for all of them. */
+  void finish() {
+    await(take(null));
+  }
+
+  private void add(Entry entry) {
+    entries.add(entry);
     if (entries.size() >= sweepAt) {
       sweep();
     }
   }
 
-  /** Waits for all of them, and forgets the buffer. */
-  void finish() {
-    detach();
-    List<Entry> freed;
-    synchronized (this) {
-      freed = entries;
-      entries = new ArrayList<>();
+  /** Forgets the sends of one buffer, or else all. */
+  private synchronized List<Entry> take(@Nullable SendBuffer buffer) {
+    List<Entry> taken = new ArrayList<>();
+    List<Entry> left = new ArrayList<>();
+    for (Entry entry : entries) {
+      (buffer == null || buffer.equals(entry.buffer) ? taken : left).add(entry);
     }
-    await(freed);
+    for (Entry entry : taken) {
+      entry.release();
+    }
+    entries = left;
+    return taken;
   }
 
   private void await(List<Entry> sends) {
@@ -122,7 +118,7 @@ public final class DetachedSends implements Supplier<List<Operation>> {
     int next = 0;
     for (int done; next < sends.length && (done = engine.testAny(sends, next)) != Engine.NONE; ) {
       unfinished.addAll(entries.subList(next, done));
-      reserved -= entries.get(done).reservedBytes;
+      entries.get(done).release();
       next = done + 1;
     }
     unfinished.addAll(entries.subList(next, sends.length));

@@ -1,5 +1,7 @@
 package org.hawser.internal.core.comm;
 
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.core.match.Engine;
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
  * instead of a {@link Payload} allocate nothing.
  */
 public final class PointToPoint {
+  /** The salts of partitioned messages' contexts count down from here. */
+  private static final long PARTITIONED = -(1L << 32);
+
+  private record PartitionedPeer(boolean sends, int peer, int tag) {}
+
   private final World world;
   private final Engine engine;
   private final long context;
@@ -28,6 +35,8 @@ public final class PointToPoint {
 
   /** Null on a line between two leaders, which carries only bytes. */
   private final @Nullable Communicator owner;
+
+  private @Nullable Map<PartitionedPeer, Long> partitionedSoFar;
 
   PointToPoint(World world, long context, RankGroup peers, @Nullable Communicator owner) {
     this.owner = owner;
@@ -125,15 +134,49 @@ public final class PointToPoint {
   public MessageStatus sendAndReceive(
       Payload data, int destination, int sendTag, Payload room, int source, int receiveTag) {
     RequestState receive = newReceive(room, source, receiveTag);
+    RequestState send = startSend(SendMode.STANDARD, apartFrom(room, data), destination, sendTag);
+    engine.expose(receive.launched().awaited());
+    send.await(engine);
+    return receive.await(engine);
+  }
+
+  public RequestState startSendAndReceive(
+      Payload data, int destination, int sendTag, Payload room, int source, int receiveTag) {
+    RequestState receive = newReceive(room, source, receiveTag);
+    RequestState send = startSend(SendMode.STANDARD, apartFrom(room, data), destination, sendTag);
+    return SendAndReceive.of(engine, send, receive.launched());
+  }
+
+  /** The data, or a copy if they lie in the room. */
+  private Payload apartFrom(Payload room, Payload data) {
     boolean isOneBuffer =
         data instanceof Items from
             && room instanceof Items to
             && Memory.overlap(from.memory(), from.origin(), 0, to.memory(), to.origin(), 0);
-    Payload sent = isOneBuffer ? labelled(data).snapshot() : data;
-    RequestState send = startSend(SendMode.STANDARD, sent, destination, sendTag);
-    engine.expose(receive.launched().awaited());
-    send.await(engine);
-    return receive.await(engine);
+    return isOneBuffer ? labelled(data).snapshot() : data;
+  }
+
+  public RequestState newPartitionedSend(Payload data, int partitions, int destination, int tag) {
+    PointToPoint line = partitionedLine(true, checkSend(destination, tag), tag);
+    return new PartitionedSend(
+            engine, partitions, () -> line.startSend(SendMode.STANDARD, data, destination, tag))
+        .persistent();
+  }
+
+  public RequestState newPartitionedReceive(Payload room, int partitions, int source, int tag) {
+    checkTag(tag);
+    PointToPoint line = partitionedLine(false, engineRank("source", source), tag);
+    return new PartitionedReceive(partitions, () -> line.startReceive(room, source, tag))
+        .persistent();
+  }
+
+  /** Partitioned requests pair up in the order in which they are made, whenever they start. */
+  private synchronized PointToPoint partitionedLine(boolean sends, int peer, int tag) {
+    if (partitionedSoFar == null) {
+      partitionedSoFar = new HashMap<>();
+    }
+    long number = partitionedSoFar.merge(new PartitionedPeer(sends, peer, tag), 1L, Long::sum);
+    return new PointToPoint(world, Contexts.mix(context, PARTITIONED - number), peers, owner);
   }
 
   public MessageStatus sendAndReplace(
@@ -180,7 +223,7 @@ public final class PointToPoint {
     if (to == SpecialRanks.PROC_NULL) {
       return Operation.COMPLETE;
     } else if (mode == SendMode.BUFFERED) {
-      world.detachedSends().sendBuffered(labelled(data), context, to, tag);
+      world.detachedSends().sendBuffered(requireNonNull(owner).attachedBuffer(), labelled(data), context, to, tag);
       return Operation.COMPLETE;
     }
     return labelled(data).startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
@@ -266,7 +309,7 @@ public final class PointToPoint {
     @Override
     protected void onAbandoned(Operation active) {
       engine.releaseBuffer(active);
-      world.detachedSends().add(active, 0);
+      world.detachedSends().addFreed(active);
     }
 
     @Override

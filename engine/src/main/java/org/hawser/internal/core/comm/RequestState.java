@@ -125,9 +125,9 @@ public class RequestState {
     return isDone(engine) ? conclude() : null;
   }
 
-  /** Like {@link #test}, but a request that has succeeded stays active. */
+  /** Like {@link #test}, but the request stays active. */
   public final @Nullable MessageStatus peek(Engine engine) {
-    return isDone(engine) ? outcome() : null;
+    return isDone(engine) ? inspect() : null;
   }
 
   /** What the engine must finish before {@link #conclude}; null if the request is not active. */
@@ -140,6 +140,16 @@ public class RequestState {
     MessageStatus outcome = receipt != null ? receipt : outcome();
     deactivate();
     return outcome;
+  }
+
+  /** Like {@link #conclude}, but the request stays active, and would fail again if it has. */
+  final MessageStatus inspect() {
+    Operation complete = operation;
+    try {
+      return outcome();
+    } finally {
+      operation = complete;
+    }
   }
 
   private boolean isDone(Engine engine) {

@@ -24,7 +24,7 @@ public final class NameService {
   }
 
   public void publish(@Nullable String service, @Nullable String port) {
-    String name = PortName.parse(port).toString();
+    String name = textOf(port);
     Path file = fileOf(service);
     try {
       Path draft = Files.createTempFile(Files.createDirectories(directory), "draft", null);
@@ -35,7 +35,7 @@ public final class NameService {
   }
 
   public void unpublish(@Nullable String service, @Nullable String port) {
-    if (!read(service, ErrorClass.SERVICE).equals(PortName.parse(port).toString())) {
+    if (!read(service, ErrorClass.SERVICE).equals(textOf(port))) {
       throw new MpiError(ErrorClass.SERVICE, "\"" + service + "\" is published for another port");
     }
     try {
@@ -57,6 +57,14 @@ public final class NameService {
     } catch (IOException e) {
       throw new MpiError(failure, "cannot look up \"" + service + "\": " + e, e);
     }
+  }
+
+  /** Programs pass names on in arrays of a fixed size, padding and all. */
+  private static String textOf(@Nullable String port) {
+    if (port == null) {
+      throw new MpiError(ErrorClass.PORT, "the port's name is null");
+    }
+    return port.trim();
   }
 
   private Path fileOf(@Nullable String service) {

@@ -482,6 +482,36 @@ public final class Engine {
     }
   }
 
+  /** Twins all get the leader's count. */
+  public long read(Counter counter) {
+    enter();
+    try {
+      long value = hasTwins ? arbiter.followValue() : Arbiter.NO_VALUE;
+      if (value == Arbiter.NO_VALUE) {
+        value =
+            switch (counter) {
+              case MESSAGES_SENT -> streams.messagesSent();
+              case MESSAGES_ARRIVED -> streams.messagesArrived();
+              case UNEXPECTED_MESSAGES -> matcher.waitingMessages();
+              case POSTED_RECEIVES -> matcher.postedReceives();
+              case PROCESSES_GONE -> streams.processesGone();
+            };
+        arbiter.recordValue(value);
+      }
+      return value;
+    } finally {
+      leave();
+    }
+  }
+
+  public long read(Setting setting) {
+    return switch (setting) {
+      case EAGER_BYTES -> streams.limits().eagerBytes();
+      case WINDOW_BYTES -> streams.limits().windowBytes();
+      case REPLICAS -> streams.replicas();
+    };
+  }
+
   private Operation send(
       Outgoing message, long context, int destination, int tag, boolean synchronous) {
     Send send = sends.take();

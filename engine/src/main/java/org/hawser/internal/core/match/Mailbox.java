@@ -21,7 +21,8 @@ final class Mailbox {
 
   /** Counts the messages and receives in all of a matcher's mailboxes. */
   static final class Census {
-    int queued;
+    int waiting;
+    int posted;
   }
 
   final long context;
@@ -55,13 +56,13 @@ final class Mailbox {
   void add(Incoming message) {
     source(message.source()).waiting.add(message);
     waitingCount++;
-    census.queued++;
+    census.waiting++;
   }
 
   void remove(Incoming message) {
     source(message.source()).waiting.remove(message);
     waitingCount--;
-    census.queued--;
+    census.waiting--;
   }
 
   void add(Posting posting) {
@@ -72,14 +73,14 @@ final class Mailbox {
       lastWithTag = posting.order;
     }
     postedCount++;
-    census.queued++;
+    census.posted++;
   }
 
   void remove(Posting posting) {
     queueOf(posting).remove(posting);
     posting.mailbox = null;
     postedCount--;
-    census.queued--;
+    census.posted--;
   }
 
   /** The oldest waiting message that fits. Either argument may be a wildcard. */

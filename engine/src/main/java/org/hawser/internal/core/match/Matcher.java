@@ -46,7 +46,15 @@ final class Matcher implements Streams.Listener {
 
   /** Whether no message waits for a receive, and no receive for a message. */
   boolean isEmpty() {
-    return census.queued == 0;
+    return census.waiting == 0 && census.posted == 0;
+  }
+
+  int waitingMessages() {
+    return census.waiting;
+  }
+
+  int postedReceives() {
+    return census.posted;
   }
 
   void shareDecisions(Decisions shared) {

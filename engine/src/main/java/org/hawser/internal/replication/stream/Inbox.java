@@ -100,6 +100,10 @@ final class Inbox {
     weightAtAck = lane.get(Lane.WEIGHT_ACKNOWLEDGED);
   }
 
+  long arrived() {
+    return arrived;
+  }
+
   boolean isMixed() {
     return peers.isMixed;
   }

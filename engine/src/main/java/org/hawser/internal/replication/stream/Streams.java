@@ -384,6 +384,27 @@ public final class Streams {
     return peers.standstill(waits);
   }
 
+  public long messagesSent() {
+    long sent = 0;
+    for (Outbox outbox : outboxes) {
+      sent += outbox == null ? 0 : outbox.nextNumber();
+    }
+    return sent;
+  }
+
+  public long messagesArrived() {
+    return inboxesInUse.stream().mapToLong(Inbox::arrived).sum();
+  }
+
+  public long processesGone() {
+    return Arrays.stream(peers.shape.processes()).filter(process -> !isLive(process)).count();
+  }
+
+  /** Those that this rank is meant to have. */
+  public int replicas() {
+    return peers.shape.replicas(peers.rank);
+  }
+
   public FrameCounts frameCounts() {
     return peers.frameCounts();
   }

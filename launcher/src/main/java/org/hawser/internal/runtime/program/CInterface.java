@@ -44,7 +44,7 @@ public final class CInterface {
     }
     try {
       CLibrary library = CLibrary.of(installation);
-      // A search path would lose to a program's RPATH, and the program would run on MPICH.
+      // A search path would lose to a program's RPATH, and the program would run on its own MPI.
       for (Path standIn : library.standIns()) {
         boolean isOneWord = !standIn.toString().contains(" ");
         preloads.add(String.valueOf(isOneWord ? standIn : standIn.getFileName()));
@@ -61,7 +61,8 @@ public final class CInterface {
         throw e;
       }
     }
-    // An MPICH that the library has not displaced fails on this, and so never runs alone.
+    // An MPI that the library has not displaced fails on one of these, and so never runs alone.
+    environment.put("OMPI_MCA_pml", "hawser_is_missing_from_LD_PRELOAD");
     environment.put("PMI_FD", Integer.toString(Integer.MAX_VALUE));
     environment.put("LD_PRELOAD", String.join(File.pathSeparator, preloads));
     return with(program, environment);

@@ -20,13 +20,15 @@ record CLibrary(Path folder) {
   static final String JAR = "hawser-capi.jar";
   static final String NAME = "libhawser.so";
 
-  /** How the files begin that stand in for MPICH's library, under each name that it has. */
+  /** How the files begin that stand in for other MPIs' libraries. */
   static final String STAND_IN = "libhawser-as-";
 
-  static final List<String> MPICH_NAMES = List.of("libmpi.so.12", "libmpich.so.12");
+  /** The libraries that it can take the place of. Its {@code abi.c} has the same names. */
+  static final List<String> SERVED =
+      List.of("libmpi.so.12", "libmpich.so.12", "libmpi_abi.so.1", "libmpi.so.40");
   private static final String SOURCES = "org/hawser/internal/bindings/c/sources/";
 
-  private static final String ENTRY_POINTS = "functions.c";
+  private static final String ENTRY_POINTS = "tables.c";
 
   static CLibrary of(Installation installation) throws IOException {
     if (!System.getProperty("os.name").equals("Linux")) {
@@ -55,22 +57,25 @@ record CLibrary(Path folder) {
   }
 
   List<Path> standIns() {
-    return MPICH_NAMES.stream().map(name -> folder.resolve(STAND_IN + name)).toList();
+    return SERVED.stream().map(name -> folder.resolve(STAND_IN + name)).toList();
   }
 
   private static void build(ZipFile jar, Path jdk, Path draft) throws IOException {
     CBuild build = new CBuild(draft.resolveSibling(""));
     List<String> words = build.unpack(SOURCES, jar, jdk);
     Path headers = Files.createDirectories(new CLibrary(draft).headers());
-    Files.copy(draft.resolveSibling("mpi.h"), headers.resolve("mpi.h"));
+    for (String header : List.of("mpi.h", "mpi-ext.h")) {
+      Files.copy(draft.resolveSibling(header), headers.resolve(header));
+    }
     // To optimize the many entry points would take several times as long, and save a call nothing.
     words.remove(ENTRY_POINTS);
-    build.compile(List.of(ENTRY_POINTS), "-std=gnu11", "-fPIC", "-c", "-o", "functions.o");
-    words.addAll(List.of("functions.o", "-O2", "-fopenmp-simd", "-pthread", "-ldl", "-lm"));
+    build.compile(List.of(ENTRY_POINTS), "-std=gnu11", "-fPIC", "-c");
+    build.compile(List.of("front.c"), "-std=gnu11", "-fPIC", "-c");
+    words.addAll(List.of("tables.o", "-O2", "-fopenmp-simd", "-pthread", "-ldl", "-lm"));
     String library = draft.resolve(NAME).toString();
     link(build, library, NAME, words);
-    for (String name : MPICH_NAMES) {
-      List<String> inputs = List.of("front.c", library, "-Wl,-rpath,$ORIGIN");
+    for (String name : SERVED) {
+      List<String> inputs = List.of("front.o", library, "-Wl,-rpath,$ORIGIN");
       link(build, draft.resolve(STAND_IN + name).toString(), name, inputs);
     }
   }

@@ -59,15 +59,17 @@ public record LibraryChoice(
       throws UsageException {
     String name = program.command().getFirst();
     String fault = null;
+    String compiler = "hawser cc";
     if (asked == MpiLibrary.NATIVE) {
       throw new UsageException("--mpi native cannot go with " + cause + ": only Hawser has that");
     } else if (linkage.form() == Form.STATIC
         && (linkage.mpi() != Mpi.NONE || asked != null || protection != null)) {
       fault = "is linked statically";
-    } else if (linkage.mpi() == Mpi.OPEN_MPI) {
-      fault = "is linked to Open MPI";
-    } else if (linkage.mpi() != Mpi.NONE && !CLibrary.MPICH_NAMES.contains(linkage.mpiLibrary())) {
-      fault = "is linked to " + linkage.mpiLibrary();
+    } else if (linkage.mpi() != Mpi.NONE && !CLibrary.SERVED.contains(linkage.mpiLibrary())) {
+      fault = "is linked to " + linkage.mpiLibrary() + ", an interface that Hawser lacks";
+    } else if (callsOpenMpiFromFortran(program)) {
+      fault = "is a Fortran program for Open MPI";
+      compiler = "Hawser's mpifort, or with MPICH's";
     }
     if (fault != null) {
       String why = cause == null ? "" : ", which a job with " + cause + " needs";
@@ -77,8 +79,15 @@ public record LibraryChoice(
               + fault
               + ", so it cannot run on Hawser's library"
               + why
-              + "; rebuild it with hawser cc");
+              + "; rebuild it with " + compiler);
     }
+  }
+
+  /** One that merely has such a library among its libraries' libraries may never call it. */
+  private static boolean callsOpenMpiFromFortran(Program program) {
+    Elf elf = Elf.read(Path.of(program.command().getFirst()));
+    return elf != null
+        && elf.needed().stream().anyMatch(name -> name.matches("libmpi_(mpifh|usempi).*"));
   }
 
   private boolean isCertain(Program program, Linkage linkage) {

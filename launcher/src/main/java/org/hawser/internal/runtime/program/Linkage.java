@@ -87,7 +87,7 @@ public record Linkage(
     Set<String> names = new LinkedHashSet<>();
     Queue<Loaded> unread = new ArrayDeque<>(List.of(executable));
     String mpiLibrary = "";
-    Path mpiFile = null;
+    Loaded mpiFile = null;
     for (Loaded user = unread.poll(); user != null; user = unread.poll()) {
       for (String name : user.elf().needed()) {
         if (names.add(name) && !isLeaf(name)) {
@@ -96,12 +96,19 @@ public record Linkage(
             unread.add(library);
           } else if (mpiNamed(name) != Mpi.NONE && mpiLibrary.isEmpty()) {
             mpiLibrary = name;
-            mpiFile = library == null ? null : library.path();
+            mpiFile = library;
           }
         }
       }
     }
-    return new Linkage(Form.DYNAMIC, List.copyOf(names), mpiNamed(mpiLibrary), mpiLibrary, mpiFile);
+    Mpi mpi = mpiFile != null && isOpenMpis(mpiFile) ? Mpi.OPEN_MPI : mpiNamed(mpiLibrary);
+    return new Linkage(
+        Form.DYNAMIC, List.copyOf(names), mpi, mpiLibrary, mpiFile == null ? null : mpiFile.path());
+  }
+
+  /** The standard interface's library has one name in every MPI. */
+  private static boolean isOpenMpis(Loaded library) {
+    return library.elf().needed().stream().anyMatch(name -> name.matches("libopen(-pal|_mpi)\\..*"));
   }
 
   private static boolean isLeaf(String name) {
@@ -111,7 +118,7 @@ public record Linkage(
   /** MPICH's interface has had the number 12 since 2013, and Open MPI has been past it since 2. */
   static Mpi mpiNamed(String library) {
     String name = library.substring(library.lastIndexOf('/') + 1);
-    if (name.startsWith("libmpich.so") || name.equals("libmpi.so.12")) {
+    if (name.startsWith("libmpich.so") || name.startsWith("libmpi_abi.so") || name.equals("libmpi.so.12")) {
       return Mpi.MPICH;
     } else if (name.startsWith("libmpi.so.")) {
       return name.equals("libmpi.so.0") ? Mpi.MPICH : Mpi.OPEN_MPI; // 0: an unreleased MPICH.

@@ -1,0 +1,45 @@
+package org.hawser.internal.bindings.c;
+
+import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.Construction;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.core.comm.Hints;
+import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+/** What a program may learn of the hardware. No part below a host is known. */
+final class Hardware {
+  private static final String HOST = "hawser://Host";
+
+  /** Its names in the standard and in hwloc. */
+  private static final Set<String> HOST_NAMES =
+      Set.of(HOST, "mpi_shared_memory", "hwloc://Machine", "Machine");
+
+  private Hardware() {}
+
+  static Hints describe() {
+    Hints hints = new Hints();
+    hints.set(HOST, "true");
+    return hints;
+  }
+
+  /** {@code MPI_Comm_split_type}. */
+  static @Nullable Communicator split(Communicator parent, int type, int key, Hints hints) {
+    String set = hints.get("mpi_pset_name");
+    if (type == Abi.COMM_TYPE_RESOURCE_GUIDED && set != null) {
+      int color = CSession.membersOf(set).engineRank(0);
+      return Construction.split(parent, color, key);
+    } else if (type == Abi.COMM_TYPE_HW_GUIDED || type == Abi.COMM_TYPE_RESOURCE_GUIDED) {
+      String resource = hints.get("mpi_hw_resource_type");
+      return Construction.splitShared(parent, resource != null && HOST_NAMES.contains(resource), key);
+    } else if (type == Abi.COMM_TYPE_HW_UNGUIDED) {
+      Communicator host = Construction.splitShared(parent, true, key);
+      return host != null && host.size() < parent.size() ? host : null;
+    } else if (type != Abi.COMM_TYPE_SHARED
+        && type != Abi.UNDEFINED
+        && type != Abi.COMM_TYPE_NEIGHBORHOOD) {
+      throw new MpiError(ErrorClass.ARG, type + " is not a split type that Hawser knows");
+    }
+    return Construction.splitShared(parent, type == Abi.COMM_TYPE_SHARED, key);
+  }
+}

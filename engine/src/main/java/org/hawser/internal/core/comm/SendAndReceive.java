@@ -1,0 +1,42 @@
+package org.hawser.internal.core.comm;
+
+import org.hawser.internal.core.match.Continuation;
+import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Operation;
+import static java.util.Objects.requireNonNull;
+/** One request for a send and a receive that have started. Its status is the receive's. */
+final class SendAndReceive extends RequestState {
+  private final RequestState send;
+  private final RequestState receive;
+
+  private SendAndReceive(Operation both, RequestState send, RequestState receive) {
+    super(both);
+    this.send = send;
+    this.receive = receive;
+  }
+
+  static RequestState of(Engine engine, RequestState send, RequestState receive) {
+    Operation[] parts = {requireNonNull(send.awaited()), requireNonNull(receive.awaited())};
+    Continuation both = new Continuation(parts, () -> {});
+    engine.expose(parts[1]);
+    engine.start(both);
+    return new SendAndReceive(both, send, receive);
+  }
+
+  @Override
+  protected MessageStatus onComplete(Operation complete) {
+    MessageStatus _ = send.inspect();
+    return receive.inspect();
+  }
+
+  @Override
+  protected void onAbandoned(Operation active) {
+    send.free();
+    receive.free();
+  }
+
+  @Override
+  protected void onCancel(Operation active) {
+    // As that of a send, the cancellation fails.
+  }
+}
