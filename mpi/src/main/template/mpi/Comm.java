@@ -89,6 +89,25 @@ public class Comm implements Freeable, Cloneable {
     return copy;
   }
 
+  private Comm shrunk() {
+    Communicator[] made = new Communicator[1];
+    live().resilience().shrink(survivors -> made[0] = survivors).await(live().engine());
+    return made[0].isInter() ? new Intercomm(made[0], errors.inherited()) : child(made[0]);
+  }
+
+  private int agreed(int flag) {
+    int[] cell = {flag};
+    startAgreement(cell).await(live().engine());
+    return cell[0];
+  }
+
+  private RequestState startAgreement(int[] flag) {
+    if (flag == null || flag.length == 0) {
+      throw new MpiError(ErrorClass.ARG, "the flag needs an array of one int");
+    }
+    return live().resilience().agree(flag[0], all -> flag[0] = all);
+  }
+
   private void release(boolean disconnects) {
     live().prepareToFree(disconnects);
     communicator = null;
@@ -167,7 +186,7 @@ public class Comm implements Freeable, Cloneable {
     TypeMap map = Datatype.plainMap(type);
     if (source == MPI.PROC_NULL || map == null) {
       Payload room = room(source, buf, offset, count, type);
-      return new Status(messenger.startReceive(room, source, tag).await(live().engine()));
+      return new Status(messenger.receive(room, source, tag));
     }
     Object memory = memory(dialect, buf, count, map, true);
     long origin = Buffers.origin(buf, offset);

@@ -11,6 +11,10 @@ final class Summary {
   long elements;
   long dataStart;
   long dataEnd;
+
+  /** Where the last part ends, with the padding of its own extent. */
+  long paddedEnd = Long.MIN_VALUE;
+
   int alignment = 1;
   int depth;
   boolean oneBlock = true;
@@ -46,6 +50,7 @@ final class Summary {
       long end = Math.addExact(highest, part.trueLowerBound() + part.trueExtent());
       oneBlock &= part.oneBlock && (count == 1 || stride == part.size());
       addData(part, start, end);
+      paddedEnd = Math.max(paddedEnd, Math.addExact(highest, part.upperBound()));
       size = Math.addExact(size, Math.multiplyExact(count, part.size()));
       elements += count * part.elements();
     }
@@ -85,13 +90,16 @@ final class Summary {
     return dataStart;
   }
 
-  /** Without an upper marker, the extent is padded to the strictest alignment among the data. */
+  /**
+   * Without an upper marker, the extent is padded to the strictest alignment among the data. As in
+   * the other MPIs it covers the whole extent of each part, even of one that is not aligned.
+   */
   long extent() {
     long lower = lowerBound();
     if (hasUpperMarker) {
       return Math.subtractExact(upperMarker, lower);
     }
-    long span = size == 0 ? 0 : Math.max(0, Math.subtractExact(dataEnd, lower));
+    long span = size == 0 ? 0 : Math.max(0, Math.subtractExact(Math.max(dataEnd, paddedEnd), lower));
     return Math.addExact(span, Math.floorMod(-span, alignment));
   }
 }

@@ -4,4 +4,9 @@ package org.hawser.internal.error;
 public interface FailureHandler {
   /** In a real process this never returns. Callers throw the result, which tests rely on. */
   JobFailure fail(String reason);
+
+  /** Ends only this replica. {@code reason} continues a sentence that starts with its name. */
+  default JobFailure withdraw(String reason) {
+    return fail("a replica " + reason);
+  }
 }

@@ -13,6 +13,7 @@ public final class JobShape {
   private final int[] replicasByRank;
   private final int processLimit;
   private final boolean isResumable;
+  private final boolean survivesRanks;
 
   /** Makes the shape in which rank {@code r} has {@code replicasByRank[r]} replicas. */
   public JobShape(int[] replicasByRank) {
@@ -21,7 +22,12 @@ public final class JobShape {
 
   /** A job that {@code isResumable} may go on from a checkpoint, with other numbers of replicas. */
   public JobShape(int[] replicasByRank, boolean isResumable) {
+    this(replicasByRank, isResumable, false);
+  }
+
+  public JobShape(int[] replicasByRank, boolean isResumable, boolean survivesRanks) {
     this.isResumable = isResumable;
+    this.survivesRanks = survivesRanks;
     long most = 0;
     for (int replicas : replicasByRank) {
       if (replicas < 1) {
@@ -59,6 +65,11 @@ public final class JobShape {
 
   public boolean isResumable() {
     return isResumable;
+  }
+
+  /** Whether the job goes on without a rank that has lost all its replicas: ULFM. */
+  public boolean survivesRanks() {
+    return survivesRanks;
   }
 
   /** Whether the rank has twins, or may get them when it is resumed. It then runs as if it had. */

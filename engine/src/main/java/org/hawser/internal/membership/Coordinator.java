@@ -110,7 +110,7 @@ public final class Coordinator {
       boolean isAtWork = stages[process] == Stage.RUNNING || stages[process] == Stage.FINISHED;
       if (isLive(process)
           ? !isAtWork || exits[process] != null || verdictsApplied[process] < verdicts.size()
-          : !hasLiveTwin(process)) {
+          : !hasLiveTwin(process) && !shape.survivesRanks()) {
         return false;
       }
     }

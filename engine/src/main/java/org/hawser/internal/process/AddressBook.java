@@ -30,7 +30,7 @@ final class AddressBook implements PeerDirectory {
   private final Wiring wiring;
   private final PeerName self;
   private final Registry registry;
-  private final EngineHost host;
+  private final SystemEngineHost host;
   private final byte @Nullable [] jobSecret;
   private final List<PeerName> guests = new ArrayList<>();
   private final Map<PeerName, Integer> guestNumbers = new HashMap<>();
@@ -46,7 +46,7 @@ final class AddressBook implements PeerDirectory {
       PeerName self,
       byte @Nullable [] jobSecret,
       Registry registry,
-      EngineHost host) {
+      SystemEngineHost host) {
     this.shape = shape;
     this.wiring = wiring;
     this.self = self;
@@ -75,6 +75,17 @@ final class AddressBook implements PeerDirectory {
     return isGuest(process)
         ? guests.get(process - shape.processLimit())
         : new PeerName(self.job(), process);
+  }
+
+  /** The guest whose job and process add up to {@code identity}, or -1. */
+  synchronized int findGuest(long identity) {
+    for (int i = 0; i < guests.size(); i++) {
+      PeerName name = guests.get(i);
+      if (name.job() + name.process() == identity && guestEndpoints.containsKey(name)) {
+        return shape.processLimit() + i;
+      }
+    }
+    return -1;
   }
 
   synchronized void setPortOpen(long portKey, boolean isOpen) {
@@ -151,7 +162,11 @@ final class AddressBook implements PeerDirectory {
 
   @Override
   public void onUnreachable(int process, String cause) {
-    if (isGuest(process)) {
+    if (isGuest(process) && shape.survivesRanks()) {
+      host.onGuestLost.accept(process);
+      host.onBacklog();
+      return;
+    } else if (isGuest(process)) {
       throw host.fail(
           "rank " + nameOf(process).process() + " of a connected job has gone (" + cause + ")");
     }

@@ -1,5 +1,6 @@
 package org.hawser.internal.process;
 
+import org.hawser.internal.wire.ControlMessage.Finished;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -258,6 +259,13 @@ final class LaunchedProcess extends AbstractRankProcess {
   int reportCrash(String stackTrace) {
     tell(new Crash(stackTrace)); // A twin may go on, so the launcher need not kill.
     return 1;
+  }
+
+  @Override
+  public JobFailure withdraw(String reason) {
+    tell(new ControlMessage.Withdrawal(reason));
+    awaitKill();
+    return halt(1);
   }
 
   private JobFailure awaitDivergenceReport() {

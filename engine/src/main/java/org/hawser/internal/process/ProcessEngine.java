@@ -66,6 +66,7 @@ final class ProcessEngine {
     this.locations = new WiredLocations(plan, registry, links.isOnOneHost);
     Limits limits = Limits.forRanks(plan.shape.ranks());
     this.engine = new Engine(plan.shape, plan.self, links.network, limits, plan.checkTwins, host);
+    host.onGuestLost = engine.control()::submitLossOfGuest;
     EngineJournalCarrier journal = engine.hasTwins() ? TwinCalls.openJournal() : null;
     if (journal != null) {
       engine.control().carry(journal);

@@ -29,7 +29,7 @@ final class ProcessLinks implements Supplier<Network> {
 
   private final ProcessEngine.Plan plan;
   private final Registry registry;
-  private final EngineHost host;
+  private final SystemEngineHost host;
   private final Runnable onListening;
   private final SharedMemory memory;
   private @Nullable AddressBook addressBook;
@@ -40,7 +40,7 @@ final class ProcessLinks implements Supplier<Network> {
       ProcessEngine.Plan plan,
       CopyStyle copying,
       Registry registry,
-      EngineHost host,
+      SystemEngineHost host,
       Runnable onListening)
       throws IOException {
     this.plan = plan;

@@ -1,5 +1,6 @@
 package org.hawser.internal.process;
 
+import java.util.function.IntConsumer;
 import org.hawser.internal.core.match.EngineControl;
 import org.hawser.internal.core.match.EngineHost;
 import org.hawser.internal.error.FailureHandler;
@@ -20,6 +21,9 @@ final class SystemEngineHost implements EngineHost {
     backoff.isOversubscribed = is;
   }
 
+  /** Who hears, in a job that survives ranks, that a process of another job cannot be reached. */
+  volatile IntConsumer onGuestLost = _ -> {};
+
   void onLongWait(Runnable listener) {
     backoff.onLongWait = listener;
   }
@@ -33,6 +37,11 @@ final class SystemEngineHost implements EngineHost {
       progressThread = started;
       started.start();
     }
+  }
+
+  @Override
+  public JobFailure withdraw(String reason) {
+    return failures.withdraw(reason);
   }
 
   @Override

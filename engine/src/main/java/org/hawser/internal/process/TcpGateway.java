@@ -38,6 +38,11 @@ final class TcpGateway implements Gateway {
   }
 
   @Override
+  public int findGuest(long identity) {
+    return process.links().addressBook().findGuest(identity);
+  }
+
+  @Override
   public byte[] address() {
     try {
       process.links().addressBook().welcomeGuests();

@@ -1,5 +1,6 @@
 package org.hawser.internal.session;
 
+import java.util.List;
 import org.hawser.internal.core.comm.Hints;
 
 /** What {@code INFO_ENV} says. */
@@ -8,6 +9,26 @@ public final class EnvironmentHints {
 
   /** Outside {@code Init} and {@code Finalize} it says nothing of the job. */
   public static Hints of(Session session) {
+    return of(session, session.isRunning());
+  }
+
+  /** What is the same before, during and after the process's time in its job. */
+  public static Hints ofProcess(List<String> command) {
+    Hints hints = of(Session.current(), false);
+    if (!command.isEmpty()) {
+      put(hints, "command", command.getFirst());
+    }
+    if (command.size() > 1) {
+      put(hints, "argv", String.join(" ", command.subList(1, command.size())));
+    }
+    String ranks = System.getenv("OMPI_COMM_WORLD_SIZE");
+    if (ranks != null) {
+      put(hints, "maxprocs", ranks);
+    }
+    return hints;
+  }
+
+  private static Hints of(Session session, boolean isOfJob) {
     Hints hints = new Hints();
     String javaCommand = System.getProperty("sun.java.command", "");
     if (!javaCommand.isEmpty()) {
@@ -17,7 +38,7 @@ public final class EnvironmentHints {
         put(hints, "argv", command[1]);
       }
     }
-    if (session.isRunning()) {
+    if (isOfJob) {
       String ranks = String.valueOf(session.engine().size());
       put(hints, "maxprocs", ranks);
       put(hints, "soft", ranks);

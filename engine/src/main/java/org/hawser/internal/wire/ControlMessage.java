@@ -240,4 +240,7 @@ public sealed interface ControlMessage {
 
   /** An exception ended the program's main thread. The sender exits with 1. */
   record Crash(String stackTrace) implements ControlMessage {}
+
+  /** The sender cannot follow its leader any further, and waits to be killed. */
+  record Withdrawal(String reason) implements ControlMessage {}
 }

@@ -122,7 +122,7 @@ public final class FieldReader {
   }
 
   public JobShape readShape() throws ProtocolException {
-    return new JobShape(readInts(), readBoolean());
+    return new JobShape(readInts(), readBoolean(), readBoolean());
   }
 
   private ByteBuffer holding(int bytes) throws ProtocolException {

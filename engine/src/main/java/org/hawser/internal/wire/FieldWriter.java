@@ -96,6 +96,7 @@ public final class FieldWriter {
       writeInt(shape.replicas(rank));
     }
     writeBoolean(shape.isResumable());
+    writeBoolean(shape.survivesRanks());
   }
 
   private ByteBuffer roomFor(int bytes) {

@@ -90,6 +90,9 @@ final class Oracle {
   void checkOutcome() {
     for (int rank = 0; rank < shape.ranks(); rank++) {
       List<Player> finishers = finishersByRank.get(rank);
+      if (finishers.isEmpty() && shape.survivesRanks()) {
+        continue;
+      }
       assertThat(finishers).as("finished replicas of rank %d", rank).isNotEmpty();
       List<Long> lines = finishers.getFirst().observations;
       List<Long> printed = printedByRank.get(rank);
@@ -102,7 +105,9 @@ final class Oracle {
       }
     }
     for (List<Player> finishers : finishersByRank) {
-      checkMatching(finishers.getFirst());
+      if (!shape.survivesRanks()) {
+        checkMatching(finishers.getFirst());
+      }
     }
     checkFrames();
   }

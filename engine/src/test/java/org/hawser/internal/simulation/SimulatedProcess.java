@@ -234,6 +234,13 @@ final class SimulatedProcess implements EngineHost {
     return new JobFailure(reason);
   }
 
+  @Override
+  public JobFailure withdraw(String reason) {
+    simulation.withdrawals++;
+    timeline.after(timeline.delay(20), () -> simulation.crash(this));
+    return awaitKill();
+  }
+
   private void resume() {
     if (timeline.now() < stoppedUntil) {
       timeline.at(stoppedUntil, this::resume);

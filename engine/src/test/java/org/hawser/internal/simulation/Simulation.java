@@ -48,6 +48,7 @@ final class Simulation implements Coordinator.Effects {
   boolean joinsAtOnce;
 
   Faults faults;
+  int withdrawals;
   private long lastProgress;
   private Throwable failure;
 

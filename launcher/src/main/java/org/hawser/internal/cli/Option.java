@@ -12,6 +12,7 @@ enum Option {
   CHECK_TWINS(0, "--check-twins"),
   NO_CHECK_TWINS(0, "--no-check-twins"),
   NO_REPLACE(0, "--no-replace"),
+  WITH_FT(1, "--with-ft"),
   CHECKPOINT(1, "--checkpoint"),
   CHECKPOINT_EVERY(1, "--checkpoint-every"),
   FAILURE_TIMEOUT(1, "--failure-timeout"),

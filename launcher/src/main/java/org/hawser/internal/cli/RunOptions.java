@@ -90,6 +90,9 @@ final class RunOptions {
       case REPLICAS -> job.replicas = Values.count(use);
       case REPLICATE -> job.replicatedRanks.or(Values.numbers(use, use.value(), "ranks"));
       case REDUNDANT -> job.isRedundant = true;
+      case WITH_FT ->
+          job.survivesRanks =
+              Values.constant(use, "needs ulfm or no", List.of(Tolerance.values())) != Tolerance.NO;
       case CHECK_TWINS -> job.checksTwins = true;
       case NO_CHECK_TWINS -> job.checksTwins = false;
       case NO_REPLACE -> job.replaces = false;
@@ -205,5 +208,12 @@ final class RunOptions {
     if (!isHonoured) {
       job.passedOver.add(use.toString());
     }
+  }
+
+  /** Open MPI's words, of which the first two mean the same. */
+  private enum Tolerance {
+    ULFM,
+    MPI,
+    NO
   }
 }

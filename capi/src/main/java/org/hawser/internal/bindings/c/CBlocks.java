@@ -29,7 +29,7 @@ final class CBlocks implements CallBuffer {
   }
 
   static CBlocks v(long address, Pointer counts, Pointer displacements, long type) {
-    return new CBlocks(CBuffer.of(address, 0, type), counts, displacements, null);
+    return new CBlocks(CBuffer.startOf(address, type), counts, displacements, null);
   }
 
   static CBlocks w(long address, Pointer counts, Pointer displacements, Pointer types) {
@@ -60,7 +60,7 @@ final class CBlocks implements CallBuffer {
       long address = start.address() + displacements.get(i) * start.map().extent();
       // Programs give empty blocks the null datatype.
       CBuffer block =
-          types == null || count == 0 ? start.at(address) : CBuffer.of(address, 0, types.get(i));
+          types == null || count == 0 ? start.at(address) : CBuffer.startOf(address, types.get(i));
       all[i] = block.span(count, isWritten);
     }
     return all;

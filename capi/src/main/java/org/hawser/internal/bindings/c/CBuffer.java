@@ -19,11 +19,18 @@ import org.jspecify.annotations.Nullable;
 record CBuffer(long address, long count, long handle, @Nullable CDatatype found)
     implements CallBuffer {
   static CBuffer of(long address, long count, long handle) {
-    return new CBuffer(address, count, handle, CDatatype.find(handle));
+    // Programs give empty buffers the null datatype.
+    long type = count == 0 && handle == Abi.DATATYPE_NULL ? Abi.BYTE : handle;
+    return new CBuffer(address, count, type, CDatatype.find(type));
   }
 
   static CBuffer of(long address, long count, CDatatype type) {
     return new CBuffer(address, count, type.handle(), type);
+  }
+
+  /** The start of items whose number is given elsewhere. */
+  static CBuffer startOf(long address, long handle) {
+    return new CBuffer(address, 0, handle, CDatatype.find(handle));
   }
 
   /** The same items elsewhere. */

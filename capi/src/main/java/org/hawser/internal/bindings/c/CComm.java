@@ -201,6 +201,14 @@ final class CComm extends Subject {
     return new CRequest(Operation.COMPLETE, this);
   }
 
+  CRequest startAgreement(Pointer flag) {
+    return new CRequest(communicator.resilience().agree(flag.getInt(), flag::set), this);
+  }
+
+  CRequest startShrinking(Pointer made) {
+    return new CRequest(communicator.resilience().shrink(survivors -> made.set(handleOf(child(survivors)))), this);
+  }
+
   @Nullable CComm split(int color, int key) {
     if (color < 0 && color != Abi.UNDEFINED) {
       throw new MpiError(
@@ -234,6 +242,8 @@ final class CComm extends Subject {
       pointer = Values.UNIVERSE_SIZE;
     } else if (names(keyval, Abi.APPNUM)) {
       pointer = Values.APPNUM;
+    } else if (names(keyval, Abi.FT)) {
+      pointer = Values.FT;
     } else if (names(keyval, Abi.LASTUSEDCODE)) {
       pointer = ErrorCodes.LAST_USED;
     } else {
@@ -250,6 +260,7 @@ final class CComm extends Subject {
     static final long IO = Native.constant(Abi.ANY_SOURCE);
     static final long WTIME_IS_GLOBAL = Native.constant(0);
     static final long UNIVERSE_SIZE = Native.constant(Session.current().engine().size());
+    static final long FT = Native.constant(Session.current().engine().incidents().survivesRanks() ? 1 : 0);
     static final long APPNUM = Native.constant(Session.current().process().program());
   }
 }

@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.core.comm.PartitionedReceive;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.match.Engine;
@@ -44,6 +45,9 @@ class CRequest {
   void report(boolean wasActive, MessageStatus receipt, long status) {
     if (wasActive) {
       Statuses.write(status, receipt);
+      if (pending instanceof PartitionedReceive) {
+        Statuses.writeError(status, Abi.SUCCESS); // Programs expect it of MPICH.
+      }
     } else {
       Statuses.writeEmpty(status);
     }

@@ -1,5 +1,7 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.session.Session;
+import org.hawser.internal.core.comm.SpecialRanks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.hawser.internal.core.comm.Hints;
@@ -122,11 +124,21 @@ final class CWin extends Subject {
     return core;
   }
 
-  SharedWindow shared() {
-    if (shared == null) {
-      throw new MpiError(ErrorClass.RMA_FLAVOR, "the window is not of shared memory");
+  /** Of a window that was not made to be shared, a rank reaches only its own part. */
+  void describeShared(int rank, Pointer size, Pointer unit, long destination) {
+    int own = core.group().rankOf(Session.current().engine().rank());
+    if (shared != null) {
+      shared.describe(rank, "true".equals(core.hints().get("alloc_shared_noncontig")), size, unit, destination);
+    } else if (flavor == Flavor.DYNAMIC) {
+      throw new MpiError(ErrorClass.RMA_FLAVOR, "a dynamic window has no memory to share");
+    } else if (rank != SpecialRanks.PROC_NULL && (rank < 0 || rank >= core.group().size())) {
+      throw new MpiError(ErrorClass.RANK, "the window has no rank " + rank);
+    } else {
+      boolean isOwn = rank == own || rank == SpecialRanks.PROC_NULL;
+      Native.setLong(Native.nonNull(destination, "base"), isOwn ? base : 0);
+      size.set(isOwn ? Native.getLong(values.address()) : 0);
+      unit.set(integer(0, true));
     }
-    return shared;
   }
 
   void attach(long address, long bytes) {

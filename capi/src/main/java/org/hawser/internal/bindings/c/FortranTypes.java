@@ -47,6 +47,9 @@ final class FortranTypes {
     if (typeClass != Abi.TYPECLASS_REAL && typeClass != Abi.TYPECLASS_INTEGER && typeClass != Abi.TYPECLASS_COMPLEX) {
       throw new MpiError(ErrorClass.ARG, typeClass + " is not a type class");
     }
+    if (typeClass != Abi.TYPECLASS_INTEGER && size == (typeClass == Abi.TYPECLASS_REAL ? 2 : 4)) {
+      return CDatatype.of(size == 2 ? Abi.REAL2 : Abi.COMPLEX4); // No compiler selects this kind.
+    }
     // From the end, because REAL16 is as large as a long double.
     for (Kind kind : (typeClass == Abi.TYPECLASS_INTEGER ? INTEGERS : FLOATING).reversed()) {
       CDatatype type = CDatatype.of(typeClass == Abi.TYPECLASS_COMPLEX ? kind.complex : kind.real);

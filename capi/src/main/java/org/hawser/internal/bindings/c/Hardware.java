@@ -40,6 +40,8 @@ final class Hardware {
         && type != Abi.COMM_TYPE_NEIGHBORHOOD) {
       throw new MpiError(ErrorClass.ARG, type + " is not a split type that Hawser knows");
     }
-    return Construction.splitShared(parent, type == Abi.COMM_TYPE_SHARED, key);
+    // The ranks of a host see the same directories.
+    boolean isByDirectory = type == Abi.COMM_TYPE_NEIGHBORHOOD && hints.get("nbhd_common_dirname") != null;
+    return Construction.splitShared(parent, type == Abi.COMM_TYPE_SHARED || isByDirectory, key);
   }
 }

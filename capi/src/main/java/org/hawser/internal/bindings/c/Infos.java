@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.lang.foreign.MemorySegment;
@@ -49,6 +50,14 @@ final class Infos {
     }
     used.set("mpi_memory_alloc_kinds", "mpi,system");
     return used;
+  }
+
+  static Hints ofEnvironment(int count, long words) {
+    List<String> command = new ArrayList<>();
+    for (int i = 0; words != 0 && i < count; i++) {
+      command.add(Native.text(Native.argument(words, i), "argv"));
+    }
+    return EnvironmentHints.ofProcess(command);
   }
 
   static Hints ofFile(Hints given) {

@@ -103,7 +103,7 @@ final class SharedWindow {
   }
 
   /** {@code MPI_PROC_NULL} stands for the first rank that has any memory. */
-  void describe(int asked, Pointer size, Pointer unit, long destination) {
+  void describe(int asked, boolean mayBeApart, Pointer size, Pointer unit, long destination) {
     int rank = asked == SpecialRanks.PROC_NULL ? 0 : asked;
     while (asked == SpecialRanks.PROC_NULL && rank + 1 < parts.length && parts[rank][0] == 0) {
       rank++;
@@ -111,7 +111,8 @@ final class SharedWindow {
     if (rank < 0 || rank >= parts.length) {
       throw new MpiError(ErrorClass.RANK, "the window has no rank " + rank);
     }
-    Native.setLong(Native.nonNull(destination, "base"), baseOf(rank));
+    boolean hasNoPlace = mayBeApart && parts[rank][0] == 0;
+    Native.setLong(Native.nonNull(destination, "base"), hasNoPlace ? 0 : baseOf(rank));
     size.set(parts[rank][0]);
     unit.set(parts[rank][1]);
   }

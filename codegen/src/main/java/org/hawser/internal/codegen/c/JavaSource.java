@@ -112,7 +112,7 @@ final class JavaSource {
     import org.hawser.internal.core.file.ParallelFile;
     import org.hawser.internal.core.match.Counter;
     import org.hawser.internal.core.match.Setting;
-    import org.hawser.internal.session.EnvironmentHints;
+    
     import org.hawser.internal.session.Session;
     import org.jspecify.annotations.Nullable;
 
@@ -171,7 +171,7 @@ final class JavaSource {
       for (int i = 0; i < parameters.size(); i++) {
         Parameter parameter = parameters.get(i);
         String argument = "Native.argument(arguments, " + (i + 1) + ")";
-        if (kinds.contains(parameter.kind()) && parameter.form() == Form.VALUE) {
+        if (kinds.contains(parameter.kind()) && parameter.isHandle()) {
           return finderOf(parameter.kind()) + "(" + argument + ")";
         } else if (kinds.contains(parameter.kind()) && parameter.form() == Form.POINTER) {
           return "%s(new Pointer(%s, %s, \"\").getOrZero())"

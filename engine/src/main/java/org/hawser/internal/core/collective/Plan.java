@@ -1,5 +1,6 @@
 package org.hawser.internal.core.collective;
 
+import org.hawser.internal.core.match.ContextFamily;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.hawser.internal.core.match.Operation;
@@ -50,7 +51,7 @@ public final class Plan {
     long[] head = {
       team.shareSequence(),
       team.context(),
-      Team.SPREAD,
+      ContextFamily.SPREAD,
       Transfers.tagOf(Algorithm.PER_CALL),
       steps.size()
     };

@@ -1,5 +1,7 @@
 package org.hawser.internal.core.collective;
 
+import org.hawser.internal.core.match.ContextFamily;
+import org.hawser.internal.core.match.Incidents;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -15,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the same order, and each from one thread at a time.
  */
 public final class Team {
-  static final long SPREAD = 0xd1342543de82ef95L;
-  private static final long INVERSE_OF_SPREAD = 0x572b5ee77a54e3bdL;
+  
 
   /**
    * No rank: a missing neighbour, or the root as the rest of its intercommunicator group names it.
@@ -38,6 +39,10 @@ public final class Team {
   private final int[] engineRanks;
 
   private final long context;
+
+  @SuppressWarnings("unused") // A collective under way may outlive its communicator.
+  private final Incidents.@Nullable Circle circle;
+
   private final Representation representation;
   private final Collectives blocking;
   private final Collectives nonBlocking;
@@ -67,6 +72,8 @@ public final class Team {
     if (remote != null) {
       System.arraycopy(remote, 0, engineRanks, size, remoteSize);
     }
+    Incidents incidents = workspace.engine.incidents();
+    this.circle = incidents.survivesRanks() ? incidents.enroll(context, engineRanks, false) : null;
     this.clusters = TeamClusters.of(workspace.locations, members, index);
     Representation common = commonTo(workspace.locations, engineRanks);
     this.representation = common == null ? workspace.locations.representation() : common;
@@ -190,13 +197,10 @@ public final class Team {
 
   /** That of the messages of the collective of that number. */
   long contextOf(long number, boolean blocks) {
-    return context ^ ((blocks ? 1 : number + 1) * SPREAD);
+    return ContextFamily.member(context, blocks ? 1 : number + 1);
   }
 
-  /** Whether a team with the first context may have used the second for a collective. */
-  public static boolean derives(long context, long derived) {
-    return ((context ^ derived) * INVERSE_OF_SPREAD) >>> Integer.SIZE == 0;
-  }
+  
 
   /** Names the collective whose message has that tag, or the part of it that is another. */
   public static String collectiveOf(int tag) {

@@ -58,7 +58,17 @@ final class Transfers {
     return pattern << FAILURE_BITS;
   }
 
+  /** Once a member has failed or the communicator is revoked, the remaining steps do nothing. */
+  private boolean isClosed() {
+    MpiError closure = engine.incidents().errorOfCollectives(team.context());
+    failure = closure == null ? failure : closure;
+    return closure != null;
+  }
+
   void send(int address, Piece piece, int pattern) {
+    if (isClosed()) {
+      return;
+    }
     int tag = tagOf(pattern) | failureCode;
     Operation send = piece.startSend(engine, context, team.engineRank(address), tag);
     // Twins must make the same calls, and only on some of them may the send be complete already.
@@ -68,7 +78,9 @@ final class Transfers {
   }
 
   void receive(int address, Piece piece, int pattern) {
-    if (expected.size() == receives.size()) {
+    if (isClosed()) {
+      return;
+    } else if (expected.size() == receives.size()) {
       expected.add(new Expected());
     }
     Expected next = expected.get(receives.size());
@@ -80,7 +92,7 @@ final class Transfers {
 
   /** Receives a small message without a request, if it comes soon, and returns whether it did. */
   boolean tryReceive(int address, Span span, int pattern) {
-    if (!sends.isEmpty() || !receives.isEmpty()) {
+    if (!sends.isEmpty() || !receives.isEmpty() || isClosed()) {
       return false;
     }
     int source = team.engineRank(address);
@@ -105,7 +117,9 @@ final class Transfers {
   }
 
   void copy(Piece from, Piece to) {
-    if (from.getClass() != to.getClass()) {
+    if (isClosed()) {
+      return;
+    } else if (from.getClass() != to.getClass()) {
       fail(new MpiError(ErrorClass.TYPE, "objects are on only one side of this rank's own block"));
     } else if (from.amount() != to.amount()) {
       fail(CollectiveChecks.mismatch("this rank itself", from.amount(), to));
@@ -160,8 +174,10 @@ final class Transfers {
   private void accept(Receive receive, Expected wanted) {
     Piece piece = wanted.piece;
     wanted.piece = Span.EMPTY;
-    long sent = piece.accept(receive);
-    check(wanted.address, piece, wanted.pattern, receive.tag(), sent, receive.error());
+    if (!isClosed()) {
+      long sent = piece.accept(receive);
+      check(wanted.address, piece, wanted.pattern, receive.tag(), sent, receive.error());
+    }
     engine.recycle(receive);
   }
 
@@ -196,6 +212,7 @@ final class Transfers {
 
   /** Throws the first failure, if there was one, and is then ready for another collective. */
   void throwFailure() {
+    boolean _ = isClosed();
     MpiError first = failure;
     if (first != null) {
       forget();

@@ -25,6 +25,7 @@ public final class Communicator {
   private volatile String name = "";
   private @Nullable Attributes attributes;
   private @Nullable Hints hints;
+  private final Resilience resilience = new Resilience(this);
   private volatile @Nullable SendBuffer ownBuffer;
   private @Nullable SendBuffer sessionsBuffer;
 
@@ -42,6 +43,7 @@ public final class Communicator {
     this.messenger =
         new PointToPoint(world, context, remoteGroup == null ? group : remoteGroup, this);
     world.names.add(this);
+    resilience.enroll();
   }
 
   public World world() {
@@ -99,6 +101,11 @@ public final class Communicator {
    */
   public int rankAmong(int members) {
     return rank < members ? rank : SpecialRanks.UNDEFINED;
+  }
+
+  /** ULFM's calls. */
+  public Resilience resilience() {
+    return resilience;
   }
 
   public PointToPoint messenger() {
@@ -189,6 +196,11 @@ public final class Communicator {
    * in the order of their collective calls.
    */
   public synchronized long nextContext() {
+    // Members that have failed to make the last one would count differently.
+    MpiError closure = engine().incidents().errorOfCollectives(context);
+    if (closure != null) {
+      throw closure;
+    }
     return Contexts.mix(context, ++creations);
   }
 

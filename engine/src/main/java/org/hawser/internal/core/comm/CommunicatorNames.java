@@ -1,5 +1,6 @@
 package org.hawser.internal.core.comm;
 
+import org.hawser.internal.core.match.ContextFamily;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -28,7 +29,7 @@ final class CommunicatorNames implements WaiterQuery.ContextNames {
       PendingMessage.Role role, long context, int peer, int tag) {
     for (WeakReference<Communicator> reference : known) {
       Communicator each = reference.get();
-      if (each != null && (each.context() == context || Team.derives(each.context(), context))) {
+      if (each != null && ContextFamily.has(each.context(), context)) {
         return new PendingMessage(
             role, peer, each.context() == context ? tag : PendingMessage.HIDDEN, nameOf(each));
       }

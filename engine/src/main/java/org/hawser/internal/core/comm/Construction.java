@@ -1,5 +1,6 @@
 package org.hawser.internal.core.comm;
 
+import org.hawser.internal.core.match.ContextFamily;
 import java.util.function.IntSupplier;
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +30,7 @@ public final class Construction {
   // positive.
   private static final long AMONG_MEMBERS = -1;
   private static final long BETWEEN_LEADERS = -2;
+  static final long SURVIVORS = -3;
 
   private Construction() {}
 
@@ -70,6 +72,7 @@ public final class Construction {
   public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
     checkSubset(parent.intra(), group);
     PointToPoint.checkTag(tag);
+    parent.engine().incidents().check(parent.context());
     return meet(parent, group, Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag));
   }
 
@@ -223,7 +226,7 @@ public final class Construction {
     } else if (remoteLeader < 0 || remoteLeader >= bridge.peers().size()) {
       throw Communicator.noSuchRank(ErrorClass.RANK, "remote leader", remoteLeader, bridge.peers());
     }
-    long context = Contexts.mix(bridge.context(), BETWEEN_LEADERS);
+    long context = ContextFamily.member(bridge.context(), ContextFamily.FIRST_LINE);
     return new PointToPoint(bridge.world(), context, bridge.peers(), null);
   }
 

@@ -28,6 +28,11 @@ public interface Gateway {
     return engineRank;
   }
 
+  /** The engine rank of an admitted process whose job and rank add up to that, or -1. */
+  default int findGuest(long identity) {
+    return -1;
+  }
+
   /** Lets this user's other jobs call from now on, and says where. */
   default byte[] address() {
     throw isolated();

@@ -87,6 +87,7 @@ public final class LeaderExchange {
       int at = member * Gateway.ADDRESS_BYTES;
       remote[member] = gateway.admit(Arrays.copyOfRange(theirs, at, at + Gateway.ADDRESS_BYTES));
       gateway.locations().learn(remote[member], words[member]);
+      local.world().bulletins().watch(remote[member]);
     }
   }
 

@@ -37,6 +37,11 @@ public final class PartitionedReceive extends RequestState {
   }
 
   @Override
+  protected void checkOutcome(Operation complete) {
+    MessageStatus _ = current.inspect();
+  }
+
+  @Override
   protected MessageStatus onComplete(Operation complete) {
     return current.inspect();
   }

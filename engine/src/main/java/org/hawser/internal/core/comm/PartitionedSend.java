@@ -17,6 +17,7 @@ public final class PartitionedSend extends RequestState {
   private final BitSet ready = new BitSet();
   private int readyCount;
   private Latch sent = new Latch();
+  private volatile RequestState current = new RequestState(null);
 
   PartitionedSend(Engine engine, int partitions, Supplier<RequestState> starter) {
     super(null);
@@ -64,6 +65,11 @@ public final class PartitionedSend extends RequestState {
     return sent;
   }
 
+  @Override
+  protected MessageStatus onComplete(Operation complete) {
+    return current.inspect();
+  }
+
   private void mark(int partition) {
     if (!isActive()) {
       throw new MpiError(ErrorClass.REQUEST, "the partitioned send has not been started");
@@ -77,9 +83,11 @@ public final class PartitionedSend extends RequestState {
 
   private void sendIfReady() {
     if (readyCount == partitions) {
-      Operation send = requireNonNull(starter.get().awaited());
+      RequestState started = starter.get();
+      Operation send = requireNonNull(started.awaited());
+      current = started;
       Latch latch = sent;
-      engine.start(new Continuation(new Operation[] {send}, () -> latch.openLike(send)));
+      engine.start(new Continuation(new Operation[] {send}, latch::open));
     }
   }
 }

@@ -1,5 +1,8 @@
 package org.hawser.internal.core.comm;
 
+import java.util.function.BooleanSupplier;
+import org.hawser.internal.core.match.ContextFamily;
+import org.hawser.internal.core.match.Incidents;
 import java.util.HashMap;
 import java.util.Map;
 import static java.util.Objects.requireNonNull;
@@ -23,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * instead of a {@link Payload} allocate nothing.
  */
 public final class PointToPoint {
-  /** The salts of partitioned messages' contexts count down from here. */
-  private static final long PARTITIONED = -(1L << 32);
+  
 
   private record PartitionedPeer(boolean sends, int peer, int tag) {}
 
   private final World world;
   private final Engine engine;
+  private final Incidents incidents;
   private final long context;
   private final RankGroup peers;
 
@@ -42,6 +45,7 @@ public final class PointToPoint {
     this.owner = owner;
     this.world = world;
     this.engine = world.engine();
+    this.incidents = engine.incidents();
     this.context = context;
     this.peers = peers;
   }
@@ -56,11 +60,13 @@ public final class PointToPoint {
       Layout layout,
       long bytes) {
     int to = checkSend(destination, tag);
+    checkReaches(to);
     Layout sent = layout.isPacked() ? packing().label(memory, origin, layout) : layout;
     Operation send = engine.startSend(context, to, tag, synchronous, memory, origin, sent, bytes);
     if (!send.equals(Operation.COMPLETE)) {
       engine.await(send);
       engine.recycle(send);
+      checkReaches(to);
     }
   }
 
@@ -68,8 +74,7 @@ public final class PointToPoint {
   public long tryReceive(
       int source, int tag, Object memory, long origin, Layout layout, long capacity) {
     int from = checkReceive(source, tag);
-    return layout.isPacked()
-        ? Taken.NOTHING
+    return layout.isPacked() || isRevoked() ? Taken.NOTHING
         : engine.tryReceive(context, from, tag, memory, origin, layout, capacity, true);
   }
 
@@ -78,12 +83,61 @@ public final class PointToPoint {
       int source, int tag, Object memory, long origin, Layout layout, long capacity) {
     int from = checkReceive(source, tag);
     Receive receive = engine.startReceive(context, from, tag, memory, origin, layout, capacity);
-    engine.await(receive);
+    if (from == Engine.ANY_SOURCE && incidents.survivesRanks()) {
+      awaitWildcard(receive);
+    } else {
+      engine.await(receive);
+    }
+    checkNotRevoked();
     checkWhole(receive);
     if (layout.isPacked()) {
       onPacked(receive, memory, origin);
     }
     return receive;
+  }
+
+  /** The failed rank may be the one whose message it waits for. */
+  private void awaitWildcard(Receive receive) {
+    engine.await(incidents.watch(receive, this::hasNewFailure));
+    if (hasNewFailure()) {
+      engine.cancel(receive);
+    }
+    engine.await(receive);
+    if (receive.isCancelled()) {
+      checkNotRevoked();
+      throw newFailure(ErrorClass.PROC_FAILED);
+    }
+  }
+
+  private boolean hasNewFailure() {
+    return incidents.isAny() && owner != null && owner.resilience().hasUnacknowledged();
+  }
+
+  private static MpiError newFailure(ErrorClass errorClass) {
+    return new MpiError(
+        errorClass,
+        "a rank has failed that a receive from any source might wait for; acknowledge that first");
+  }
+
+  private boolean isRevoked() {
+    return incidents.isAny() && owner != null && incidents.isClosed(owner.context());
+  }
+
+  private void checkNotRevoked() {
+    if (isRevoked()) {
+      incidents.check(requireNonNull(owner).context());
+    }
+  }
+
+  private void checkReaches(int engineRank) {
+    checkNotRevoked();
+    if (incidents.hasFailed(engineRank)) {
+      throw failureOf(engineRank);
+    }
+  }
+
+  private MpiError failureOf(int engineRank) {
+    return new MpiError(ErrorClass.PROC_FAILED, "rank " + peers.rankOf(engineRank) + " has failed");
   }
 
   public int sourceOf(Envelope message) {
@@ -107,15 +161,13 @@ public final class PointToPoint {
     int to = checkSend(destination, tag);
     Operation send = launchSend(mode, data, to, tag);
     // On twins, when a send counts as complete is for the engine to say.
-    return send.equals(Operation.COMPLETE) && !engine.hasTwins()
-        ? RequestState.finished(MessageStatus.EMPTY)
+    return send.equals(Operation.COMPLETE) && !engine.hasTwins() && !incidents.isAny() ? RequestState.finished(MessageStatus.EMPTY)
         : new Sending(mode, data, to, tag, send);
   }
 
   public RequestState startReceive(Payload room, int source, int tag) {
     int from = checkReceive(source, tag);
-    if (from >= 0
-        && room instanceof Items(Object memory, long origin, Layout layout, long capacity)
+    if (from >= 0 && !isRevoked() && room instanceof Items(Object memory, long origin, Layout layout, long capacity)
         && !layout.isPacked()) {
       long taken = engine.tryReceive(context, from, tag, memory, origin, layout, capacity, false);
       if (taken != Taken.NOTHING) {
@@ -135,9 +187,22 @@ public final class PointToPoint {
       Payload data, int destination, int sendTag, Payload room, int source, int receiveTag) {
     RequestState receive = newReceive(room, source, receiveTag);
     RequestState send = startSend(SendMode.STANDARD, apartFrom(room, data), destination, sendTag);
-    engine.expose(receive.launched().awaited());
-    send.await(engine);
-    return receive.await(engine);
+    engine.expose(receive.launched().operation());
+    try {
+      send.await(engine);
+      return receive.await(engine);
+    } catch (MpiError e) {
+      throw withdraw(engine, receive, e);
+    }
+  }
+
+  /** A blocking call that fails leaves no receive behind. */
+  static MpiError withdraw(Engine engine, RequestState receive, MpiError error) {
+    if (receive.isActive()) {
+      receive.cancel();
+      engine.await(requireNonNull(receive.operation()));
+    }
+    return error.errorClass() == ErrorClass.PROC_FAILED_PENDING ? newFailure(ErrorClass.PROC_FAILED) : error;
   }
 
   public RequestState startSendAndReceive(
@@ -154,6 +219,16 @@ public final class PointToPoint {
             && room instanceof Items to
             && Memory.overlap(from.memory(), from.origin(), 0, to.memory(), to.origin(), 0);
     return isOneBuffer ? labelled(data).snapshot() : data;
+  }
+
+  /** The blocking form of {@link #startReceive}. */
+  public MessageStatus receive(Payload room, int source, int tag) {
+    RequestState receive = startReceive(room, source, tag);
+    try {
+      return receive.await(engine);
+    } catch (MpiError e) {
+      throw withdraw(engine, receive, e);
+    }
   }
 
   public RequestState newPartitionedSend(Payload data, int partitions, int destination, int tag) {
@@ -176,7 +251,7 @@ public final class PointToPoint {
       partitionedSoFar = new HashMap<>();
     }
     long number = partitionedSoFar.merge(new PartitionedPeer(sends, peer, tag), 1L, Long::sum);
-    return new PointToPoint(world, Contexts.mix(context, PARTITIONED - number), peers, owner);
+    return new PointToPoint(world, ContextFamily.member(context, ContextFamily.FIRST_LINE + number), peers, owner);
   }
 
   public MessageStatus sendAndReplace(
@@ -187,12 +262,30 @@ public final class PointToPoint {
   /** Finds a message, or returns null: there is none yet, or the source is nobody. */
   public @Nullable Probed probe(int source, int tag, boolean waits, boolean claims) {
     int from = checkReceive(source, tag);
+    checkNotRevoked();
     if (from == SpecialRanks.PROC_NULL) {
       return null;
     }
-    return waits
-        ? engine.probe(context, from, tag, claims)
-        : engine.tryProbe(context, from, tag, claims);
+    HopelessProbe isHopeless = new HopelessProbe(from);
+    Probed found = engine.probe(context, from, tag, claims, waits, isHopeless);
+    checkNotRevoked();
+    if (found == null && (waits || isHopeless.getAsBoolean())) {
+      throw from == Engine.ANY_SOURCE ? newFailure(ErrorClass.PROC_FAILED) : failureOf(from);
+    }
+    return found;
+  }
+
+  private final class HopelessProbe implements BooleanSupplier {
+    private final int from;
+
+    HopelessProbe(int from) {
+      this.from = from;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      return isRevoked() || (from == Engine.ANY_SOURCE ? hasNewFailure() : incidents.hasFailed(from));
+    }
   }
 
   /** The status of what a {@link #probe} has found; null if the program must probe again. */
@@ -220,8 +313,8 @@ public final class PointToPoint {
   }
 
   private Operation launchSend(SendMode mode, Payload data, int to, int tag) {
-    if (to == SpecialRanks.PROC_NULL) {
-      return Operation.COMPLETE;
+    if (to == SpecialRanks.PROC_NULL || isRevoked() || incidents.hasFailed(to)) {
+ return Operation.COMPLETE;
     } else if (mode == SendMode.BUFFERED) {
       world.detachedSends().sendBuffered(requireNonNull(owner).attachedBuffer(), labelled(data), context, to, tag);
       return Operation.COMPLETE;
@@ -252,7 +345,7 @@ public final class PointToPoint {
 
   private void checkWhole(Receive receive) {
     if (receive.error() != null) {
-      throw receive.error();
+      throw receive.error().errorClass() == ErrorClass.PROC_FAILED ? failureOf(receive.source()) : receive.error();
     } else if (receive.isTruncated()) {
       throw truncation(receive);
     }
@@ -307,6 +400,11 @@ public final class PointToPoint {
     }
 
     @Override
+    protected void checkOutcome(Operation complete) {
+      checkReaches(to);
+    }
+
+    @Override
     protected void onAbandoned(Operation active) {
       engine.releaseBuffer(active);
       world.detachedSends().addFreed(active);
@@ -340,6 +438,31 @@ public final class PointToPoint {
       return from == SpecialRanks.PROC_NULL
           ? Operation.COMPLETE
           : room.startReceive(engine, context, from, tag);
+    }
+
+    @Override
+    protected Operation signalOf(Operation active) {
+      return mayBeHeldUp(active) ? incidents.watch((Receive) active, PointToPoint.this::hasNewFailure) : active;
+    }
+
+    @Override
+    protected void checkNotHeldUp(Operation active) {
+      // It may also have been held up by a failure that another thread has acknowledged since.
+      if (mayBeHeldUp(active) && incidents.isAny() && !engine.test(active)) {
+        throw newFailure(ErrorClass.PROC_FAILED_PENDING);
+      }
+    }
+
+    private boolean mayBeHeldUp(Operation active) {
+      return from == Engine.ANY_SOURCE && incidents.survivesRanks() && active instanceof Receive;
+    }
+
+    @Override
+    protected void checkOutcome(Operation complete) {
+      checkNotRevoked();
+      if (complete instanceof Receive receive && receive.error() != null) {
+        checkWhole(receive);
+      }
     }
 
     @Override

@@ -39,6 +39,21 @@ public class RequestState {
     return MessageStatus.EMPTY;
   }
 
+  /** Runs before {@link #onComplete} and before the operation's own error, and may throw another. */
+  protected void checkOutcome(Operation complete) {
+    // Most operations know all their errors.
+  }
+
+  /** What to wait for in place of {@code active}. It may complete sooner, if that is held up. */
+  protected Operation signalOf(Operation active) {
+    return active;
+  }
+
+  /** Throws if the {@linkplain #signalOf signal} has come without the operation. That stays active. */
+  protected void checkNotHeldUp(Operation active) {
+    // Only a wildcard receive can be.
+  }
+
   /** Starts the operation of a request that was made without one. */
   protected Operation launch() {
     throw new MpiError(ErrorClass.REQUEST, "the request is not persistent");
@@ -112,8 +127,8 @@ public class RequestState {
   public final MessageStatus await(Engine engine) {
     if (operation != null && receipt == null) {
       try {
-        engine.await(operation);
-      } catch (MpiError e) {
+        engine.await(signalOf(operation));
+ } catch (MpiError e) {
         throw e.in(errors);
       }
     }
@@ -132,6 +147,11 @@ public class RequestState {
 
   /** What the engine must finish before {@link #conclude}; null if the request is not active. */
   final @Nullable Operation awaited() {
+    return operation == null || receipt != null ? operation() : signalOf(operation);
+  }
+
+  /** Like {@link #awaited}, for a caller that would go on waiting if it were held up. */
+  final @Nullable Operation operation() {
     return receipt == null ? operation : Operation.COMPLETE;
   }
 
@@ -153,7 +173,7 @@ public class RequestState {
   }
 
   private boolean isDone(Engine engine) {
-    return operation == null || receipt != null || engine.test(operation);
+    return operation == null || receipt != null || engine.test(signalOf(operation));
   }
 
   private MessageStatus outcome() {
@@ -162,12 +182,13 @@ public class RequestState {
       return MessageStatus.EMPTY;
     }
     if (receipt == null) {
-      operation = null; // A request that fails is over.
-      MpiError error = complete.error();
-      if (error != null) {
-        throw error.in(errors);
-      }
       try {
+        checkNotHeldUp(complete);
+        operation = null; // A request that fails is over.
+        checkOutcome(complete);
+        if (complete.error() != null) {
+          throw complete.error();
+        }
         receipt = onComplete(complete);
       } catch (MpiError e) {
         throw e.in(errors);

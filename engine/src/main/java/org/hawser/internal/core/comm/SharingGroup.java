@@ -1,5 +1,7 @@
 package org.hawser.internal.core.comm;
 
+import org.hawser.internal.core.match.Incidents;
+import org.jspecify.annotations.Nullable;
 import static org.hawser.internal.core.comm.Construction.spanOf;
 
 import java.util.Arrays;
@@ -18,6 +20,9 @@ public final class SharingGroup {
   private final Collectives collectives;
   private final boolean isMixed;
 
+  @SuppressWarnings("unused") // It counts while it is reachable.
+  private final Incidents.@Nullable Circle circle;
+
   /** Every member of {@code parent} makes one, in the order of its collective calls. */
   public SharingGroup(Communicator parent) {
     if (parent.isInter()) {
@@ -27,6 +32,8 @@ public final class SharingGroup {
     this.group = parent.group();
     this.rank = parent.rank();
     this.context = parent.nextContext();
+    Incidents incidents = world.engine().incidents();
+    this.circle = incidents.survivesRanks() ? incidents.enroll(context, group.engineRanks(), true) : null;
     Team team = new Team(world.workspace(), context, group.engineRanks(), rank, null);
     this.collectives = team.blocking();
     this.isMixed = team.isMixed();
@@ -64,6 +71,11 @@ public final class SharingGroup {
   /** Whether the members run on unlike machines. */
   public boolean isMixed() {
     return isMixed;
+  }
+
+  /** Throws once a member has failed. */
+  public void checkWhole() {
+    world.engine().incidents().check(context);
   }
 
   public void barrier() {

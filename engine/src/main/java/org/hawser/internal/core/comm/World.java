@@ -1,5 +1,8 @@
 package org.hawser.internal.core.comm;
 
+import java.nio.ByteBuffer;
+import org.hawser.internal.core.match.Incidents;
+import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +15,7 @@ import org.hawser.internal.datatype.Representation;
 import org.jspecify.annotations.Nullable;
 
 /** What all the communicators of one process share. */
-public final class World {
+public final class World implements Incidents.Listener {
   private static final long EVERYONE_CONTEXT = 1;
   private static final long SELF_CONTEXT = 2;
 
@@ -27,6 +30,7 @@ public final class World {
   private final AtomicLong seedsMade = new AtomicLong();
   private @Nullable Workspace workspace;
   private @Nullable Keyvals keyvals;
+  private volatile @Nullable Bulletins bulletins;
   private @Nullable DetachedSends detachedSends;
   private volatile @Nullable String processorName;
 
@@ -40,6 +44,7 @@ public final class World {
     this.engine = engine;
     this.jobSeed = jobSeed;
     engine.control().nameContexts(names);
+    engine.incidents().setListener(this);
     everyone = new Communicator(this, EVERYONE_CONTEXT, RankGroup.range(0, engine.size()), null);
     everyone.setName("MPI_COMM_WORLD");
     self = new Communicator(this, SELF_CONTEXT, RankGroup.range(engine.rank(), 1), null);
@@ -62,6 +67,30 @@ public final class World {
   /** A number for a process that is the same in every job that knows of it. */
   long identityOf(int engineRank) {
     return gateway.jobOf(engineRank) + gateway.rankInJob(engineRank);
+  }
+
+  /** The reverse of {@link #identityOf}; -1 for a process that this one has not heard of. */
+  int engineRankOf(long identity) {
+    long rank = identity - gateway.jobOf(engine.rank());
+    return rank >= 0 && rank < engine.size() ? (int) rank : gateway.findGuest(identity);
+  }
+
+  /** Most jobs never need them. */
+  Bulletins bulletins() {
+    if (bulletins == null) {
+      engine.exclusively(() -> bulletins = bulletins == null ? new Bulletins(this) : bulletins);
+    }
+    return requireNonNull(bulletins);
+  }
+
+  @Override
+  public void onFailure(int rank) {
+    bulletins().onFailure(rank);
+  }
+
+  @Override
+  public void onBulletin(int source, ByteBuffer bulletin) {
+    bulletins().onBulletin(source, bulletin);
   }
 
   /** {@code COMM_WORLD}. */

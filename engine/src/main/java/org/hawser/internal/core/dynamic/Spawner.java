@@ -32,9 +32,12 @@ public final class Spawner {
 
   private final Ports ports;
   private final Listener listener;
+  private final boolean survivesRanks;
   private final Set<Long> running = ConcurrentHashMap.newKeySet();
 
-  public Spawner(Ports ports, Listener listener) {
+  /** A job that {@code survivesRanks} spawns its like, and survives those too. */
+  public Spawner(Ports ports, boolean survivesRanks, Listener listener) {
+    this.survivesRanks = survivesRanks;
     this.ports = ports;
     this.listener = listener;
   }
@@ -87,14 +90,14 @@ public final class Spawner {
   }
 
   private synchronized void onExit(Process launcher, String name) {
-    if (launcher.exitValue() != 0) {
+    if (launcher.exitValue() != 0 && !survivesRanks) {
       listener.onFailure(launcher.exitValue(), "the spawned job of " + name + " failed");
     }
     running.remove(launcher.pid());
     notifyAll();
   }
 
-  private static List<String> argumentsFor(List<Program> programs, String port) {
+  private List<String> argumentsFor(List<Program> programs, String port) {
     List<String> words = new ArrayList<>();
     for (Program program : programs) {
       if (program.processes < 1) {
@@ -111,6 +114,9 @@ public final class Spawner {
       words.add(program.command);
       words.addAll(program.arguments);
     }
-    return words;
+    if (survivesRanks) {
+ words.addAll(0, List.of("--with-ft", "ulfm"));
+}
+ return words;
   }
 }

@@ -1,5 +1,6 @@
 package org.hawser.internal.core.file;
 
+import org.hawser.internal.core.comm.SharingGroup;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryIteratorException;
@@ -67,6 +68,7 @@ final class FileToken {
 
   private final LeaderIo leader;
   private final Path directory;
+  private final SharingGroup members;
   private final int rank;
   private final boolean isAlone;
 
@@ -76,11 +78,12 @@ final class FileToken {
   private Note note = State.FIRST.note;
 
   /** {@code leader} names the directory. */
-  FileToken(LeaderIo leader, int rank, int ranks) {
+  FileToken(LeaderIo leader, SharingGroup members) {
+    this.members = members;
     this.leader = leader;
     this.directory = leader.path();
-    this.rank = rank;
-    this.isAlone = ranks == 1;
+    this.rank = members.rank();
+    this.isAlone = members.size() == 1;
   }
 
   /** Runs {@code turn} while no other rank or thread has one. */
@@ -141,6 +144,7 @@ final class FileToken {
         }
       }
       leader.engine().yieldToTasks();
+      members.checkWhole(); // The holder may have failed.
     }
   }
 

@@ -81,7 +81,7 @@ public final class ParallelFile {
       place = Path.of(URI.create(members.broadcast(0, new String(first, UTF_8))));
     }
     LeaderIo keeper = new LeaderIo(members.engine(), new FileName(place, place.toString()));
-    return new FileToken(keeper, members.rank(), members.size());
+    return new FileToken(keeper, members);
   }
 
   public static void delete(Engine engine, FileName name) {

@@ -27,11 +27,13 @@ final class Arbiter {
   private static final int STEPPED_DOWN = Integer.MIN_VALUE;
 
   private final Progress progress;
+  private final Incidents incidents;
   private final Decisions decisions;
   private final CallTrace trace;
   private final EngineLock lock;
 
-  Arbiter(Streams streams, Progress progress, EngineLock lock) {
+  Arbiter(Streams streams, Progress progress, Incidents incidents, EngineLock lock) {
+    this.incidents = incidents;
     this.progress = progress;
     this.decisions = streams.decisions();
     this.trace = streams.trace();
@@ -113,8 +115,10 @@ final class Arbiter {
       return stepAndLog();
     }
     Decision next = decisions.next();
-    if (next == null
-        || next.kind != Decision.STEP
+    if (next != null && next.kind == Decision.INCIDENT && next.call == trace.count() && incidents.isAtHand(next.value)) {
+      replayIncident(next.value);
+      return true;
+    } else if (next == null || next.kind != Decision.STEP
         || next.call != trace.count()
         || !progress.isRunning(next.value)
         || !progress.isReady((int) next.value)) {
@@ -177,6 +181,9 @@ final class Arbiter {
       } else if (next.kind == Decision.STEP) {
         replayStep((int) next.value);
         idleState = EngineHost.BUSY;
+      } else if (next.kind == Decision.INCIDENT) {
+        replayIncident(next.value);
+        idleState = EngineHost.BUSY;
       } else {
         return next;
       }
@@ -197,10 +204,30 @@ final class Arbiter {
       throw diverged();
     }
     for (long idleState = EngineHost.BUSY; !progress.isReady(task); ) {
-      idleState = progress.spin(idleState);
+      idleState = progress.spinBehindLeader(idleState, progress.task(task));
     }
     progress.step(task);
     decisions.onReplayed();
+  }
+
+  private void replayIncident(long incident) {
+    for (long idleState = EngineHost.BUSY; !incidents.isAtHand(incident); ) {
+      idleState = progress.spin(idleState);
+    }
+    incidents.apply(incident);
+    decisions.onReplayed();
+  }
+
+  /** Comes before each answer, since a send to a rank completes as soon as that is lost. */
+  private boolean applyAndLogIncidents() {
+    boolean isAny = false;
+    while (progress.hasLoggedTasks() && incidents.next() != Incidents.NONE) {
+      long incident = incidents.next();
+      decisions.record(Decision.INCIDENT, trace.count(), incident);
+      incidents.apply(incident);
+      isAny = true;
+    }
+    return isAny;
   }
 
   private int replay(Decision logged, TimingQuery query, boolean waits) {
@@ -209,7 +236,7 @@ final class Arbiter {
       expect(logged, query.kind);
       answer = (int) logged.value;
       for (long idleState = EngineHost.BUSY; !query.holds(answer); ) {
-        idleState = progress.spin(idleState);
+        idleState = progress.spinBehindLeader(idleState, query.partFor(answer));
       }
     }
     decisions.onReplayed();
@@ -230,6 +257,7 @@ final class Arbiter {
   }
 
   private int pollAnswer(TimingQuery query) {
+    boolean _ = applyAndLogIncidents();
     int answer = query.answer();
     boolean moved = true;
     for (int pass = 0; answer == TimingQuery.NO && moved && pass < PASSES_PER_POLL; pass++) {
@@ -241,12 +269,13 @@ final class Arbiter {
   }
 
   private boolean stepAndLog() {
+    boolean hadIncident = applyAndLogIncidents();
     int task =
         progress.hasLoggedTasks() && !decisions.isTooFarAhead()
             ? progress.readyTask()
             : Progress.NO_TASK;
     if (task == Progress.NO_TASK) {
-      return false;
+      return hadIncident;
     }
     decisions.record(Decision.STEP, trace.count(), task);
     progress.step(task);

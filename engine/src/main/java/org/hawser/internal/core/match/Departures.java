@@ -22,7 +22,8 @@ final class Departures {
   void check(Awaited awaited) {
     boolean mayMiss = streams.ranksLeft() > 0 || streams.hasGuests();
     int missing = mayMiss ? awaited.missingRank(this) : Membership.NOBODY;
-    if (missing != Membership.NOBODY) {
+    // A job that survives ranks is about to fail the operation instead.
+    if (missing != Membership.NOBODY && !streams.isLost(missing)) {
       String peer =
           missing < size
               ? "rank " + missing + ", which exited without calling Finalize"

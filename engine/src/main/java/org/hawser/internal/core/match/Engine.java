@@ -1,5 +1,6 @@
 package org.hawser.internal.core.match;
 
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Supplier;
@@ -34,6 +35,8 @@ public final class Engine {
   /** The index that says that no operation is complete. */
   public static final int NONE = TimingQuery.NO;
 
+  public static final BooleanSupplier NEVER = () -> false;
+
   private final int rank;
   private final int size;
   private final EngineHost host;
@@ -42,6 +45,7 @@ public final class Engine {
   private final EngineLock lock;
   private final Matcher matcher;
   private final Streams streams;
+  private final Incidents incidents;
   private final Progress progress;
   private final Arbiter arbiter;
   private final DirectReceive directReceive;
@@ -66,16 +70,16 @@ public final class Engine {
     this.host = host;
     this.isJobReplicated = shape.isProtected();
     this.network = network;
-    this.heaps = shape.isProtected() ? HostHeaps.NONE : network.heaps();
+    this.heaps = shape.isProtected() || shape.survivesRanks() ? HostHeaps.NONE : network.heaps();
     this.lock = new EngineLock(!shape.isProtected(), host);
     this.matcher = new Matcher(size);
     this.streams = new Streams(shape, self, network, limits, checkTwins, host, matcher);
     this.hasTwins = streams.hasTwins();
     this.callers = new Callers(streams, lock, host);
-    this.progress =
-        new Progress(
-            streams, matcher, new Departures(streams, host, rank, size), callers, lock, host);
-    this.arbiter = new Arbiter(streams, progress, lock);
+    this.incidents = new Incidents(this, streams, matcher, host);
+    this.progress = new Progress(
+            streams, matcher, new Departures(streams, host, rank, size), incidents, callers, lock, host);
+    this.arbiter = new Arbiter(streams, progress, incidents, lock);
     this.directReceive = new DirectReceive(streams, matcher, progress);
 
     this.clock = new SharedClock(arbiter, host);
@@ -135,6 +139,10 @@ public final class Engine {
   /** For a binding whose own code moves small messages. */
   public Loan newLoan() {
     return new Loan(streams, network, matcher, progress, lock, host, size);
+  }
+
+  public Incidents incidents() {
+    return incidents;
   }
 
   /** What the process around the engine uses, and programs do not. */
@@ -271,23 +279,25 @@ public final class Engine {
 
   /** Waits for a fitting message. A probe that {@code claims} it takes it out of matching. */
   public Probed probe(long context, int source, int tag, boolean claims) {
-    enter();
-    try {
-      streams.recordCall(Call.PROBE, context, source, tag);
-      TimingQuery query = TimingQuery.probe(matcher, context, source, tag);
-      int found = source == ANY_SOURCE ? arbiter.decide(query, true) : arbiter.awaitCertain(query);
-      return probed(context, found, tag, claims);
-    } finally {
-      leave();
-    }
+    return requireNonNull(probe(context, source, tag, claims, true, NEVER));
   }
 
   public @Nullable Probed tryProbe(long context, int source, int tag, boolean claims) {
+    return probe(context, source, tag, claims, false, NEVER);
+  }
+
+  /** Null if there is no message, and it either {@code isHopeless} or does not wait. */
+  public @Nullable Probed probe(
+      long context, int source, int tag, boolean claims, boolean waits, BooleanSupplier isHopeless) {
     enter();
     try {
-      int found = arbiter.decide(TimingQuery.probe(matcher, context, source, tag), false);
+      if (waits) {
+        streams.recordCall(Call.PROBE, context, source, tag);
+      }
+      TimingQuery query = TimingQuery.probe(matcher, context, source, tag, isHopeless);
+      int found = waits && source != ANY_SOURCE ? arbiter.awaitCertain(query) : arbiter.decide(query, waits);
       if (found != NONE) {
-        return probed(context, found, tag, claims);
+        return found == TimingQuery.HOPELESS ? null : probed(context, found, tag, claims);
       }
     } finally {
       leave();
@@ -309,8 +319,8 @@ public final class Engine {
         streams.decisions().voteOnCancel(isMatched);
         cancels = arbiter.decide(TimingQuery.cancel(streams.decisions(), isMatched), true) == 1;
       }
-      if (!isMatched) {
-        matcher.thaw(posting, cancels);
+      if (!isMatched && posting.mailbox != null) {
+ matcher.thaw(posting, cancels);
       }
     } finally {
       leave();

@@ -80,6 +80,14 @@ public final class EngineControl {
     });
   }
 
+  /** From any thread, in a job that survives ranks. */
+  public void submitLossOfGuest(int guest) {
+    progress.submit(() -> {
+      streams.removeGuest(guest);
+      streams.network().forget(guest);
+    });
+  }
+
   private void confirmVerdicts() {
     while (!unconfirmed.isEmpty() && streams.network().isFlushed(unconfirmed.element().victim)) {
       unconfirmed.remove().confirmation.run();
@@ -302,7 +310,7 @@ public final class EngineControl {
     lock.lock();
     try {
       // Tasks that are left step on after the program's end, and not equally far on all twins.
-      return !progress.hasTasks() && streams.isOutrun();
+      return !progress.hasTasks() && !streams.survivesRanks() && streams.isOutrun();
     } finally {
       lock.unlock();
     }

@@ -8,11 +8,7 @@ public final class Latch extends Operation {
     super(false);
   }
 
-  /** Completes with the outcome of an operation that is complete. */
-  public void openLike(Operation other) {
-    error = other.error;
-    complete();
-  }
+  
 
   public void open() {
     complete();

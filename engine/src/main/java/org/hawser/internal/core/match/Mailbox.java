@@ -30,6 +30,9 @@ final class Mailbox {
   /** Some message here may fit some receive here, although they must not match yet. */
   boolean isContested;
 
+  /** Null unless every receive here fails, and every message is dropped. */
+  Closures.@Nullable Closure closure;
+
   private @Nullable Source[] sources;
   private final List<Source> sourcesInUse = new ArrayList<>();
 

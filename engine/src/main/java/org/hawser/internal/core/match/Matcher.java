@@ -19,6 +19,34 @@ import org.jspecify.annotations.Nullable;
 final class Matcher implements Streams.Listener {
   private static final int MAILBOXES_BEFORE_SWEEP = 64;
 
+  /** Takes a message on a closed context. */
+  private static final Incoming.Receiver DROP =
+      new Incoming.Receiver() {
+        @Override
+        public boolean takesAsItIs(int machineWord) {
+          return true;
+        }
+
+        @Override
+        public Incoming.Sink sinkFor(Incoming message) {
+          return this;
+        }
+
+        @Override
+        public void accept(long position, Object packed, long offset, long bytes) {}
+
+        @Override
+        public void onReceived(Incoming message) {}
+
+        @Override
+        public void onLost(int source) {}
+      };
+
+  final Closures closures = new Closures();
+
+  /** Null only while the engine is being made. */
+  @Nullable Incidents incidents;
+
   private final int ranks;
   private final LongMap<Mailbox> mailboxes = new LongMap<>();
   private final Mailbox.Census census = new Mailbox.Census();
@@ -82,10 +110,17 @@ final class Matcher implements Streams.Listener {
 
   @Override
   public void onArrival(Incoming message) {
+    if (message.context() == Incidents.CONTEXT) {
+      requireNonNull(incidents).onBulletin(message);
+      return;
+    }
     Mailbox mailbox = mailbox(message.context());
+    if (mailbox.closure != null) {
+      message.deliverTo(DROP);
+      return;
+    }
     Posting posting = mailbox.firstPosted(message);
-    if (posting != null
-        && isFree(posting)
+    if (posting != null && isFree(posting)
         && (!mailbox.isContested
             || mailbox.firstWaiting(message.source(), posting.tag()) == null)) {
       mailbox.remove(posting);
@@ -115,6 +150,9 @@ final class Matcher implements Streams.Listener {
     } else {
       mailbox.add(posting);
       mailbox.isContested |= message != null;
+      if (isAnyIncident()) {
+        failIfHopeless(mailbox, posting);
+      }
     }
   }
 
@@ -146,6 +184,54 @@ final class Matcher implements Streams.Listener {
     }
   }
 
+  /** Fails the receives of those contexts and drops their messages, now and from now on. */
+  void close(Closures.Closure closure) {
+    for (long context : mailboxes.sortedKeys()) {
+      Mailbox mailbox = requireNonNull(mailboxes.get(context));
+      if (closure.covers(context)) {
+        mailbox.closure = closure;
+        failHopeless(mailbox);
+        for (Incoming message; (message = mailbox.firstWaiting(Engine.ANY_SOURCE, Engine.ANY_TAG)) != null; ) {
+          mailbox.remove(message);
+          message.deliverTo(DROP);
+        }
+      }
+    }
+  }
+
+  /** A rank has failed. */
+  void onFailure() {
+    for (long context : mailboxes.sortedKeys()) {
+      failHopeless(requireNonNull(mailboxes.get(context)));
+    }
+  }
+
+  private boolean isAnyIncident() {
+    return incidents != null && incidents.isAny();
+  }
+
+  private void failHopeless(Mailbox mailbox) {
+    if (isAnyIncident()) {
+      for (Posting posting : mailbox.postedInOrder()) {
+        failIfHopeless(mailbox, posting);
+        posting.receive.alertWatch();
+      }
+    }
+  }
+
+  /** On a follower, a failed rank's message may wait for a wildcard to be decided. */
+  private void failIfHopeless(Mailbox mailbox, Posting posting) {
+    Closures.Closure closure = mailbox.closure;
+    if (closure != null
+        || (requireNonNull(incidents).hasFailed(posting.source)
+            && mailbox.firstWaiting(posting.source, posting.tag()) == null)) {
+      mailbox.remove(posting);
+      undecided.remove(posting.call);
+      posting.isFrozen = false;
+      posting.receive.fail(closure == null ? Incidents.failureOfSource() : closure.error());
+    }
+  }
+
   /** Takes a probed message out of matching. */
   void claim(Incoming message) {
     mailbox(message.context()).remove(message);
@@ -161,6 +247,7 @@ final class Matcher implements Streams.Listener {
       posting.receive.cancel();
     }
     rematch(mailbox);
+    failHopeless(mailbox);
   }
 
   @Override
@@ -170,7 +257,12 @@ final class Matcher implements Streams.Listener {
       decidedEarly.put(call, source);
     } else {
       posting.source = source;
-      rematchBehind(requireNonNull(posting.mailbox), posting);
+      Mailbox mailbox = requireNonNull(posting.mailbox);
+      boolean wasContested = mailbox.isContested;
+      rematchBehind(mailbox, posting);
+      if (wasContested) {
+        failHopeless(mailbox);
+      }
     }
   }
 
@@ -189,6 +281,7 @@ final class Matcher implements Streams.Listener {
     for (long context : mailboxes.sortedKeys()) {
       rematch(requireNonNull(mailboxes.get(context)));
     }
+    onFailure();
     return true;
   }
 
@@ -307,6 +400,7 @@ final class Matcher implements Streams.Listener {
       sweepAt = 2 * mailboxes.size() + MAILBOXES_BEFORE_SWEEP;
     }
     Mailbox mailbox = new Mailbox(context, ranks, census);
+mailbox.closure = closures.covering(context);
     mailboxes.put(context, mailbox);
     return mailbox;
   }

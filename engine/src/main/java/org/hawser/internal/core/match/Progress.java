@@ -1,5 +1,6 @@
 package org.hawser.internal.core.match;
 
+import org.hawser.internal.membership.Membership;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -17,6 +18,7 @@ final class Progress {
   private final Streams streams;
   private final Matcher matcher;
   private final Departures departures;
+  private final Incidents incidents;
   private final Callers callers;
   private final EngineLock lock;
   private final EngineHost host;
@@ -47,11 +49,13 @@ final class Progress {
       Streams streams,
       Matcher matcher,
       Departures departures,
+      Incidents incidents,
       Callers callers,
       EngineLock lock,
       EngineHost host) {
     this.callers = callers;
     this.departures = departures;
+    this.incidents = incidents;
     this.streams = streams;
     this.matcher = matcher;
     this.lock = lock;
@@ -74,6 +78,11 @@ final class Progress {
     boolean moved = streams.progress();
     if (hasTwins) {
       moved |= matcher.takeOverIfDue();
+    } else if (incidents.next() != Incidents.NONE && !isStepping) {
+      do {
+        incidents.apply(incidents.next());
+      } while (incidents.next() != Incidents.NONE);
+      return true;
     } else if (!ready.isEmpty() && !isStepping) {
       // Without twins nobody needs to agree on when a task steps.
       step(ready.remove());
@@ -143,14 +152,30 @@ final class Progress {
     return !tasks.isEmpty();
   }
 
-  /** Whether there are tasks, and twins must agree on when they step. */
+  /** Whether there are tasks or may be incidents, and twins must agree on when those take effect. */
   boolean hasLoggedTasks() {
-    return hasTwins && hasTasks();
+    return hasTwins && (hasTasks() || incidents.survivesRanks());
+  }
+
+  /**
+   * One turn of a follower's wait for what its leader has seen, which may have been a failed rank's
+   * last message.
+   */
+  long spinBehindLeader(long idleState, Awaited awaited) {
+    int missing = streams.lostCount() == 0 ? Membership.NOBODY : awaited.missingRank(departures);
+    if (missing != Membership.NOBODY && streams.isLost(missing)) {
+      throw incidents.cannotFollow(missing);
+    }
+    return spin(idleState);
+  }
+
+  Task task(int number) {
+    return requireNonNull(tasks.get(number));
   }
 
   /** Whether nothing is due, and no thread is in the middle of a wait or a step. */
   boolean isAtRest() {
-    return ready.isEmpty() && !hasErrands && waiters == 0 && !isStepping;
+    return ready.isEmpty() && incidents.next() == Incidents.NONE && !incidents.isAny() && !hasErrands && waiters == 0 && !isStepping;
   }
 
   boolean hasReadyTask() {

@@ -1,5 +1,6 @@
 package org.hawser.internal.core.match;
 
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.datatype.Converter;
 import org.hawser.internal.datatype.Converter.Place;
 import org.hawser.internal.datatype.Layout;
@@ -36,6 +37,39 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
   private @Nullable Converter converter;
   private boolean wantsShield;
   private @Nullable Shield shield;
+  private @Nullable Watch watch;
+
+  /** See {@link Incidents#watch}. */
+  static final class Watch extends Operation {
+    private final Receive receive;
+    private final BooleanSupplier isAlarming;
+
+    Watch(Receive receive, BooleanSupplier isAlarming) {
+      super(false);
+      this.receive = receive;
+      this.isAlarming = isAlarming;
+    }
+
+    void begin() {
+      receive.watch = this;
+      receive.alertWatch();
+    }
+
+    @Override
+    void expose() {
+      receive.expose();
+    }
+
+    @Override
+    void describe(WaiterQuery.Transfers transfers) {
+      receive.describe(transfers);
+    }
+
+    @Override
+    int missingRank(Departures departures) {
+      return isComplete ? Membership.NOBODY : receive.missingRank(departures);
+    }
+  }
 
   Receive() {
     super(false);
@@ -75,13 +109,41 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     return into(NOTHING, 0, Layout.CONTIGUOUS, OBJECTS);
   }
 
+  /** Completes without a message. */
+  void fail(MpiError cause) {
+    source = posting.source;
+    tag = posting.tag();
+    sentBytes = 0;
+    elements = 0;
+    error = cause;
+    finish();
+  }
+
+  @Override
+  public void onLost(int sender) {
+    fail(Incidents.failureOfSource());
+    source = sender;
+  }
+
+  void alertWatch() {
+    if (watch != null && (isComplete || watch.isAlarming.getAsBoolean())) {
+      watch.complete();
+      watch = null;
+    }
+  }
+
+  private void finish() {
+    complete();
+    alertWatch();
+  }
+
   void cancel() {
     source = Engine.ANY_SOURCE;
     tag = Engine.ANY_TAG;
     sentBytes = 0;
     elements = 0;
     isCancelled = true;
-    complete();
+    finish();
   }
 
   /** Forgets this use, and the memory that it refers to. */
@@ -180,7 +242,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     if (message.holdsObjects() || holdsObjects()) {
       takeObjects(message);
     }
-    complete();
+    finish();
   }
 
   /**
@@ -195,7 +257,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     tag = sentTag;
     elements = 0;
     sentBytes = frame.payloadBytes();
-    complete();
+    finish();
     return true;
   }
 

@@ -1,5 +1,6 @@
 package org.hawser.internal.core.match;
 
+import java.util.function.BooleanSupplier;
 import org.hawser.internal.inspect.PendingMessage;
 import org.hawser.internal.membership.Membership;
 import org.hawser.internal.replication.stream.Decision;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Something that a program asks whose answer depends on timing. An answer, once true, stays so. */
 abstract class TimingQuery extends Awaited {
   static final int NO = -1;
+
+  /** The answer of a probe that can find nothing any more. */
+  static final int HOPELESS = Integer.MAX_VALUE;
 
   /** The {@link Decision} that logs the answer. */
   final int kind;
@@ -23,6 +27,11 @@ abstract class TimingQuery extends Awaited {
   /** Whether the leader's answer has come true here. */
   boolean holds(int answer) {
     return answer() == answer;
+  }
+
+  /** What must happen for that answer to hold. */
+  Awaited partFor(int answer) {
+    return this;
   }
 
   /** Which operation, from index {@code from} on, is complete? Nulls are passed over. */
@@ -42,6 +51,12 @@ abstract class TimingQuery extends Awaited {
       boolean holds(int index) {
         Operation operation = index < operations.length ? operations[index] : null;
         return operation != null && operation.isComplete;
+      }
+
+      @Override
+      Awaited partFor(int index) {
+        Operation operation = index < operations.length ? operations[index] : null;
+        return operation == null ? this : operation;
       }
 
       @Override
@@ -95,17 +110,25 @@ abstract class TimingQuery extends Awaited {
   }
 
   /** From which source does a fitting message wait? */
-  static TimingQuery probe(Matcher matcher, long context, int source, int tag) {
-    return new TimingQuery(Decision.PROBE) {
+  static TimingQuery probe(Matcher matcher, long context, int source, int tag, BooleanSupplier isHopeless) {
+ return new TimingQuery(Decision.PROBE) {
       @Override
       int answer() {
         var message = matcher.probe(context, source, tag);
-        return message == null ? NO : message.source();
+        if (message == null) {
+ return isHopeless.getAsBoolean() ? HOPELESS : NO;
+}
+ return message.source();
       }
 
       @Override
       boolean holds(int decidedSource) {
-        return matcher.probe(context, decidedSource, tag) != null;
+        return decidedSource == HOPELESS || matcher.probe(context, decidedSource, tag) != null;
+      }
+
+      @Override
+      Awaited partFor(int decidedSource) {
+        return probe(matcher, context, decidedSource, tag, isHopeless);
       }
 
       @Override

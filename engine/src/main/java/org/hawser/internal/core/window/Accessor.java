@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Accessor {
   private final Engine engine;
+  private final SharingGroup members;
   private final Origin origin;
   private final WindowDirectory directory;
 
@@ -35,6 +36,7 @@ public final class Accessor {
 
   Accessor(SharingGroup members, Origin origin, WindowDirectory directory, LateFault fault) {
     this.engine = members.engine();
+    this.members = members;
     this.fault = fault;
     this.rank = members.rank();
     this.own = members.world().representation();
@@ -218,13 +220,19 @@ public final class Accessor {
     Access access = bytes == 0 ? null : directory.locate(target);
     Operation[] issued = {Operation.COMPLETE};
     engine.exclusively(() -> {
+      members.checkWhole();
       Accesses way = origin.admit(target.rank()).accesses();
       if (access != null) {
         way.awaitTurn(access, target, bytes, asRequest);
         issued[0] = issue.on(way, access);
       }
     });
-    return issued[0];
+    if (!asRequest || !engine.incidents().survivesRanks()) {
+      return issued[0];
+    }
+    Continuation checked = new Continuation(issued, members::checkWhole);
+    engine.start(checked);
+    return checked;
   }
 
   private static long bytesOf(Target target) {

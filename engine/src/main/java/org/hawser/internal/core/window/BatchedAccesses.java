@@ -106,6 +106,7 @@ record BatchedAccesses(TargetChannel channel, Engine engine, boolean isDynamic)
     Batch batch = channel.add(WindowProtocol.IS_ATTACHED, access, 0, 0, 0, 1);
     batch.results.add(new TypedItems(isAttached, 0, 1, Types.BYTE), 0, 1);
     engine.await(channel.send());
+    channel.checkWhole();
     if (isAttached[0] == 0) {
       String addresses = "addresses " + access.start() + " to " + access.end();
       throw WindowDirectory.outside(target, addresses + ", which no attached region holds");

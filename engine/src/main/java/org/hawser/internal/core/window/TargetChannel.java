@@ -163,6 +163,10 @@ final class TargetChannel implements TargetWay {
     }
   }
 
+  void checkWhole() {
+    port.members().checkWhole();
+  }
+
   void awaitRoom() {
     if (outstanding.size() >= MAX_OUTSTANDING) {
       awaitRetired(retired + outstanding.size() - MAX_OUTSTANDING / 2);

@@ -17,7 +17,7 @@ public final class Window {
   private final Engine engine;
   private final WindowMessages port;
   private final WindowDirectory directory;
-  private final LateFault fault = new LateFault();
+  private final LateFault fault;
   private final Regions regions = new Regions();
   private final Exposure targetSide;
   private final @Nullable MappedWindow mapped;
@@ -47,6 +47,7 @@ public final class Window {
       MemorySegment @Nullable [] parts) {
     this.members = members;
     this.engine = members.engine();
+    this.fault = new LateFault(members);
     this.port = new WindowMessages(members);
     this.directory = new WindowDirectory(members, flavor, memory, bytes, unit, noLocks);
     this.mapped = MappedWindow.of(port, directory, memory, parts);
@@ -134,6 +135,7 @@ public final class Window {
 
   public void post(int[] origins) {
     checkNotExposed("post");
+    members.checkWhole();
     engine.exclusively(() -> {
       exposure = targetSide.expectCompletions(origins);
       for (int rank : origins) {

@@ -59,8 +59,8 @@ record WindowMessages(SharingGroup members) {
 
   private Operation send(
       int to, int tag, boolean synchronous, Object memory, long origin, Layout layout, long bytes) {
-    return engine()
-        .startSend(
+    members.checkWhole();
+    return engine().startSend(
             members.context(),
             members.engineRank(to),
             tag,

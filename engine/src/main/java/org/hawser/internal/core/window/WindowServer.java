@@ -74,7 +74,11 @@ final class WindowServer extends Task implements Exposure {
 
   @Override
   protected void step() {
-    if (next != null) {
+    if (port.engine().incidents().isClosed(port.members().context())) {
+      exposureEnd.open();
+      finish();
+      return;
+    } else if (next != null) {
       in.clear().limit((int) next.bytes());
       port.engine().recycle(next);
       serveBatch();

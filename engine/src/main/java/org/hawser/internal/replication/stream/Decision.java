@@ -31,6 +31,9 @@ public final class Decision {
    */
   static final int JOURNAL = 10;
 
+  /** A rank's failure or a bulletin took effect. The value says which. */
+  public static final int INCIDENT = 11;
+
   static final byte[] NO_DATA = {};
 
   public final int kind;

@@ -1,5 +1,6 @@
 package org.hawser.internal.replication.stream;
 
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.collection.LongMap;
@@ -83,7 +84,7 @@ final class Inbox {
 
   /** Whether frames may be taken past the queues. Until its first, the link may not be read. */
   boolean isDirect() {
-    return !acknowledges && arrived > arrivedInEarlierViews;
+    return !acknowledges && arrived > arrivedInEarlierViews && !feeder.isIgnored;
   }
 
   /** Returns false if a payload is under way. */
@@ -318,6 +319,18 @@ final class Inbox {
     flush();
     feeder.tell(StreamFrames.RESUME, arrived);
     askAgain();
+  }
+
+  /** The same on twins that have had the same of the stream. */
+  int fingerprint() {
+    return 31 * Long.hashCode(arrived) + Arrays.hashCode(open.sortedKeys());
+  }
+
+  /** The source has failed. */
+  void loseOpenMessages() {
+    for (long number : open.sortedKeys()) {
+      requireNonNull(open.remove(number)).lose();
+    }
   }
 
   private void askAgain() {

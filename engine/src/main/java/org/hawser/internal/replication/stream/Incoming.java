@@ -34,6 +34,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     /** Where a message goes that it does not take as it is. */
     Sink sinkFor(Incoming message);
 
+    /** The source has failed before the payload was whole. */
+    void onLost(int source);
+
     /**
      * Where a message goes that may have come {@linkplain Peers#isMixed too early} for {@code
      * sink}.
@@ -69,6 +72,8 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   private boolean isWhole;
   private boolean isUrged;
   private boolean isAsked;
+  private boolean isLost;
+  private @Nullable Receiver matched;
   private @Nullable Sink sink;
 
   /** Holds what comes before the match, and the whole of an object message. */
@@ -98,6 +103,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     this.isWhole = false;
     this.isUrged = false;
     this.isAsked = false;
+    this.isLost = false;
   }
 
   public int source() {
@@ -158,6 +164,11 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   /** Matches this message. The sink may be complete when this returns. */
   public void deliverTo(Receiver receiver) {
     assert !isMatched() : "a message is matched once";
+    if (isLost) {
+      receiver.onLost(source);
+      return;
+    }
+    matched = receiver;
     Sink destination = receiver.takesAsItIs(contents) ? receiver : receiver.sinkFor(this);
     Inbox owner = requireNonNull(inbox);
     if (owner.isMixed() && !holdsObjects()) {
@@ -215,11 +226,21 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     pullIfNeeded();
   }
 
+  /** The rest of the payload will never come. */
+  void lose() {
+    isLost = true;
+    spillTo(NOTHING);
+    if (matched != null) {
+      matched.onLost(source);
+    }
+  }
+
   void finishIfMatched() {
     Sink destination = sink;
     if (destination != null) {
       destination.onReceived(this);
       sink = null;
+      matched = null;
       if (holdsObjects()) {
         spillTo(NOTHING);
       } else if (spill.length > LARGEST_SPILL_KEPT) {

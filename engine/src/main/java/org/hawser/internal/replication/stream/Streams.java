@@ -1,5 +1,6 @@
 package org.hawser.internal.replication.stream;
 
+import java.util.BitSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,6 +56,11 @@ public final class Streams {
   private final Pool<Incoming> incomingPool = new Pool<>();
 
   private int ranksLeft;
+
+  /** In a job that survives ranks: those whose streams have ended for good. */
+  private final BitSet lostRanks = new BitSet();
+
+  private int lostCount;
 
   // A digest is output too: a leader that dies may have made calls that its heir never will.
   private long digestSent;
@@ -118,8 +124,7 @@ public final class Streams {
 
   /** Whether every process of a rank has left. */
   public boolean hasLeft(int rank) {
-    return peers.isGuest(rank)
-        ? peers.network.hasClosed(rank)
+    return peers.isGuest(rank) ? isLost(rank) || peers.network.hasClosed(rank)
         : peers.membership.leaderOf(rank) == Membership.NOBODY;
   }
 
@@ -288,13 +293,16 @@ public final class Streams {
       return;
     }
     int rank = peers.shape.rankOf(process);
-    if (hasTwins && rank != peers.rank) {
+    if ((hasTwins || survivesRanks()) && rank != peers.rank) {
       readLastWords(process);
     }
     // An inbox made later would not know that its first feeder was another.
     Inbox inbox = rank != peers.rank && peers.shape.replicas(rank) > 1 ? inbox(rank) : null;
     peers.remove(process);
     ranksLeft += hasLeft(rank) ? 1 : 0;
+    if (survivesRanks() && hasLeft(rank)) {
+      lose(rank, process);
+    }
     if (rank == peers.rank) {
       decisions.onVerdict();
       return;
@@ -306,6 +314,50 @@ public final class Streams {
     if (inbox != null) {
       inbox.onVerdict();
     }
+  }
+
+  /** In a job that survives ranks: a process of another job cannot be reached. */
+  public void removeGuest(int guest) {
+    if (!isLost(guest)) {
+      readLastWords(guest);
+      peers.get(guest).mute();
+      lose(guest, guest);
+      outbox(guest).onVerdict();
+    }
+  }
+
+  private void lose(int rank, int lastProcess) {
+    peers.get(lastProcess).isIgnored = true;
+    lostCount += isLost(rank) ? 0 : 1;
+    lostRanks.set(rank);
+  }
+
+  public boolean survivesRanks() {
+    return peers.shape.survivesRanks();
+  }
+
+  /** Whether the rank has failed, and all that will ever come from it is here. */
+  public boolean isLost(int rank) {
+    return lostRanks.get(rank);
+  }
+
+  public int lostCount() {
+    return lostCount;
+  }
+
+  /** The first that {@link #isLost} from {@code from} on, or -1. */
+  public int nextLost(int from) {
+    return lostRanks.nextSetBit(from);
+  }
+
+  /** The same on twins that have had the same from a lost rank. */
+  public int fingerprintOf(int lostRank) {
+    return inbox(lostRank).fingerprint();
+  }
+
+  /** Fails the receives, now and later, of a lost rank's messages that are not whole. */
+  public void loseOpenMessagesOf(int lostRank) {
+    inbox(lostRank).loseOpenMessages();
   }
 
   /**
@@ -337,6 +389,9 @@ public final class Streams {
     ranksLeft = 0;
     for (int rank = 0; rank < outboxes.length; rank++) {
       ranksLeft += hasLeft(rank) ? 1 : 0;
+      if (survivesRanks() && hasLeft(rank)) {
+        lose(rank, rank);
+      }
       Outbox outbox = outboxes[rank];
       if (outbox != null) {
         outbox.enter(view);

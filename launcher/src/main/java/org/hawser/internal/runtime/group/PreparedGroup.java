@@ -40,9 +40,11 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
     boolean isProtected = spec.shape().isProtected();
     String protection =
         spec.shape().isReplicated() ? "replicas" : isProtected ? "checkpoints" : null;
+    String otherNeed =
+        spec.shape().survivesRanks() ? "--with-ft" : spec.hasFrontNodes() ? "front nodes" : null;
     if (!spec.isPlain() && spec.pmi() == null) {
       programs =
-          new LibraryChoice(spec.library(), protection, spec.hasFrontNodes())
+          new LibraryChoice(spec.library(), protection, otherNeed)
               .apply(programs, installation);
     }
     MpiChoice mpi =

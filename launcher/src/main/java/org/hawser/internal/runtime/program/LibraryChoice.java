@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asked the value of {@code --mpi}
  * @param protection "replicas" or "checkpoints", if the job has either
+ * @param otherNeed what else the job has that only Hawser's library offers
  */
 public record LibraryChoice(
-    @Nullable MpiLibrary asked, @Nullable String protection, boolean hasFrontNodes) {
+    @Nullable MpiLibrary asked, @Nullable String protection, @Nullable String otherNeed) {
   /** Twins must iterate Python's sets alike. */
   private static final String HASH_SEED = "PYTHONHASHSEED";
 
@@ -26,7 +27,7 @@ public record LibraryChoice(
   public List<Program> apply(List<Program> programs, Installation installation)
       throws IOException, UsageException {
     List<@Nullable Linkage> linkages = new ArrayList<>();
-    String cause = protection != null ? protection : hasFrontNodes ? "front nodes" : null;
+    String cause = protection != null ? protection : otherNeed;
     for (Program program : programs) {
       Linkage linkage = program.isJvm() ? null : Linkage.of(program);
       linkages.add(linkage);

@@ -58,6 +58,7 @@ public final class JobSpecBuilder implements Cloneable {
   public BitSet replicatedRanks = new BitSet();
 
   public boolean isRedundant;
+  public boolean survivesRanks;
 
   /** Whether a program's count is of processes, two for each rank, as under {@code --redundant}. */
   public boolean countsProcesses;
@@ -206,6 +207,10 @@ public final class JobSpecBuilder implements Cloneable {
               + (isPlain
                   ? "a plain group"
                   : isRedundant ? "--redundant" : pmi != null ? "--pmi" : "--debug"));
+    } else if (survivesRanks && (checkpointFolder != null || isPlain || pmi != null)) {
+      throw new UsageException(
+          "--with-ft cannot go with "
+              + (isPlain ? "a plain group" : pmi != null ? "--pmi" : "--checkpoint"));
     } else if (isPlain && (shape.isReplicated() || pmi != null)) {
       throw new UsageException("a plain group is no MPI job, and has neither replicas nor a PMI");
     } else if (isPlain && (eventsFile != null || traceFile != null)) {
@@ -320,7 +325,7 @@ public final class JobSpecBuilder implements Cloneable {
       replicasByRank[rank] = !isPartial || replicatedRanks.get(rank) ? each : 1;
     }
     try {
-      return new JobShape(replicasByRank, checkpointFolder != null);
+      return new JobShape(replicasByRank, checkpointFolder != null, survivesRanks);
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()), e);
     }

@@ -102,6 +102,10 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
     return new Loss(process, Kind.KILL, Blame.PROGRAM, 1, reason, "");
   }
 
+  static Loss withdrawal(int process, String reason) {
+    return new Loss(process, Kind.KILL, Blame.CHANCE, KILLED, reason, "");
+  }
+
   /** {@code cause} continues "the host ...". */
   static Loss withHost(int process, String host, String cause) {
     return new Loss(process, Kind.KILL, Blame.HOST, 1, "was lost: host " + host + " " + cause, "");

@@ -22,7 +22,9 @@ final class Losses {
 
   static final String ENDING = "; the job ends";
 
-  private record DelayedLoss(Loss loss, long dueMillis) {}
+  private static final String GOING_ON = "; the job goes on";
+
+  private record DelayedLoss(Loss loss, long dueMillis, boolean endsRank) {}
 
   private final ProcessTable processes;
   private final ProcessLayout layout;
@@ -73,7 +75,8 @@ final class Losses {
     losses.add(loss);
     output.onEvent(
         new JobEvent(JobEvent.Kind.PROCESS_LOST, member.process, loss.exitCode(), loss.headline()));
-    if (!member.isRankRunning()) {
+    boolean isRankLost = !member.isRankRunning();
+    if (isRankLost && !(shape.survivesRanks() && mayGoOn(member))) {
       // A copy whose original has died is cut short.
       isAccident =
           loss.blame() != Loss.Blame.PROGRAM || (member.isReplacement && member.isRestoring);
@@ -83,6 +86,13 @@ final class Losses {
     if (hasJustEnded) {
       host.kill(member.process); // Its descendants must not work on beside its successor.
     }
+    if (isRankLost) {
+      output.end(member.process, OutputEnd.COMPLETE);
+      pending.removeIf(delayed -> shape.rankOf(delayed.loss.process()) == shape.rankOf(member.process));
+      pending.add(new DelayedLoss(loss, processes.nowMillis + (loss.kind() == Loss.Kind.INTERRUPT ? INTERRUPT_DELAY_MILLIS : 0), true));
+      announceDue(processes.nowMillis);
+      return;
+    }
     output.end(member.process, OutputEnd.SUPERSEDED);
     long delayMillis =
         switch (loss.kind()) {
@@ -90,9 +100,15 @@ final class Losses {
           case INTERRUPT -> INTERRUPT_DELAY_MILLIS;
           case KILL -> 0;
         };
-    pending.add(new DelayedLoss(loss, processes.nowMillis + delayMillis));
+    pending.add(new DelayedLoss(loss, processes.nowMillis + delayMillis, false));
     announceDue(processes.nowMillis);
     onSurvived.accept(member, loss);
+  }
+
+  /** A job that survives ranks needs one to go on with, and can miss only those that have joined. */
+  private boolean mayGoOn(SupervisedProcess member) {
+    return member.twins.stream().anyMatch(twin -> twin.joined)
+        && processes.all.stream().anyMatch(SupervisedProcess::runsRank);
   }
 
   void keepQuiet() {
@@ -109,18 +125,21 @@ final class Losses {
         all.remove();
         Loss loss = next.loss();
         output.notice(
-            Outcome.LOST_REPLICA
-                + layout.describe(loss.process())
-                + " "
-                + loss.headline()
-                + "; the job goes on");
+            next.endsRank()
+                ? "lost a rank: " + reportOfRank(loss, GOING_ON)
+                : Outcome.LOST_REPLICA + layout.describe(loss.process()) + " " + loss.headline() + GOING_ON);
       }
     }
   }
 
-  /** The outcome when {@code last} takes its rank's last replica, with the first cause first. */
+  /** The outcome when {@code last} takes its rank's last replica. */
   private Outcome fatal(Loss last) {
     pending.clear();
+    return new Outcome(Outcome.Kind.FAILED, last.exitCode(), reportOfRank(last, ENDING));
+  }
+
+  /** With the first cause first. */
+  private String reportOfRank(Loss last, String consequence) {
     int rank = shape.rankOf(last.process());
     List<String> causes = new ArrayList<>();
     String stackTrace = "";
@@ -140,7 +159,6 @@ final class Losses {
     } else {
       what = "rank " + rank + " has no replica left: " + String.join(", then ", causes);
     }
-    String report = what + ENDING + (stackTrace.isEmpty() ? "" : "\n" + stackTrace);
-    return new Outcome(Outcome.Kind.FAILED, last.exitCode(), report);
+    return what + consequence + (stackTrace.isEmpty() ? "" : "\n" + stackTrace);
   }
 }

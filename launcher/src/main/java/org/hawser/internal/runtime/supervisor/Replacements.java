@@ -169,6 +169,7 @@ final class Replacements implements CutPurpose {
     BitSet ranks = new BitSet();
     for (Vacancy vacancy : vacancies.values()) {
       int rank = shape.rankOf(vacancy.process);
+      vacancy.isOpen &= processes.get(vacancy.process).isRankRunning();
       if (!vacancy.isOpen || vacancy.dueMillis > nowMillis || ranks.get(rank)) {
         continue;
       }

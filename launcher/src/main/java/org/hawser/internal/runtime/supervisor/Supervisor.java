@@ -318,6 +318,8 @@ public final class Supervisor implements RemoteHost.Listener {
       case Abort _, Diverged _ when !coordinator.isLive(process) -> host.kill(process);
       case Abort abort -> abort(process, abort.exitCode(), abort.reason());
       case Crash crash -> member.pendingLoss = Loss.crash(process, crash.stackTrace());
+      case ControlMessage.Withdrawal(String reason) ->
+          member.giveUp(Loss.withdrawal(process, reason), host);
       case Position position -> {
         lags.onPosition(member, position.isWaitingForTwin());
         see(member, position.place());
@@ -405,7 +407,7 @@ public final class Supervisor implements RemoteHost.Listener {
       inits.onRankEnd(shape.rankOf(process));
     }
     if (outcome == null) {
-      assert member.isRankRunning() || coordinator.hasDivergence()
+      assert member.isRankRunning() || shape.survivesRanks() || coordinator.hasDivergence()
           : "the job goes on without the rank of " + process;
       journals.onEnd(member);
       coordinator.remove(process);
