@@ -1,5 +1,7 @@
 package mpi;
 
+import org.hawser.internal.core.comm.Communicator;
+import org.jspecify.annotations.Nullable;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
@@ -32,7 +34,7 @@ enum Dialect {
     ErrorScope scope = this == MPI_JAVA ? MPI_JAVA_ERRORS : error.scopeOr(ofCall);
     int code = error.errorClass().code();
     String text = call + ": " + error.getMessage() + nameOf(code);
-    if (session().isRunning() && !scope.survives(code)) {
+    if (session().isRunning() && !scope.survives()) {
       return session().abort(1, text + programsLine());
     }
     return new MPIException(code, text, error.getCause());
@@ -40,16 +42,16 @@ enum Dialect {
 
   /** {@code callErrhandler}, which returns if the handler does. */
   static void callHandler(String call, ErrorScope scope, int code) {
-    if (!scope.survives(code)) {
+    if (!scope.survives()) {
       session().requireRunning();
       String text = call + ": the program raised the error code " + code + nameOf(code);
       throw session().abort(1, text + programsLine());
     }
   }
 
-  static RuntimeException abort(String call, int exitCode) {
+  static RuntimeException abort(String call, @Nullable Communicator comm, int exitCode) {
     String reason = "rank " + session().engine().rank() + " called " + call + "(" + exitCode + ")";
-    return session().process().abort(exitCode, reason + programsLine());
+    return session().abort(comm == null ? session().world().everyone() : comm, exitCode, reason + programsLine());
   }
 
   private static String nameOf(int code) {

@@ -11,8 +11,11 @@ public class ErrorHandler {
 
   protected ErrorHandler() {}
 
-  /** Tells the program of an error on the object that it knows by {@code handle}. */
-  protected void call(long handle, int code) {
-    // A predefined handler has no function.
+  /**
+   * Tells the program of an error on the object that it knows by {@code handle}. Returns the code
+   * that the call is to give, which a function may change.
+   */
+  protected int call(long handle, int code) {
+    return code;
   }
 }

@@ -6,7 +6,7 @@ package org.hawser.internal.error;
  * <p>An error goes to the scope of the object that the call is made on. There are three exceptions.
  * That of a request goes to the object that the request was started on, and so {@linkplain
  * MpiError#in names its scope}. Opening or deleting a file uses the session's scope for files. A
- * call that has no valid object uses the scope of {@code COMM_WORLD}.
+ * call that has no valid object uses the scope of {@code COMM_WORLD}, or in C that of {@code COMM_SELF} if the program has set it.
  */
 public final class ErrorScope {
   private volatile ErrorHandler handler;
@@ -47,13 +47,14 @@ public final class ErrorScope {
     this.handle = handle;
   }
 
-  /**
-   * Gives an error to the handler. If this is true the call reports the error to the program, and
-   * otherwise the caller must end the job.
-   */
-  public boolean survives(int code) {
+  /** Whether a call reports its error to the program. Otherwise the caller must end the job. */
+  public boolean survives() {
     ErrorHandler current = handler;
-    current.call(handle, code);
     return !current.equals(ErrorHandler.FATAL) && !current.equals(ErrorHandler.ABORT);
+  }
+
+  /** Gives an error that it {@link #survives} to the handler. See {@link ErrorHandler#call}. */
+  public int tell(int code) {
+    return handler.call(handle, code);
   }
 }

@@ -262,6 +262,14 @@ final class LaunchedProcess extends AbstractRankProcess {
   }
 
   @Override
+  public RuntimeException abortRanks(int[] ranks, int exitCode, String reason) {
+    flushOutput();
+    tell(new ControlMessage.AbortRanks(ranks, exitCode, reason));
+    awaitKill();
+    return halt(exitCode);
+  }
+
+  @Override
   public JobFailure withdraw(String reason) {
     tell(new ControlMessage.Withdrawal(reason));
     awaitKill();

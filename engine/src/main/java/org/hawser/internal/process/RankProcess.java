@@ -77,4 +77,9 @@ public interface RankProcess {
 
   /** Ends the whole job, and shows {@code reason} once. It never returns. */
   RuntimeException abort(int exitCode, String reason);
+
+  /** Ends some ranks, this one among them, of a job that survives that. It never returns. */
+  default RuntimeException abortRanks(int[] ranks, int exitCode, String reason) {
+    return abort(exitCode, reason);
+  }
 }

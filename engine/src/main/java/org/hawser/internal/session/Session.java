@@ -1,5 +1,6 @@
 package org.hawser.internal.session;
 
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import org.hawser.internal.core.comm.Communicator;
@@ -194,6 +195,15 @@ public final class Session {
   /** That of the null file, which new files inherit. */
   public ErrorScope fileErrors() {
     return fileErrors;
+  }
+
+  /** A job that survives ranks loses only the members of {@code comm}. It never returns. */
+  public RuntimeException abort(Communicator comm, int exitCode, String reason) {
+    int ranks = engine().size();
+    int[] members = Arrays.stream(comm.group().union(comm.peers()).engineRanks()).filter(rank -> rank < ranks).toArray();
+    return engine().incidents().survivesRanks() && members.length < ranks
+        ? process().abortRanks(members, exitCode, reason)
+        : process().abort(exitCode, reason);
   }
 
   /** Ends the job, or only this process if it is in none. It never returns. */

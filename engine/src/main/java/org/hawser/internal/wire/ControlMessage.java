@@ -241,6 +241,10 @@ public sealed interface ControlMessage {
   /** An exception ended the program's main thread. The sender exits with 1. */
   record Crash(String stackTrace) implements ControlMessage {}
 
+  /** Like {@link Abort} for some ranks of a job that survives that. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
+  record AbortRanks(int[] ranks, int exitCode, String reason) implements ControlMessage {}
+
   /** The sender cannot follow its leader any further, and waits to be killed. */
   record Withdrawal(String reason) implements ControlMessage {}
 }

@@ -68,6 +68,8 @@ enum Option {
   /** These ask for what Hawser does anyway. */
   IMPLIED(0, "--oversubscribe", "--allow-run-as-root", "-genvall", "-envall", "--quiet", "-q"),
 
+  /** Hawser always has the kinds of host memory, and a program asks which others it has got. */
+  MEMORY_KINDS(1, "-mpi-memory-alloc-kinds", "-memory-alloc-kinds"),
   /** These tune what Hawser does not have, and a job is right without them. */
   MEANINGLESS(
       0,

@@ -124,6 +124,9 @@ final class RunOptions {
       case GRACE -> job.grace = use.value().equals("0") ? Duration.ZERO : Values.seconds(use);
       case REPORT_BINDINGS -> job.reportsBindings = true;
       case LAUNCHER -> setLauncher(use);
+      case MEMORY_KINDS -> {
+        // It changes nothing.
+      }
       case MEANINGLESS, MEANINGLESS_WITH_VALUE -> passOverUnless(false, use);
       case HOSTS, HOSTFILE, DEFAULT_HOSTFILE, NO_LOCAL, NO_OVERSUBSCRIBE, RESOURCE_MANAGER -> {
         // HostOptions reads these.

@@ -40,6 +40,23 @@ final class CBlocks implements CallBuffer {
     return start.isInPlace() ? null : this;
   }
 
+  
+  long addressOf(int block) {
+    return start.address() + displacements.get(block) * start.map().extent();
+  }
+
+  /** Whether the first blocks of two buffers that have been read begin with the same byte. */
+  boolean overlapsAtStart(CBlocks other) {
+    return spans != null
+        && start.address() == other.start.address()
+        && start.address() >= Native.LOWEST_ADDRESS
+        && counts.get() > 0
+        && other.counts.get() > 0
+        && displacements.get() == other.displacements.get()
+        && start.handle() == other.start.handle()
+        && (types == null || other.types == null || types.get() == other.types.get());
+  }
+
   /** Reads the arrays now, since a program may free them before it starts a persistent call. */
   void read(int blocks) {
     if (blocks > 0 && !start.isInPlace()) {
@@ -57,7 +74,7 @@ final class CBlocks implements CallBuffer {
     Span[] all = new Span[blocks];
     for (int i = 0; i < blocks; i++) {
       long count = counts.get(i);
-      long address = start.address() + displacements.get(i) * start.map().extent();
+      long address = addressOf(i);
       // Programs give empty blocks the null datatype.
       CBuffer block =
           types == null || count == 0 ? start.at(address) : CBuffer.startOf(address, types.get(i));

@@ -125,6 +125,7 @@ final class CComm extends Subject {
     }
     CComm comm = new CComm(made, errors, session);
     comm.setHandle(HANDLES.add(comm));
+    CSession.count(session, 1);
     return comm;
   }
 
@@ -141,7 +142,7 @@ final class CComm extends Subject {
     comm.communicator.prepareToFree(disconnects);
     comm.attributes().deleteAll();
     Shortcuts.beforeFree();
-    HANDLES.remove(comm.handle());
+    CSession.count(HANDLES.remove(comm.handle()).session, -1);
     if (comm == parent) {
       parent = null;
     }
@@ -182,14 +183,13 @@ final class CComm extends Subject {
     return communicator.neighbors().outDegree();
   }
 
-  /** If an attribute refuses to be copied, {@code result} becomes the null handle. */
-  CComm duplicate(Hints hints, Pointer result) {
+  CComm duplicate(Hints hints) {
     CComm copy = requireNonNull(child(communicator.duplicate(hints)));
     try {
       attributes().copyTo(copy.attributes());
     } catch (CodedError e) {
-      HANDLES.remove(copy.handle());
-      result.set(Abi.COMM_NULL);
+      CSession.count(HANDLES.remove(copy.handle()).session, -1);
+      
       throw e;
     }
     return copy;
@@ -197,7 +197,8 @@ final class CComm extends Subject {
 
   /** A duplicate needs no message, so it is done at once. */
   CRequest startDuplicate(Hints hints, Pointer copy) {
-    copy.set(duplicate(hints, copy).handle());
+    copy.set(Abi.COMM_NULL);
+    copy.set(duplicate(hints).handle());
     return new CRequest(Operation.COMPLETE, this);
   }
 
@@ -219,7 +220,11 @@ final class CComm extends Subject {
   }
 
   @Nullable CComm splitByType(int type, int key, Hints hints) {
-    return child(Hardware.split(communicator, type, key, hints));
+    Communicator made = Hardware.split(communicator, type, key, hints);
+    if (made != null) {
+      made.hints().setAll(hints);
+    }
+    return child(made);
   }
 
   @Nullable CComm join(int leader, long bridge, int remoteLeader, int tag) {

@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.jspecify.annotations.Nullable;
 import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
@@ -45,7 +46,7 @@ final class CEnvironment {
       int _ = join(level);
     }
     hasUsedSessions = true;
-    CSession opened = new CSession(session.grant(level), handler);
+    CSession opened = new CSession(session.grant(level), hints, handler);
     openSessions++;
     hasTwins.set(session.engine().hasTwins());
     return opened;
@@ -88,6 +89,16 @@ final class CEnvironment {
       Session.current().end();
     }
     return openSessions == 0;
+  }
+
+  /** A job that survives ranks loses only those of the communicator. It never returns. */
+  static RuntimeException abort(@Nullable CComm comm, int exitCode) {
+    String reason = "MPI_Abort was called with the code " + exitCode;
+    if (comm == null || !Session.current().isRunning()) {
+      return end(exitCode, reason);
+    }
+    CFunctions.call(Native.flushOutput);
+    return Session.current().abort(comm.communicator, exitCode, "rank " + Session.current().engine().rank() + ": " + reason);
   }
 
   /** Ends the job. It never returns. */

@@ -89,17 +89,18 @@ final class CErrhandler extends ErrorHandler {
   }
 
   @Override
-  protected void call(long subject, int code) {
+  protected int call(long subject, int code) {
     if (state != null) {
       CFunctions.call(function, subject, code, state);
-      return;
+      return code;
     }
     try (Arena arena = Arena.ofConfined()) {
       long handleOfSubject = arena.allocate(ValueLayout.JAVA_LONG).address();
       new Pointer(handleOfSubject, category == Category.FILE ? Long.BYTES : Abi.HANDLE_BYTES, "")
           .set(subject);
-      CFunctions.call(function, handleOfSubject,
-          arena.allocateFrom(ValueLayout.JAVA_INT, code).address());
+      long changeable = arena.allocateFrom(ValueLayout.JAVA_INT, code).address();
+      CFunctions.call(function, handleOfSubject, changeable);
+      return Native.getInt(changeable);
     }
   }
 }

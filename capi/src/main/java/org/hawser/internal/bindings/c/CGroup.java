@@ -23,13 +23,17 @@ record CGroup(RankGroup ranks, @Nullable CSession session) {
 
   static void free(Pointer handle) {
     if (handle.get() != Abi.GROUP_EMPTY) {
-      HANDLES.remove(handle.get());
+      CSession.count(HANDLES.remove(handle.get()).session, -1);
     }
     handle.set(Abi.GROUP_NULL);
   }
 
   long register() {
-    return ranks.size() == 0 ? Abi.GROUP_EMPTY : HANDLES.add(this);
+    if (ranks.size() == 0) {
+      return Abi.GROUP_EMPTY;
+    }
+    CSession.count(session, 1);
+    return HANDLES.add(this);
   }
 
   /** Another group of the same session. */

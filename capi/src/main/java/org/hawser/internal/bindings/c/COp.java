@@ -1,5 +1,11 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.core.comm.CollectiveCall;
+import org.hawser.internal.core.comm.RequestState;
+import java.util.EnumSet;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import java.util.Set;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -41,6 +47,12 @@ record COp(
     of(PredefinedOp.REPLACE), of(PredefinedOp.NO_OP)
   };
 
+  private static final Set<PredefinedOp> ARITHMETIC =
+      EnumSet.of(PredefinedOp.MAX, PredefinedOp.MIN, PredefinedOp.SUM, PredefinedOp.PROD);
+
+  /** Only {@link Equality} takes it. */
+  private static final COp EQUAL = of(PredefinedOp.NO_OP);
+
   /** Enough for any C type. */
   private static final int ALIGNMENT = 64;
 
@@ -62,7 +74,7 @@ record COp(
         return PREDEFINED[i];
       }
     }
-    return HANDLES.get(handle);
+    return handle == Abi.EQUAL ? EQUAL : HANDLES.get(handle);
   }
 
   /** The operation's function is a go-between, which takes that of the program last. */
@@ -83,7 +95,21 @@ record COp(
     handle.set(Abi.OP_NULL);
   }
 
+  RequestState reduce(CollectiveCall on, CComm comm, CBuffer data, CBuffer result, int root) {
+    return this == EQUAL
+        ? Equality.test(on, comm, data, result, root)
+        : on.reduce(data.orInPlace(), result, this, root);
+  }
+
+  RequestState allReduce(CollectiveCall on, CComm comm, CBuffer data, CBuffer result) {
+    return this == EQUAL
+        ? Equality.test(on, comm, data, result, comm.communicator.rank())
+        : on.allReduce(data.orInPlace(), result, this);
+  }
+
   void reduceLocal(CBuffer in, CBuffer inOut) {
+    Overlap.refuse(in, inOut);
+    checkDefinedOn(in);
     TypedItems left = in.typed(false);
     TypedItems right = inOut.typed(true);
     if (predefined != null) {
@@ -96,7 +122,15 @@ record COp(
 
   @Override
   public Reduction on(CBuffer buffer) {
+    checkDefinedOn(buffer);
     return predefined != null ? predefined : new Callback(this, buffer);
+  }
+
+  /** To the engine, {@code MPI_BYTE} is a number. */
+  private void checkDefinedOn(CBuffer buffer) {
+    if (buffer.handle() == Abi.BYTE && buffer.count() > 0 && Abi.IS_STRICT != 0 && ARITHMETIC.contains(predefined)) {
+      throw new MpiError(ErrorClass.OP, "the operation " + predefined + " is not defined on MPI_BYTE");
+    }
   }
 
   private void call(CBuffer like, long in, long inOut, long count) {

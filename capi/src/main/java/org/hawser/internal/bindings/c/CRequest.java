@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.core.comm.PartitionedReceive;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.RequestState;
@@ -21,7 +22,14 @@ class CRequest {
 
   final void await(long status) {
     boolean wasActive = pending.isActive();
-    report(wasActive, pending.await(Session.current().engine()), status);
+    MessageStatus receipt;
+    try {
+      receipt = pending.await(Session.current().engine());
+    } catch (MpiError e) {
+      Statuses.write(status, pending.receiptOfFailure());
+      throw e;
+    }
+    report(wasActive, receipt, status);
   }
 
   final boolean test(long status) {

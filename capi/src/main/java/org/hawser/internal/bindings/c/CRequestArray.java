@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import org.jspecify.annotations.Nullable;
 import org.hawser.internal.core.comm.Completions;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.comm.SpecialRanks;
@@ -40,30 +41,33 @@ final class CRequestArray {
     return new CRequestArray(count, handles, true);
   }
 
-  boolean all(boolean waits, long statuses) {
+  /** Here and below, a call that has nowhere to say whether it is {@code done} waits. */
+  void all(@Nullable Pointer done, long statuses) {
     checkPresent(statuses);
-    if (!completions.all(waits)) {
-      return false;
+    boolean isDone = completions.all(done == null);
+    if (done != null) {
+      done.set(isDone);
     }
-    int[] indices = new int[requests.length];
-    for (int i = 0; i < indices.length; i++) {
-      indices[i] = i;
+    if (isDone) {
+      int[] indices = new int[requests.length];
+      for (int i = 0; i < indices.length; i++) {
+        indices[i] = i;
+      }
+      concludeAll(indices, statuses);
     }
-    concludeAll(indices, statuses);
-    return true;
   }
 
-  boolean any(boolean waits, Pointer which, long status) {
-    int index = completions.any(waits);
+  void any(@Nullable Pointer done, Pointer which, long status) {
+    int index = completions.any(done == null);
     which.set(index == SpecialRanks.UNDEFINED ? Abi.UNDEFINED : index);
+    if (done != null) {
+      done.set(index != SpecialRanks.UNDEFINED || !completions.hasActive());
+    }
     if (!completions.hasActive()) {
       Statuses.writeEmpty(status);
-      return true;
-    } else if (index == SpecialRanks.UNDEFINED) {
-      return false;
+    } else if (index != SpecialRanks.UNDEFINED) {
+      conclude(index, status);
     }
-    conclude(index, status);
-    return true;
   }
 
   void some(boolean waits, Pointer count, Pointer indices, long statuses) {

@@ -1,5 +1,6 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
@@ -27,9 +28,15 @@ final class CSession extends Subject {
   final SendBuffer buffer;
   private final int threadLevel;
 
-  CSession(int threadLevel, ErrorHandler handler) {
+  private final Hints given;
+
+  /** The groups and communicators that stem from it, and have not been freed. */
+  private final AtomicInteger derived = new AtomicInteger();
+
+  CSession(int threadLevel, Hints given, ErrorHandler handler) {
     super(Category.SESSION, ErrorScope.fatal());
     this.threadLevel = threadLevel;
+    this.given = given.copy();
     this.buffer = new SendBuffer(Session.current().world().detachedSends());
     setHandler(handler);
     setHandle(HANDLES.add(this));
@@ -52,10 +59,20 @@ final class CSession extends Subject {
   }
 
   static void free(Pointer handle) {
-    of(handle.get()).buffer.flush();
+    CSession session = of(handle.get());
+    if ("1".equals(session.given.get("strict_finalize")) && session.derived.get() > 0) {
+      throw new MpiError(ErrorClass.PENDING, session.derived + " of its groups and communicators are not freed");
+    }
+    session.buffer.flush();
     HANDLES.remove(handle.get());
     CEnvironment.onSessionClosed();
     handle.set(Abi.SESSION_NULL);
+  }
+
+  static void count(@Nullable CSession session, int change) {
+    if (session != null) {
+      session.derived.addAndGet(change);
+    }
   }
 
   static void nameSet(int index, Pointer room, Pointer name) {
@@ -82,7 +99,7 @@ final class CSession extends Subject {
   }
 
   Hints hints() {
-    Hints hints = Infos.inUse(new Hints(), List.of());
+    Hints hints = Infos.inUse(given, List.of());
     hints.set(THREAD_LEVEL, LEVELS.get(threadLevel));
     return hints;
   }

@@ -36,13 +36,12 @@ final class Errors {
       thrown.printStackTrace(new PrintWriter(trace));
       throw CEnvironment.end(1, call + ": internal error: " + trace.toString().strip());
     }
-    raise(scope, code, text);
-    return code;
+    return raise(scope, code, text);
   }
 
   /** {@code MPI_Comm_call_errhandler} and its like, which succeed if the handler returns. */
   static void raiseForProgram(Subject subject, int code) {
-    raise(subject.errors, code, "the program raised the error " + ErrorCodes.describe(code));
+    int _ = raise(subject.errors, code, "the program raised the error " + ErrorCodes.describe(code));
   }
 
   static MpiError unsupported() {
@@ -51,9 +50,10 @@ final class Errors {
 
   
 
-  private static void raise(ErrorScope scope, int code, String text) {
-    if (!scope.survives(code)) {
+  private static int raise(ErrorScope scope, int code, String text) {
+    if (!scope.survives()) {
       throw CEnvironment.end(1, text + ErrorCodes.suffixOf(code));
     }
+    return scope.tell(code);
   }
 }

@@ -1,5 +1,7 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -37,6 +39,10 @@ final class Infos {
           "same_disp_unit", "false",
           "alloc_shared_noncontig", "false");
 
+  private static final String MEMORY_KINDS = "mpi_memory_alloc_kinds";
+  private static final List<String> HOST_MEMORY =
+      List.of("mpi", "system", "mpi:alloc_mem", "mpi:win_allocate", "mpi:win_allocate_shared");
+
   private Infos() {}
 
   /** What an object says of its hints: only those that mean something to it. */
@@ -48,7 +54,13 @@ final class Infos {
         used.set(key, requireNonNullElse(given.get(key), defaults.get(i + 1)));
       }
     }
-    used.set("mpi_memory_alloc_kinds", "mpi,system");
+    Set<String> kinds = new LinkedHashSet<>(HOST_MEMORY);
+    for (String asked : requireNonNullElse(given.get(MEMORY_KINDS), "").split(",", -1)) {
+      if (asked.matches("mpi(:(alloc_mem|win_allocate|win_allocate_shared))+")) {
+        kinds.add(asked);
+      }
+    }
+    used.set(MEMORY_KINDS, String.join(",", kinds));
     return used;
   }
 

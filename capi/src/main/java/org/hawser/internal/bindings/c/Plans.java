@@ -36,10 +36,15 @@ final class Plans {
 
   /** A plan holds only while the arrays of counts and displacements say the same. */
   static void onRead(long address, int width, long value) {
-    Planner current = planner;
-    if (current != null && current.thread.equals(Thread.currentThread())) {
-      current.guards.add(address).add(width).add(value);
+    if (isPlanning()) {
+      requireNonNull(planner).guards.add(address).add(width).add(value);
     }
+  }
+
+  /** Whether this thread's collective only writes its steps down. */
+  static boolean isPlanning() {
+    Planner current = planner;
+    return current != null && current.thread.equals(Thread.currentThread());
   }
 
   Plan get(int number) {

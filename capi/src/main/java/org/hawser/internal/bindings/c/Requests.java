@@ -36,11 +36,13 @@ final class Requests {
     }
   }
 
-  static boolean test(Pointer handle, long status) {
+  /** A request that fails is done too. */
+  static void test(Pointer handle, Pointer done, long status) {
     CRequest request = of(handle.get());
     try {
-      return request.test(status);
+      boolean _ = request.test(status);
     } finally {
+      done.set(!request.pending.isActive());
       releaseIfOver(request, handle, 0);
     }
   }

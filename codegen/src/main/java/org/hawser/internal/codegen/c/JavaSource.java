@@ -148,6 +148,9 @@ final class JavaSource {
     for (Parameter parameter : function.parameters()) {
       lines.add("var " + parameter.name() + " = " + parameter.read(place) + ";");
       place += parameter.inC().size();
+      if (parameter.form() == Form.RESULT && parameter.kind() == Kind.COMM) {
+        lines.add(parameter.name() + ".set(COMM_NULL);"); // It stays if the call fails.
+      }
       if (parameter.form() == Form.RESULT) {
         statement = parameter.name() + ".set(" + parameter.kind().writer.formatted(statement) + ")";
       }

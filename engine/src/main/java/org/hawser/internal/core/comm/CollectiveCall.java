@@ -48,7 +48,7 @@ public final class CollectiveCall {
    */
   public static RequestState persistent(
       Communicator comm, Function<CollectiveCall, RequestState> start) {
-    CollectiveCall on = comm.duplicate().nonBlocking();
+    CollectiveCall on = comm.duplicate().resilience().revokedWith(comm).nonBlocking();
     return new RequestState(null) {
       private RequestState started = DONE;
 

@@ -112,6 +112,7 @@ public final class Completions {
         failedIndex = index;
       }
       errors[index] = e;
+      receipts[index] = requests[index].receiptOfFailure();
     }
   }
 }

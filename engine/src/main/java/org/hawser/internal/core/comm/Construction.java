@@ -72,7 +72,7 @@ public final class Construction {
   public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
     checkSubset(parent.intra(), group);
     PointToPoint.checkTag(tag);
-    parent.engine().incidents().check(parent.context());
+    
     return meet(parent, group, Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag));
   }
 
@@ -88,7 +88,7 @@ public final class Construction {
       return null;
     }
     long[] context = {parent.world().uniqueContext()};
-    members.team().blocking().bcast(spanOf(context), 0);
+    members.resilience().revokedWith(parent).team().blocking().bcast(spanOf(context), 0);
     return member(parent, context[0], group);
   }
 
@@ -187,7 +187,7 @@ public final class Construction {
   private static @Nullable Communicator split(
       Communicator parent, boolean join, long color, int key) {
     if (parent.isInter()) {
-      return halves(parent, split(merge(parent, false), join, color, key));
+      return halves(parent, split(merge(parent, false).resilience().revokedWith(parent), join, color, key));
     }
     long[] own = {join ? color : -1, key};
     long[] all = new long[2 * parent.size()];

@@ -61,13 +61,15 @@ public final class GridShapes {
   private void search(int at, int cells, int longest) {
     if (cells == 1) {
       Arrays.fill(trial, at, trial.length, 1);
-      if (spread(trial) < spread(best)) {
+      // Of two alike, the one whose shortest side is longer has less surface.
+      int last = trial.length - 1;
+      if (spread(trial) < spread(best) || (spread(trial) == spread(best) && trial[last] > best[last])) {
         best = trial.clone();
       }
       return;
     }
     for (int length : divisors) {
-      if (at == trial.length || length > longest || (at == 0 && length > best[0])) {
+      if (at == trial.length || length > longest  || (at == 0 && length - Math.pow(cells, 1.0 / trial.length) > spread(best) + 1)) {
         return;
       } else if (length > 1 && cells % length == 0) {
         trial[at] = length;

@@ -349,6 +349,11 @@ public final class PointToPoint {
     } else if (receive.isTruncated()) {
       throw truncation(receive);
     }
+    if (receive.splitsElement()) {
+      throw new MpiError(
+          ErrorClass.TYPE,
+          "the message from rank " + sourceOf(receive) + " ends inside an element of the receive's datatype");
+    }
     Converter converter = receive.converter();
     if (converter != null) {
       converter.check("rank " + sourceOf(receive), "rank " + requireNonNull(owner).rank());
@@ -421,6 +426,7 @@ public final class PointToPoint {
     private final int from;
     private final int tag;
     private final @Nullable Probed claimed;
+    private MessageStatus failure = MessageStatus.EMPTY;
 
     Receiving(Payload room, int from, int tag, @Nullable Probed claimed) {
       super(null);
@@ -458,8 +464,16 @@ public final class PointToPoint {
     }
 
     @Override
+    public MessageStatus receiptOfFailure() {
+      return failure;
+    }
+
+    @Override
     protected void checkOutcome(Operation complete) {
       checkNotRevoked();
+      if (complete instanceof Receive receive && (receive.error() != null || receive.isTruncated())) {
+        failure = receiptOf(receive);
+      }
       if (complete instanceof Receive receive && receive.error() != null) {
         checkWhole(receive);
       }

@@ -155,6 +155,11 @@ public class RequestState {
     return receipt == null ? operation : Operation.COMPLETE;
   }
 
+  /** What the status says of a request that has just failed. */
+  public MessageStatus receiptOfFailure() {
+    return MessageStatus.EMPTY;
+  }
+
   /** Ends the activity, which the engine has said is complete. */
   final MessageStatus conclude() {
     MessageStatus outcome = receipt != null ? receipt : outcome();

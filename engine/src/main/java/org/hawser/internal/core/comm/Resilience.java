@@ -30,6 +30,9 @@ public final class Resilience {
   @SuppressWarnings("unused") // It counts while it is reachable.
   private Incidents.@Nullable Circle circle;
 
+  @SuppressWarnings("unused") // So does this.
+  private Incidents.@Nullable Circle tie;
+
   Resilience(Communicator communicator) {
     this.communicator = communicator;
   }
@@ -40,6 +43,12 @@ public final class Resilience {
       int[] members = communicator.group().union(communicator.peers()).engineRanks();
       circle = incidents().enroll(communicator.context(), members, false);
     }
+  }
+
+  /** For a communicator that does another's work. Returns it. */
+  Communicator revokedWith(Communicator owner) {
+    tie = incidents().tie(communicator.context(), owner.context());
+    return communicator;
   }
 
   public void revoke() {

@@ -41,7 +41,11 @@ public final class Incidents {
     private final int[] ranks;
     private final boolean isWhole;
 
-    private Circle(long base, int[] ranks, boolean isWhole) {
+    /** The family with which this one is revoked. */
+    private final long owner;
+
+    private Circle(long base, int[] ranks, boolean isWhole, long owner) {
+      this.owner = owner;
       this.base = base;
       this.ranks = ranks;
       this.isWhole = isWhole;
@@ -131,7 +135,15 @@ public final class Incidents {
    * keeps the result for as long as it uses the family.
    */
   public Circle enroll(long base, int[] ranks, boolean isWhole) {
-    Circle circle = new Circle(base, ranks, isWhole);
+    return add(new Circle(base, ranks, isWhole, base));
+  }
+
+  /** Revokes a family whenever its {@code owner} is. The caller keeps the result, as above. */
+  public Circle tie(long base, long owner) {
+    return add(new Circle(base, new int[0], true, owner));
+  }
+
+  private Circle add(Circle circle) {
     engine.exclusively(() -> {
       if (circles.size() >= sweepAt) {
         circles.removeIf(each -> each.refersTo(null));
@@ -139,13 +151,25 @@ public final class Incidents {
       }
       circles.add(new WeakReference<>(circle));
       failed.forEach(rank -> closeIfIn(circle, rank));
+      if (circle.owner != circle.base && isClosed(circle.owner)) {
+        boolean _ = revoke(circle.base);
+      }
     });
     return circle;
   }
 
   /** Under the engine's lock. Returns whether that is news. */
   public boolean revoke(long base) {
-    return close(new Closures.Closure(base, true, ErrorClass.REVOKED, "the communicator is revoked"));
+    if (!close(new Closures.Closure(base, true, ErrorClass.REVOKED, "the communicator is revoked"))) {
+      return false;
+    }
+    for (WeakReference<Circle> reference : circles) {
+      Circle circle = reference.get();
+      if (circle != null && circle.owner == base) {
+        boolean _ = revoke(circle.base);
+      }
+    }
+    return true;
   }
 
   /** Under the engine's lock. The bytes must stay as they are. */

@@ -149,7 +149,7 @@ public final class JobSpecBuilder implements Cloneable {
         replaces && !isRedundant,
         checkpoints(shape),
         failureTimeout,
-        timeout,
+        timeout == null ? timeoutIn(variables) : timeout,
         grace,
         launchAgent,
         new CpuSpec(cpus, isPinned, reportsBindings),
@@ -195,6 +195,15 @@ public final class JobSpecBuilder implements Cloneable {
         printsStatistics,
         eventsFile,
         traceFile);
+  }
+
+  /** Hydra and Open MPI read this too, and take a number below 1 for no limit. */
+  private static @Nullable Duration timeoutIn(Map<String, String> variables) throws UsageException {
+    String given = variables.getOrDefault("MPIEXEC_TIMEOUT", "").strip();
+    if (!given.matches("(-?\\d{1,9})?")) {
+      throw new UsageException("MPIEXEC_TIMEOUT needs a whole number of seconds, not '" + given + "'");
+    }
+    return given.isEmpty() || Long.parseLong(given) < 1 ? null : Duration.ofSeconds(Long.parseLong(given));
   }
 
   private void check(JobShape shape) throws UsageException {

@@ -102,6 +102,11 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
     return new Loss(process, Kind.KILL, Blame.PROGRAM, 1, reason, "");
   }
 
+  static Loss aborted(int process, int code, String reason) {
+    int exitCode = Outcome.aborted(code, reason).exitCode();
+    return new Loss(process, Kind.FAULT, Blame.PROGRAM, exitCode, "was aborted (" + reason + ")", "");
+  }
+
   static Loss withdrawal(int process, String reason) {
     return new Loss(process, Kind.KILL, Blame.CHANCE, KILLED, reason, "");
   }

@@ -1,5 +1,7 @@
 package org.hawser.internal.runtime.supervisor;
 
+import java.util.Arrays;
+import org.hawser.internal.wire.ControlMessage;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -109,6 +111,15 @@ final class Losses {
   private boolean mayGoOn(SupervisedProcess member) {
     return member.twins.stream().anyMatch(twin -> twin.joined)
         && processes.all.stream().anyMatch(SupervisedProcess::runsRank);
+  }
+
+  void abortRanks(ControlMessage.AbortRanks order) {
+    for (SupervisedProcess member : processes.all) {
+      int rank = shape.rankOf(member.process);
+      if (!member.hasEnded() && Arrays.stream(order.ranks()).anyMatch(named -> named == rank)) {
+        member.giveUp(Loss.aborted(member.process, order.exitCode(), order.reason()), host);
+      }
+    }
   }
 
   void keepQuiet() {
