@@ -130,7 +130,8 @@ public final class Jacobi {
   private void dieIfAsked() {
     for (String death : deaths) {
       String[] parts = death.split(":", 2);
-      if (step >= Integer.parseInt(parts[0]) && MPI.COMM_WORLD.getRank() == Integer.parseInt(parts[1])) {
+      if (step >= Integer.parseInt(parts[0])
+          && MPI.COMM_WORLD.getRank() == Integer.parseInt(parts[1])) {
         Runtime.getRuntime().halt(AS_IF_KILLED);
       }
     }

@@ -7,7 +7,8 @@
 int PMPI_Get_version(int *version, int *subversion) {
   REQUIRE("MPI_Get_version", version)
   REQUIRE("MPI_Get_version", subversion)
-  /* That of Hawser's own header. Open MPI's says less, but its programs can find the rest by name. */
+  /* That of Hawser's own header. Open MPI's says less, but its programs can find the rest by name.
+   */
   *version = (int)hawser_abis[0].MPI_VERSION;
   *subversion = (int)hawser_abis[0].MPI_SUBVERSION;
   return MPI_SUCCESS;

@@ -52,6 +52,7 @@ int main(int argc, char **argv) {
   CHECK(statuses[0].MPI_ERROR == MPI_SUCCESS && requests[1] == MPI_REQUEST_NULL);
   show(statuses[1].MPI_ERROR);
 
-  show(MPI_Comm_join(0, data));
+  extern int MPIX_Stream_free(void *);
+  show(MPIX_Stream_free(data));
   return MPI_Finalize();
 }

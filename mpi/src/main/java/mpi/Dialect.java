@@ -1,11 +1,11 @@
 package mpi;
 
 import org.hawser.internal.core.comm.Communicator;
-import org.jspecify.annotations.Nullable;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of the two interfaces a method belongs to, and what that makes of an error. Each method
@@ -51,7 +51,9 @@ enum Dialect {
 
   static RuntimeException abort(String call, @Nullable Communicator comm, int exitCode) {
     String reason = "rank " + session().engine().rank() + " called " + call + "(" + exitCode + ")";
-    return session().abort(comm == null ? session().world().everyone() : comm, exitCode, reason + programsLine());
+    return session()
+        .abort(
+            comm == null ? session().world().everyone() : comm, exitCode, reason + programsLine());
   }
 
   private static String nameOf(int code) {

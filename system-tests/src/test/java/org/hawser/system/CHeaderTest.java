@@ -14,12 +14,10 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Hawser's {@code mpi.h} and library against those of the installed MPICH. */
+/** Hawser's {@code mpi.h} and library against MPICH 5's. */
 class CHeaderTest {
-  /** What belongs to features that Hawser lacks, to MPICH's own workings, or to its version. */
-  private static final String NOT_SHARED =
-      "MPI_(T_.*|(SUB)?VERSION|MAX_(STRINGTAG|PSET_NAME)_LEN|CONVERSION_FN_NULL.*|AINT_FMT_.*"
-          + "|.*INCLUDED|FILE_DEFINED)";
+  /** What belongs to MPICH's own workings. */
+  private static final String NOT_SHARED = "MPI_(AINT_FMT_.*|.*INCLUDED|FILE_DEFINED)";
 
   /** These are addresses in the library. */
   private static final String LINKED = "MPI_.*DUP_FN";
@@ -88,12 +86,7 @@ class CHeaderTest {
   }
 
   @Test
-  void everyFunctionOfMpichExistsAndTheManualNamesThoseThatFail() throws Exception {
-    CPrograms.assumeInstalled("mpicc.mpich");
-    Set<String> own =
-        functionsOf("$($HAWSER cc -show | sed 's|.* -L\\([^ ]*\\).*|\\1|')/libhawser.so");
-    assertThat(own).containsAll(functionsOf("$(cc -print-file-name=libmpich.so.12)"));
-
+  void theManualNamesTheFunctionsThatFail() throws Exception {
     String manual = Files.readString(Launch.CHECKOUT.resolve("docs/native.md"));
     Set<String> listed =
         matches("`(MPI\\w*\\*?\\w*)`", manual.substring(manual.indexOf("## What fails")));
@@ -103,19 +96,13 @@ class CHeaderTest {
             listed.stream().anyMatch(glob -> name.matches(glob.replace("*", ".*") + "(_c)?")));
   }
 
-  private static Set<String> functionsOf(String library) throws Exception {
-    String symbols = Launch.shell("nm -D --defined-only " + library).finish().clean().out();
-    return matches(" [TW] (P?MPI[XIR]?_\\w+)", symbols);
-  }
-
   private static Launch own() throws Exception {
     CPrograms.assumeInstalled("cc");
     return Launch.command(Launch.HAWSER, "cc");
   }
 
   private static Launch mpich() throws Exception {
-    CPrograms.assumeInstalled("mpicc.mpich");
-    return Launch.command("mpicc.mpich");
+    return BinaryInterface.MPICH.compiler();
   }
 
   private String preprocess(Launch compiler, String option) throws Exception {
@@ -131,7 +118,7 @@ class CHeaderTest {
     return Files.writeString(folder.resolve("source.c"), "#include <mpi.h>\n" + text);
   }
 
-  private static Set<String> matches(String pattern, String text) {
+  static Set<String> matches(String pattern, String text) {
     return Pattern.compile(pattern)
         .matcher(text)
         .results()

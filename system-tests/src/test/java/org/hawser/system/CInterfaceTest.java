@@ -18,7 +18,7 @@ class CInterfaceTest {
 
   @Tag("quick")
   @ParameterizedTest(name = "{0} with {1} replicas")
-  @CsvSource({"messages, 1", "objects, 1", "messages, 2", "objects, 2"})
+  @CsvSource({"messages, 1", "objects, 1", "mpi5, 1", "messages, 2", "objects, 2", "mpi5, 2"})
   void theCallsWork(String program, int replicas) throws Exception {
     Launch launch = Launch.run("-np 4 --replicas " + replicas).with(CPrograms.own(program));
     Result result = (replicas > 1 ? launch.with("replicated") : launch).in(folder).finish();
@@ -48,7 +48,7 @@ class CInterfaceTest {
             MPI_Send: the datatype is not committed: call MPI_Type_commit (MPI_ERR_TYPE)
             MPI_Type_commit: 0xcc000000 is not the handle of a live datatype (MPI_ERR_TYPE)
             request 1: the message from rank 0 with tag 0 has 8 bytes, but the receive has room for 4 (MPI_ERR_TRUNCATE)
-            MPI_Comm_join: Hawser does not support this function (MPI_ERR_UNSUPPORTED_OPERATION)
+            MPIX_Stream_free: Hawser does not support this function (MPI_ERR_UNSUPPORTED_OPERATION)
             """);
   }
 
@@ -94,13 +94,7 @@ class CInterfaceTest {
   }
 
   @Test
-  void aProgramThatCannotLoadTheLibraryIsRefused() throws Exception {
-    Path open = CPrograms.build("partner.openmpi", "mpicc.openmpi", "partner.c");
-    assertThat(Launch.run("-np 1 --replicas 2").with(open).finish().complaint(2))
-        .contains("is linked to Open MPI", "replicas", "rebuild it with hawser cc");
-    assertThat(Launch.run("-np 1 --replicas 2").script(open.toString()).finish().exited(1).err())
-        .contains("is linked to Open MPI", "rebuild it with hawser cc");
-
+  void aStaticProgramIsRefused() throws Exception {
     // A variable's name is what gives a static MPICH away.
     Path source =
         Files.writeString(folder.resolve("s.c"), "char *s = \"MPIR_CVAR_\"; int main() {}");

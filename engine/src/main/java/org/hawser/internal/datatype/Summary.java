@@ -99,7 +99,10 @@ final class Summary {
     if (hasUpperMarker) {
       return Math.subtractExact(upperMarker, lower);
     }
-    long span = size == 0 ? Math.negateExact(lower) : Math.max(0, Math.subtractExact(Math.max(dataEnd, paddedEnd), lower));
+    long span =
+        size == 0
+            ? Math.negateExact(lower)
+            : Math.max(0, Math.subtractExact(Math.max(dataEnd, paddedEnd), lower));
     return Math.addExact(span, Math.floorMod(-span, alignment));
   }
 }

@@ -66,7 +66,8 @@ public abstract non-sealed class UserOp implements Reduction {
       return;
     }
     long start = type.dataStart(count);
-    long origin = start > PAGE_BYTES && takesAddresses() ? -(start & -PAGE_BYTES) : Math.max(0, -start);
+    long origin =
+        start > PAGE_BYTES && takesAddresses() ? -(start & -PAGE_BYTES) : Math.max(0, -start);
     long needed = origin + Math.max(type.dataEnd(count), count * type.extent());
     Object first = in;
     Object second = inOut;

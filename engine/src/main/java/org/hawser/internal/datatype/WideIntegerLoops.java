@@ -1,6 +1,7 @@
 package org.hawser.internal.datatype;
 
 import java.math.BigInteger;
+
 /** The operations on integers and flags of 128 bits. */
 final class WideIntegerLoops {
   private WideIntegerLoops() {}

@@ -6,7 +6,8 @@ package org.hawser.internal.error;
  * <p>An error goes to the scope of the object that the call is made on. There are three exceptions.
  * That of a request goes to the object that the request was started on, and so {@linkplain
  * MpiError#in names its scope}. Opening or deleting a file uses the session's scope for files. A
- * call that has no valid object uses the scope of {@code COMM_WORLD}, or in C that of {@code COMM_SELF} if the program has set it.
+ * call that has no valid object uses the scope of {@code COMM_WORLD}, or in C that of {@code
+ * COMM_SELF} if the program has set it.
  */
 public final class ErrorScope {
   private volatile ErrorHandler handler;

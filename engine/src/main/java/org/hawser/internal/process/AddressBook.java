@@ -9,7 +9,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hawser.internal.core.match.EngineHost;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.transport.tcp.ClusterKeys;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.Supplier;
-import org.hawser.internal.core.match.EngineHost;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.transport.Network;
 import org.hawser.internal.transport.shm.CopyStyle;

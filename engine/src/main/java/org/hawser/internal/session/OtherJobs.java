@@ -12,7 +12,9 @@ public record OtherJobs(Ports ports, Spawner spawner, NameService names) {
   static OtherJobs of(World world, RankProcess process) {
     Ports ports = new Ports(world);
     Spawner spawner =
-        new Spawner(ports, world.engine().incidents().survivesRanks(),
+        new Spawner(
+            ports,
+            world.engine().incidents().survivesRanks(),
             (exitCode, reason) -> {
               throw process.abort(exitCode, reason);
             });

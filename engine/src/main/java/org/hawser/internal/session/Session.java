@@ -1,8 +1,8 @@
 package org.hawser.internal.session;
 
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.World;
 import org.hawser.internal.core.dynamic.Spawner;
@@ -200,7 +200,10 @@ public final class Session {
   /** A job that survives ranks loses only the members of {@code comm}. It never returns. */
   public RuntimeException abort(Communicator comm, int exitCode, String reason) {
     int ranks = engine().size();
-    int[] members = Arrays.stream(comm.group().union(comm.peers()).engineRanks()).filter(rank -> rank < ranks).toArray();
+    int[] members =
+        Arrays.stream(comm.group().union(comm.peers()).engineRanks())
+            .filter(rank -> rank < ranks)
+            .toArray();
     return engine().incidents().survivesRanks() && members.length < ranks
         ? process().abortRanks(members, exitCode, reason)
         : process().abort(exitCode, reason);

@@ -1,40 +1,40 @@
 package org.hawser.internal.simulation;
 
-import java.util.HashSet;
-import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import org.hawser.internal.core.collective.Collectives;
-import org.hawser.internal.core.comm.Communicator;
-import org.hawser.internal.core.match.Counter;
-import org.hawser.internal.core.match.Engine;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.core.comm.Items;
-import org.hawser.internal.job.JobShape;
-import org.hawser.internal.datatype.Layout;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hawser.internal.error.MpiError;
-import org.hawser.internal.core.match.Operation;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.hawser.internal.core.collective.Collectives;
+import org.hawser.internal.core.collective.Span;
+import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.core.comm.PointToPoint;
-import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.comm.Resilience;
 import org.hawser.internal.core.comm.SendMode;
-import org.hawser.internal.core.collective.Span;
-import java.util.SplittableRandom;
-import org.hawser.internal.datatype.Types;
 import org.hawser.internal.core.comm.World;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.EnumMap;
+import org.hawser.internal.core.match.Counter;
+import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Operation;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.PredefinedOp;
+import org.hawser.internal.datatype.Types;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.JobShape;
 import org.junit.jupiter.api.Test;
 
 /**
- * A program that revokes, agrees and shrinks until it has done its steps, while ranks die in each of
- * those calls. {@code -Dsimulation.seeds=N} runs more seeds.
+ * A program that revokes, agrees and shrinks until it has done its steps, while ranks die in each
+ * of those calls. {@code -Dsimulation.seeds=N} runs more seeds.
  */
 class UlfmTest {
   private static final int SEEDS = 300;
@@ -52,7 +52,8 @@ class UlfmTest {
     Map<Call, Integer> deaths = new EnumMap<>(Call.class);
     long count = Seeds.orFirst(SEEDS).count();
     long withdrawals = Seeds.orFirst(SEEDS).map(seed -> new Run(seed, deaths).check()).sum();
-    System.out.printf("%d seeds passed; ranks died in %s; %d twins withdrew%n", count, deaths, withdrawals);
+    System.out.printf(
+        "%d seeds passed; ranks died in %s; %d twins withdrew%n", count, deaths, withdrawals);
     for (Call call : count < SEEDS ? new Call[0] : Call.values()) {
       assertThat(deaths.get(call)).as("deaths in %s", call).isGreaterThan(SEEDS / 20);
     }
@@ -75,7 +76,11 @@ class UlfmTest {
       this.deaths = deaths;
       this.random = new SplittableRandom(seed);
       int most = random.nextInt(3) == 0 ? 1 + random.nextInt(3) : 1;
-      this.shape = new JobShape(random.ints(3 + random.nextInt(7), Math.max(1, most - 1), most + 1).toArray(), false, true);
+      this.shape =
+          new JobShape(
+              random.ints(3 + random.nextInt(7), Math.max(1, most - 1), most + 1).toArray(),
+              false,
+              true);
     }
 
     /** Returns how many twins withdrew. */
@@ -86,10 +91,14 @@ class UlfmTest {
               .filter(each -> !doomed.get(each.getKey().rank))
               .map(Map.Entry::getValue)
               .toList();
-      assertThat(ofSurvivors).as("seed %d", seed).allMatch(history -> history.equals(ofSurvivors.getFirst()));
+      assertThat(ofSurvivors)
+          .as("seed %d", seed)
+          .allMatch(history -> history.equals(ofSurvivors.getFirst()));
       for (int rank = 0; rank < shape.ranks() && simulation.withdrawals == 0; rank++) {
         int survivor = rank;
-        assertThat(doomed.get(rank) || histories.keySet().stream().anyMatch(player -> player.rank == survivor))
+        assertThat(
+                doomed.get(rank)
+                    || histories.keySet().stream().anyMatch(player -> player.rank == survivor))
             .as("seed %d: rank %d has finished", seed, rank)
             .isTrue();
       }
@@ -111,13 +120,19 @@ class UlfmTest {
           int number = step;
           boolean hasWorked = attempt(Call.WORK, () -> work(number));
           // Some steps are broken off although nothing has failed.
-          boolean isSpoilt = history.size() < 6 && new SplittableRandom(seed + history.size()).nextInt(4 * comm.size()) == comm.rank();
+          boolean isSpoilt =
+              history.size() < 6
+                  && new SplittableRandom(seed + history.size()).nextInt(4 * comm.size())
+                      == comm.rank();
           if (!hasWorked || isSpoilt) {
             attempt(Call.REVOKE, () -> comm.resilience().revoke());
           }
           int[] flag = {0};
           int own = hasWorked && !isSpoilt ? -1 : ~(1 << player.rank);
-          boolean isWhole = attempt(Call.AGREE, () -> comm.resilience().agree(own, all -> flag[0] = all).await(player.engine));
+          boolean isWhole =
+              attempt(
+                  Call.AGREE,
+                  () -> comm.resilience().agree(own, all -> flag[0] = all).await(player.engine));
           history.add("agreed on " + flag[0] + (isWhole ? "" : " with a failure"));
           assertThat(flag[0] & ~own).as("its own flag counts").isZero();
           if (isWhole && flag[0] == -1) {
@@ -138,8 +153,10 @@ class UlfmTest {
       private void shrink() {
         Resilience old = comm.resilience();
         old.revoke();
-        assertThat(attempt(Call.SHRINK, () -> old.shrink(made -> comm = made).await(player.engine))).isTrue();
-        history.add("shrunk to " + Arrays.toString(comm.group().engineRanks()) + " as " + comm.context());
+        assertThat(attempt(Call.SHRINK, () -> old.shrink(made -> comm = made).await(player.engine)))
+            .isTrue();
+        history.add(
+            "shrunk to " + Arrays.toString(comm.group().engineRanks()) + " as " + comm.context());
         shrunk.add(history.getLast());
       }
 
@@ -152,7 +169,13 @@ class UlfmTest {
         long[] in = new long[out.length];
         Arrays.fill(out, comm.context() + comm.rank());
         if (step < 2) {
-          messenger.sendAndReceive(itemsOf(out), next, step, itemsOf(in), step == 0 ? previous : Engine.ANY_SOURCE, step);
+          messenger.sendAndReceive(
+              itemsOf(out),
+              next,
+              step,
+              itemsOf(in),
+              step == 0 ? previous : Engine.ANY_SOURCE,
+              step);
         } else {
           RequestState send = messenger.startSend(SendMode.SYNCHRONOUS, itemsOf(out), next, step);
           messenger.probe(step == 2 ? Engine.ANY_SOURCE : previous, step, true, false);
@@ -162,11 +185,18 @@ class UlfmTest {
         assertThat(in).containsOnly(comm.context() + previous);
 
         Arrays.fill(out, 1L << player.rank);
-        Collectives collectives = step % 3 == 0 ? comm.team().nonBlocking() : comm.team().blocking();
+        Collectives collectives =
+            step % 3 == 0 ? comm.team().nonBlocking() : comm.team().blocking();
         Operation sum =
-            collectives.allreduce(Span.of(out, 0, out.length, Types.LONG), Span.of(in, 0, in.length, Types.LONG), Types.LONG, PredefinedOp.SUM);
+            collectives.allreduce(
+                Span.of(out, 0, out.length, Types.LONG),
+                Span.of(in, 0, in.length, Types.LONG),
+                Types.LONG,
+                PredefinedOp.SUM);
         new RequestState(sum).await(player.engine);
-        assertThat(in).containsOnly(Arrays.stream(comm.group().engineRanks()).mapToLong(rank -> 1L << rank).sum());
+        assertThat(in)
+            .containsOnly(
+                Arrays.stream(comm.group().engineRanks()).mapToLong(rank -> 1L << rank).sum());
       }
 
       private boolean attempt(Call call, Runnable body) {
@@ -185,17 +215,24 @@ class UlfmTest {
 
       /** The first member chairs agreements, so its death is the harder case. */
       private void mayDieIn(Call call) {
-        int odds = (call == Call.WORK || call == Call.AGREE ? 8 : 3) * (comm.rank() == 0 ? 1 : comm.size());
-        if (doomed.get(player.rank) || doomed.cardinality() + 1 == shape.ranks() || random.nextInt(odds * shape.replicas(player.rank)) != 0) {
+        int odds =
+            (call == Call.WORK || call == Call.AGREE ? 8 : 3)
+                * (comm.rank() == 0 ? 1 : comm.size());
+        if (doomed.get(player.rank)
+            || doomed.cardinality() + 1 == shape.ranks()
+            || random.nextInt(odds * shape.replicas(player.rank)) != 0) {
           return;
         }
         Simulation simulation = player.simulation;
         boolean sparesOne = shape.replicas(player.rank) > 1 && random.nextBoolean();
         doomed.set(player.rank);
         deaths.merge(call, sparesOne ? 0 : 1, Integer::sum);
-        for (int replica = 0; replica < shape.replicas(player.rank) - (sparesOne ? 1 : 0); replica++) {
+        for (int replica = 0;
+            replica < shape.replicas(player.rank) - (sparesOne ? 1 : 0);
+            replica++) {
           SimulatedProcess victim = simulation.processes[shape.process(player.rank, replica)];
-          simulation.timeline.after(1 + random.nextInt(call == Call.REVOKE ? 3 : 60), () -> simulation.crash(victim));
+          simulation.timeline.after(
+              1 + random.nextInt(call == Call.REVOKE ? 3 : 60), () -> simulation.crash(victim));
         }
       }
     }

@@ -1,5 +1,6 @@
 package org.hawser.internal.wire;
 
+import org.hawser.internal.wire.ControlCodec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -95,6 +96,8 @@ class ControlCodecTest {
           new ControlMessage.Written("name", "why"),
           new ControlMessage.Report(new long[] {1, 2}, new long[] {3, 4}),
           new ControlMessage.Abort(3, "why"),
+          new ControlMessage.AbortRanks(new int[] {1, 2}, 3, "why"),
+          new ControlMessage.Withdrawal("why"),
           new ControlMessage.Crash("trace"));
 
   @Test

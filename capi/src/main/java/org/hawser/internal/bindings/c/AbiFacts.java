@@ -1,10 +1,11 @@
 package org.hawser.internal.bindings.c;
 
-import java.nio.ByteOrder;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.core.comm.Hints;
-import org.hawser.internal.error.MpiError;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import org.hawser.internal.core.comm.Hints;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
 /** What MPI 5's {@code MPI_Abi} calls say. Fortran's types are those of gfortran. */
 final class AbiFacts {
   private AbiFacts() {}
@@ -30,7 +31,10 @@ final class AbiFacts {
     Native.ALL
         .asSlice(Native.nonNull(yes, "yes"), size)
         .fill((byte) 0)
-        .set(ValueLayout.JAVA_BYTE, ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? size - 1 : 0, (byte) 1);
+        .set(
+            ValueLayout.JAVA_BYTE,
+            ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? size - 1 : 0,
+            (byte) 1);
     return true;
   }
 

@@ -2,6 +2,7 @@ package org.hawser.internal.bindings.c;
 
 import org.hawser.internal.core.comm.SendBuffer;
 import org.hawser.internal.session.Session;
+
 /** Attaches and detaches the buffers of buffered sends. */
 final class Buffers {
   private Buffers() {}

@@ -88,8 +88,8 @@ final class CAttributes {
     if (attribute != null) {
       attribute.key.delete(owner, attribute.value, attribute.form);
       if (all.removeIf(other -> other == attribute)) {
- attribute.key.countAttributes(-1);
-}
+        attribute.key.countAttributes(-1);
+      }
     }
   }
 

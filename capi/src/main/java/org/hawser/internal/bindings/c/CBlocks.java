@@ -40,7 +40,6 @@ final class CBlocks implements CallBuffer {
     return start.isInPlace() ? null : this;
   }
 
-  
   long addressOf(int block) {
     return start.address() + displacements.get(block) * start.map().extent();
   }

@@ -1,18 +1,18 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.error.ErrorHandler;
-import java.util.function.IntSupplier;
-import org.hawser.internal.core.comm.RankGroup;
-import org.hawser.internal.core.comm.SendBuffer;
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.IntSupplier;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.PointToPoint;
+import org.hawser.internal.core.comm.RankGroup;
+import org.hawser.internal.core.comm.SendBuffer;
 import org.hawser.internal.core.comm.SpecialRanks;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
@@ -89,18 +89,31 @@ final class CComm extends Subject {
   /** {@code MPI_Comm_create_from_group}. */
   static @Nullable CComm among(CGroup group, String tag, Hints hints, ErrorHandler handler) {
     return ofGroup(
-        Construction.createAmong(Session.current().world(), group.ranks(), tag), group, hints, handler);
+        Construction.createAmong(Session.current().world(), group.ranks(), tag),
+        group,
+        hints,
+        handler);
   }
 
   /** {@code MPI_Intercomm_create_from_groups}. */
   static @Nullable CComm between(
-      CGroup group, int leader, long remote, int remoteLeader, String tag, Hints hints, ErrorHandler handler) {
+      CGroup group,
+      int leader,
+      long remote,
+      int remoteLeader,
+      String tag,
+      Hints hints,
+      ErrorHandler handler) {
     if (group.ranks().size() == 0 || remote == Abi.GROUP_EMPTY) {
       return null;
     }
-    IntSupplier other = () -> CGroup.of(remote).ranks().include(new int[] {remoteLeader}).engineRank(0);
+    IntSupplier other =
+        () -> CGroup.of(remote).ranks().include(new int[] {remoteLeader}).engineRank(0);
     return ofGroup(
-        Construction.join(Session.current().world(), group.ranks(), leader, other, tag), group, hints, handler);
+        Construction.join(Session.current().world(), group.ranks(), leader, other, tag),
+        group,
+        hints,
+        handler);
   }
 
   private static @Nullable CComm ofGroup(
@@ -189,7 +202,7 @@ final class CComm extends Subject {
       attributes().copyTo(copy.attributes());
     } catch (CodedError e) {
       CSession.count(HANDLES.remove(copy.handle()).session, -1);
-      
+
       throw e;
     }
     return copy;
@@ -207,7 +220,8 @@ final class CComm extends Subject {
   }
 
   CRequest startShrinking(Pointer made) {
-    return new CRequest(communicator.resilience().shrink(survivors -> made.set(handleOf(child(survivors)))), this);
+    return new CRequest(
+        communicator.resilience().shrink(survivors -> made.set(handleOf(child(survivors)))), this);
   }
 
   @Nullable CComm split(int color, int key) {
@@ -265,7 +279,8 @@ final class CComm extends Subject {
     static final long IO = Native.constant(Abi.ANY_SOURCE);
     static final long WTIME_IS_GLOBAL = Native.constant(0);
     static final long UNIVERSE_SIZE = Native.constant(Session.current().engine().size());
-    static final long FT = Native.constant(Session.current().engine().incidents().survivesRanks() ? 1 : 0);
+    static final long FT =
+        Native.constant(Session.current().engine().incidents().survivesRanks() ? 1 : 0);
     static final long APPNUM = Native.constant(Session.current().process().program());
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A datatype behind its handle. */
 final class CDatatype extends Subject {
   private static final Handles<CDatatype> HANDLES = new Handles<>(Category.DATATYPE);
+
   /** The place of each predefined handle in {@link #PREDEFINED}. */
   private static final LongMap<Integer> PLACES = new LongMap<>();
 

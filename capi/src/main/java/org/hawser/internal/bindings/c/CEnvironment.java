@@ -1,14 +1,15 @@
 package org.hawser.internal.bindings.c;
 
-import org.jspecify.annotations.Nullable;
-import org.hawser.internal.memory.CFunctions;
+import org.hawser.internal.core.comm.Hints;
+import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
-import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.process.OwnMachine;
-import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.session.Session;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The start and the end of this process's part in the job. A program that has used a session may
  * open another at any time, so it leaves only as it exits.
@@ -98,7 +99,11 @@ final class CEnvironment {
       return end(exitCode, reason);
     }
     CFunctions.call(Native.flushOutput);
-    return Session.current().abort(comm.communicator, exitCode, "rank " + Session.current().engine().rank() + ": " + reason);
+    return Session.current()
+        .abort(
+            comm.communicator,
+            exitCode,
+            "rank " + Session.current().engine().rank() + ": " + reason);
   }
 
   /** Ends the job. It never returns. */

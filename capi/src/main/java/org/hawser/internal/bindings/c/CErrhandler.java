@@ -1,11 +1,10 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.error.ErrorScope;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
+import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.memory.CFunctions;
 import org.jspecify.annotations.Nullable;

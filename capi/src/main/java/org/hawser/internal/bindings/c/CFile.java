@@ -1,16 +1,16 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.core.file.Direction;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.RequestState;
+import org.hawser.internal.core.file.Direction;
 import org.hawser.internal.core.file.FileHandle;
 import org.hawser.internal.core.file.FileName;
 import org.hawser.internal.core.file.ParallelFile;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
+import org.jspecify.annotations.Nullable;
 
 /** An open file behind its handle. */
 final class CFile extends Subject {
@@ -64,7 +64,9 @@ final class CFile extends Subject {
   static CFile open(CComm comm, long name, int mode, Hints hints) {
     Path scratch = Session.current().process().jobDirectory();
     CFile file =
-        new CFile(new FileHandle(comm.communicator, () -> nameAt(name), Codes.fileModeOf(mode), hints, scratch));
+        new CFile(
+            new FileHandle(
+                comm.communicator, () -> nameAt(name), Codes.fileModeOf(mode), hints, scratch));
     file.setHandle(HANDLES.add(file));
     return file;
   }

@@ -1,8 +1,9 @@
 package org.hawser.internal.bindings.c;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.hawser.internal.core.comm.RankGroup;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A group behind its handle.
  *

@@ -1,21 +1,21 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.core.comm.CollectiveCall;
-import org.hawser.internal.core.comm.RequestState;
-import java.util.EnumSet;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.error.MpiError;
-import java.util.Set;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.EnumSet;
+import java.util.Set;
+import org.hawser.internal.core.comm.CollectiveCall;
 import org.hawser.internal.core.comm.Operator;
+import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.Reduction;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.UserOp;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.memory.CFunctions;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ record COp(
   enum Style {
     NARROW,
     WIDE,
-    
+
     /** By value, and followed by the state. */
     WITH_STATE
   }
@@ -35,8 +35,20 @@ record COp(
   private static final Handles<COp> HANDLES = new Handles<>(Category.OP);
 
   private static final long[] PREDEFINED_HANDLES = {
-    Abi.SUM, Abi.MAX, Abi.MIN, Abi.PROD, Abi.LAND, Abi.BAND, Abi.LOR, Abi.BOR, Abi.LXOR, Abi.BXOR,
-    Abi.MINLOC, Abi.MAXLOC, Abi.REPLACE, Abi.NO_OP
+    Abi.SUM,
+    Abi.MAX,
+    Abi.MIN,
+    Abi.PROD,
+    Abi.LAND,
+    Abi.BAND,
+    Abi.LOR,
+    Abi.BOR,
+    Abi.LXOR,
+    Abi.BXOR,
+    Abi.MINLOC,
+    Abi.MAXLOC,
+    Abi.REPLACE,
+    Abi.NO_OP
   };
 
   /** In the order of their handles. */
@@ -128,8 +140,12 @@ record COp(
 
   /** To the engine, {@code MPI_BYTE} is a number. */
   private void checkDefinedOn(CBuffer buffer) {
-    if (buffer.handle() == Abi.BYTE && buffer.count() > 0 && Abi.IS_STRICT != 0 && ARITHMETIC.contains(predefined)) {
-      throw new MpiError(ErrorClass.OP, "the operation " + predefined + " is not defined on MPI_BYTE");
+    if (buffer.handle() == Abi.BYTE
+        && buffer.count() > 0
+        && Abi.IS_STRICT != 0
+        && ARITHMETIC.contains(predefined)) {
+      throw new MpiError(
+          ErrorClass.OP, "the operation " + predefined + " is not defined on MPI_BYTE");
     }
   }
 

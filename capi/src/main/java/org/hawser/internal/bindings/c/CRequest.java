@@ -1,11 +1,11 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.error.MpiError;
-import org.hawser.internal.core.comm.PartitionedReceive;
 import org.hawser.internal.core.comm.MessageStatus;
+import org.hawser.internal.core.comm.PartitionedReceive;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
 
 /** A request behind its handle. */

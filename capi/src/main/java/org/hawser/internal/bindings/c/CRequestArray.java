@@ -1,12 +1,12 @@
 package org.hawser.internal.bindings.c;
 
-import org.jspecify.annotations.Nullable;
 import org.hawser.internal.core.comm.Completions;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.comm.SpecialRanks;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
+import org.jspecify.annotations.Nullable;
 
 /** One call that waits for, or tests, an array of requests. */
 final class CRequestArray {
@@ -73,8 +73,8 @@ final class CRequestArray {
   void some(boolean waits, Pointer count, Pointer indices, long statuses) {
     checkPresent(statuses);
     if (requests.length > 0) {
- indices.required();
- }
+      indices.required();
+    }
     int[] completed = completions.some(waits);
     count.set(completions.hasActive() ? completed.length : Abi.UNDEFINED);
     indices.setAll(completed, completed.length);
@@ -122,8 +122,8 @@ final class CRequestArray {
       requests[index].report(wasActive[index], completions.receipt(index), status);
     } finally {
       if (!onlyPeeks) {
- Requests.releaseIfOver(requests[index], handles, index);
-}
+        Requests.releaseIfOver(requests[index], handles, index);
+      }
     }
     MpiError error = completions.error(index);
     if (error != null) {

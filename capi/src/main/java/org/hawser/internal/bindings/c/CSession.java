@@ -1,17 +1,18 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.hawser.internal.core.comm.Hints;
+import org.hawser.internal.core.comm.RankGroup;
+import org.hawser.internal.core.comm.SendBuffer;
+import org.hawser.internal.core.comm.World;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
-import org.hawser.internal.core.comm.Hints;
-import java.util.List;
 import org.hawser.internal.error.MpiError;
-import org.jspecify.annotations.Nullable;
-import org.hawser.internal.core.comm.RankGroup;
-import org.hawser.internal.core.comm.SendBuffer;
 import org.hawser.internal.session.Session;
-import org.hawser.internal.core.comm.World;
+import org.jspecify.annotations.Nullable;
+
 /** One of MPI 4's sessions. All of a process's share one engine, with that of {@code MPI_Init}. */
 final class CSession extends Subject {
   static final List<String> SETS = List.of("mpi://WORLD", "mpi://SELF");
@@ -23,7 +24,10 @@ final class CSession extends Subject {
   /** In the order of the engine's numbers. */
   private static final List<String> LEVELS =
       List.of(
-          "MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE");
+          "MPI_THREAD_SINGLE",
+          "MPI_THREAD_FUNNELED",
+          "MPI_THREAD_SERIALIZED",
+          "MPI_THREAD_MULTIPLE");
 
   final SendBuffer buffer;
   private final int threadLevel;
@@ -61,7 +65,8 @@ final class CSession extends Subject {
   static void free(Pointer handle) {
     CSession session = of(handle.get());
     if ("1".equals(session.given.get("strict_finalize")) && session.derived.get() > 0) {
-      throw new MpiError(ErrorClass.PENDING, session.derived + " of its groups and communicators are not freed");
+      throw new MpiError(
+          ErrorClass.PENDING, session.derived + " of its groups and communicators are not freed");
     }
     session.buffer.flush();
     HANDLES.remove(handle.get());
@@ -77,9 +82,10 @@ final class CSession extends Subject {
 
   static void nameSet(int index, Pointer room, Pointer name) {
     if (index < 0 || index >= SETS.size()) {
-      throw new MpiError(ErrorClass.ARG, "there is no process set " + index + " among " + SETS.size());
+      throw new MpiError(
+          ErrorClass.ARG, "there is no process set " + index + " among " + SETS.size());
     }
-    name.offerText(SETS.get(index), room);
+    (room.get() > 0 ? name.required() : name).offerText(SETS.get(index), room);
   }
 
   static Hints describeSet(String name) {

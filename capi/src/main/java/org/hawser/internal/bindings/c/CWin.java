@@ -1,17 +1,17 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.session.Session;
-import org.hawser.internal.core.comm.SpecialRanks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.SharingGroup;
+import org.hawser.internal.core.comm.SpecialRanks;
 import org.hawser.internal.core.window.Flavor;
 import org.hawser.internal.core.window.Target;
 import org.hawser.internal.core.window.WindowHandle;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /** A window behind its handle. */
@@ -128,7 +128,8 @@ final class CWin extends Subject {
   void describeShared(int rank, Pointer size, Pointer unit, long destination) {
     int own = core.group().rankOf(Session.current().engine().rank());
     if (shared != null) {
-      shared.describe(rank, "true".equals(core.hints().get("alloc_shared_noncontig")), size, unit, destination);
+      shared.describe(
+          rank, "true".equals(core.hints().get("alloc_shared_noncontig")), size, unit, destination);
     } else if (flavor == Flavor.DYNAMIC) {
       throw new MpiError(ErrorClass.RMA_FLAVOR, "a dynamic window has no memory to share");
     } else if (rank != SpecialRanks.PROC_NULL && (rank < 0 || rank >= core.group().size())) {

@@ -2,6 +2,7 @@ package org.hawser.internal.bindings.c;
 
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+
 /**
  * The kinds of handle. One that the program has made is a negative int, whose bits 26 to 29 say
  * which kind it is. The numbers 13 and 14 are those of {@link HeldRequests}.

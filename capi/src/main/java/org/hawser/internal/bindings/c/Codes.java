@@ -1,14 +1,15 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.core.file.AccessMode;
 import org.hawser.internal.core.comm.Comparison;
+import org.hawser.internal.core.comm.SpecialRanks;
+import org.hawser.internal.core.file.AccessMode;
+import org.hawser.internal.core.file.Whence;
 import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.window.WindowHandle;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
-import org.hawser.internal.core.comm.SpecialRanks;
-import org.hawser.internal.core.file.Whence;
-import org.hawser.internal.core.window.WindowHandle;
+
 /** Translates between the numbers of the program's interface and those of the engine. */
 final class Codes {
   /** Each of these has pairs: the interface's number, and then the engine's. */

@@ -2,7 +2,6 @@ package org.hawser.internal.bindings.c;
 
 import java.util.Arrays;
 import org.hawser.internal.datatype.ArrayTypes;
-import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -12,33 +11,48 @@ final class Constructors {
   private Constructors() {}
 
   static CDatatype contiguous(boolean wide, long count, CDatatype old) {
-    return new Recipe(Abi.COMBINER_CONTIGUOUS, wide).counts(count).make(maps -> Types.contiguous(count, maps[0]), old);
+    return new Recipe(Abi.COMBINER_CONTIGUOUS, wide)
+        .counts(count)
+        .make(maps -> Types.contiguous(count, maps[0]), old);
   }
 
   static CDatatype vector(boolean wide, long count, long length, long stride, CDatatype old) {
-    return new Recipe(Abi.COMBINER_VECTOR, wide).counts(count, length, stride).make(maps -> Types.vector(count, length, stride, maps[0]), old);
+    return new Recipe(Abi.COMBINER_VECTOR, wide)
+        .counts(count, length, stride)
+        .make(maps -> Types.vector(count, length, stride, maps[0]), old);
   }
 
   static CDatatype hvector(boolean wide, long count, long length, long stride, CDatatype old) {
-    return new Recipe(Abi.COMBINER_HVECTOR, wide).counts(count, length).addresses(stride).make(maps -> Types.hvector(count, length, stride, maps[0]), old);
+    return new Recipe(Abi.COMBINER_HVECTOR, wide)
+        .counts(count, length)
+        .addresses(stride)
+        .make(maps -> Types.hvector(count, length, stride, maps[0]), old);
   }
 
   static CDatatype indexed(boolean wide, long[] lengths, long[] places, CDatatype old) {
-    return listing(Abi.COMBINER_INDEXED, wide, lengths).counts(places).make(maps -> Types.indexed(lengths, places, maps[0]), old);
+    return listing(Abi.COMBINER_INDEXED, wide, lengths)
+        .counts(places)
+        .make(maps -> Types.indexed(lengths, places, maps[0]), old);
   }
 
   static CDatatype hindexed(boolean wide, long[] lengths, long[] places, CDatatype old) {
-    return listing(Abi.COMBINER_HINDEXED, wide, lengths).addresses(places).make(maps -> Types.hindexed(lengths, places, maps[0]), old);
+    return listing(Abi.COMBINER_HINDEXED, wide, lengths)
+        .addresses(places)
+        .make(maps -> Types.hindexed(lengths, places, maps[0]), old);
   }
 
   static CDatatype indexedBlock(boolean wide, long length, long[] places, CDatatype old) {
     Recipe recipe = new Recipe(Abi.COMBINER_INDEXED_BLOCK, wide).counts(places.length, length);
-    return recipe.counts(places).make(maps -> Types.indexed(copies(length, places.length), places, maps[0]), old);
+    return recipe
+        .counts(places)
+        .make(maps -> Types.indexed(copies(length, places.length), places, maps[0]), old);
   }
 
   static CDatatype hindexedBlock(boolean wide, long length, long[] places, CDatatype old) {
     Recipe recipe = new Recipe(Abi.COMBINER_HINDEXED_BLOCK, wide).counts(places.length, length);
-    return recipe.addresses(places).make(maps -> Types.hindexed(copies(length, places.length), places, maps[0]), old);
+    return recipe
+        .addresses(places)
+        .make(maps -> Types.hindexed(copies(length, places.length), places, maps[0]), old);
   }
 
   static CDatatype struct(boolean wide, long[] lengths, long[] places, Pointer handles) {
@@ -46,11 +60,15 @@ final class Constructors {
     for (int i = 0; i < members.length; i++) {
       members[i] = CDatatype.of(handles.get(i));
     }
-    return listing(Abi.COMBINER_STRUCT, wide, lengths).addresses(places).make(maps -> Types.struct(lengths, places, maps), members);
+    return listing(Abi.COMBINER_STRUCT, wide, lengths)
+        .addresses(places)
+        .make(maps -> Types.struct(lengths, places, maps), members);
   }
 
   static CDatatype resized(boolean wide, CDatatype old, long lowerBound, long extent) {
-    return new Recipe(Abi.COMBINER_RESIZED, wide).addresses(lowerBound, extent).make(maps -> Types.resized(maps[0], lowerBound, extent), old);
+    return new Recipe(Abi.COMBINER_RESIZED, wide)
+        .addresses(lowerBound, extent)
+        .make(maps -> Types.resized(maps[0], lowerBound, extent), old);
   }
 
   static CDatatype subarray(
@@ -65,7 +83,12 @@ final class Constructors {
     long[] part = subsizes.longs(dimensions);
     long[] from = starts.longs(dimensions);
     Recipe recipe = new Recipe(Abi.COMBINER_SUBARRAY, wide).integers(dimensions);
-    return recipe.counts(whole).counts(part).counts(from).integers(order).make(maps -> ArrayTypes.subarray(whole, part, from, isRowMajor(order), maps[0]), old);
+    return recipe
+        .counts(whole)
+        .counts(part)
+        .counts(from)
+        .integers(order)
+        .make(maps -> ArrayTypes.subarray(whole, part, from, isRowMajor(order), maps[0]), old);
   }
 
   static CDatatype darray(
@@ -89,7 +112,11 @@ final class Constructors {
     }
     Recipe recipe = new Recipe(Abi.COMBINER_DARRAY, wide).integers(ranks, rank, dimensions);
     recipe.counts(whole).integers(kinds).integers(given).integers(shape);
-    return recipe.integers(order).make(maps -> ArrayTypes.share(ranks, rank, whole, blocks, shape, isRowMajor(order), maps[0]), old);
+    return recipe
+        .integers(order)
+        .make(
+            maps -> ArrayTypes.share(ranks, rank, whole, blocks, shape, isRowMajor(order), maps[0]),
+            old);
   }
 
   /** Every distribution is a cyclic one, with blocks of some length. */

@@ -1,21 +1,23 @@
 package org.hawser.internal.bindings.c;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.foreign.Arena;
-import org.hawser.internal.memory.CFunctions;
-import java.util.concurrent.ConcurrentHashMap;
-import org.hawser.internal.core.file.Direction;
-import org.hawser.internal.error.ErrorClass;
-import java.util.function.Function;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Map;
-import org.hawser.internal.core.comm.MessageStatus;
-import org.hawser.internal.error.MpiError;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.hawser.internal.core.comm.MessageStatus;
+import org.hawser.internal.core.file.Direction;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
-import java.lang.foreign.ValueLayout;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+import org.hawser.internal.memory.CFunctions;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A data representation of the program's. The engine sees only its bytes: each access is converted
  * as a whole, in a buffer of its size in the file.
@@ -29,12 +31,16 @@ record Datarep(long onRead, long onWrite, long measure, long state, long mostIte
   /** So many predefined items, which take so many bytes in memory. */
   private record Amount(long items, long bytes) {}
 
-  static void register(String name, long onRead, long onWrite, long measure, long state, long mostItems) {
-    Datarep added = new Datarep(onRead, onWrite, Native.nonNull(measure, "extent function"), state, mostItems);
+  static void register(
+      String name, long onRead, long onWrite, long measure, long state, long mostItems) {
+    Datarep added =
+        new Datarep(onRead, onWrite, Native.nonNull(measure, "extent function"), state, mostItems);
     if (name.isEmpty() || name.getBytes(UTF_8).length >= Abi.MAX_DATAREP_STRING) {
-      throw new MpiError(ErrorClass.ARG, "the name is empty, or longer than MPI_MAX_DATAREP_STRING");
+      throw new MpiError(
+          ErrorClass.ARG, "the name is empty, or longer than MPI_MAX_DATAREP_STRING");
     } else if (PREDEFINED.contains(name) || registered.putIfAbsent(name, added) != null) {
-      throw new MpiError(ErrorClass.DUP_DATAREP, "the data representation \"" + name + "\" exists already");
+      throw new MpiError(
+          ErrorClass.DUP_DATAREP, "the data representation \"" + name + "\" exists already");
     }
   }
 
@@ -89,7 +95,8 @@ record Datarep(long onRead, long onWrite, long measure, long state, long mostIte
           ErrorClass.VALUE_TOO_LARGE, amount.items + " items need MPI_Register_datarep_c");
     } else if (amount.items > 0) {
       check(
-          CFunctions.call(function, items.address(), items.handle(), amount.items, staged, 0, state),
+          CFunctions.call(
+              function, items.address(), items.handle(), amount.items, staged, 0, state),
           "conversion");
     }
   }
@@ -121,7 +128,8 @@ record Datarep(long onRead, long onWrite, long measure, long state, long mostIte
   private static void check(long result, String kind) {
     if ((int) result != Abi.SUCCESS) {
       throw new MpiError(
-          ErrorClass.CONVERSION, "the program's " + kind + " function returned the error " + (int) result);
+          ErrorClass.CONVERSION,
+          "the program's " + kind + " function returned the error " + (int) result);
     }
   }
 }

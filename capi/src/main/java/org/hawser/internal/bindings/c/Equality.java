@@ -1,13 +1,14 @@
 package org.hawser.internal.bindings.c;
 
 import java.lang.foreign.Arena;
-import org.hawser.internal.core.comm.CollectiveCall;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.core.comm.Items;
-import org.hawser.internal.datatype.Memory;
 import java.lang.foreign.MemorySegment;
-import org.hawser.internal.error.MpiError;
+import org.hawser.internal.core.comm.CollectiveCall;
+import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.core.comm.RequestState;
+import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
 /** MPICH's {@code MPIX_EQUAL}, whose result is one int: whether all ranks gave the same bytes. */
 final class Equality {
   private Equality() {}
@@ -24,7 +25,8 @@ final class Equality {
       Memory.copy(own.memory(), 0, all, 0, own.bytes());
       any.copyFrom(all);
       on.allReduce(null, CBuffer.of(all.address(), own.bytes(), Abi.BYTE), COp.of(Abi.BAND));
-      RequestState done = on.allReduce(null, CBuffer.of(any.address(), own.bytes(), Abi.BYTE), COp.of(Abi.BOR));
+      RequestState done =
+          on.allReduce(null, CBuffer.of(any.address(), own.bytes(), Abi.BYTE), COp.of(Abi.BOR));
       if (comm.communicator.rank() == root) {
         new Pointer(result.address(), Integer.BYTES, "recvbuf").set(all.mismatch(any) < 0);
       }

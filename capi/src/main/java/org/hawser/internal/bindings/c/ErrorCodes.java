@@ -1,15 +1,16 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
-import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
+
 /**
  * Error codes and their texts. Where the interface has room below {@code MPI_ERR_LASTCODE}, a code
  * that a call returns holds its class in the lowest byte, and above that a serial number, which
- * leads to the cause for as long as that is remembered. Otherwise it is the class itself, which leads
- * to the latest cause.
+ * leads to the cause for as long as that is remembered. Otherwise it is the class itself, which
+ * leads to the latest cause.
  */
 final class ErrorCodes {
   private static final int CLASS_BITS = 8;

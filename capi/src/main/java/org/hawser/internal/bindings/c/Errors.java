@@ -5,7 +5,6 @@ import java.io.StringWriter;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.session.Session;
 
 /** Turns what a call threw into what its error handler makes of it. */
 final class Errors {
@@ -41,14 +40,13 @@ final class Errors {
 
   /** {@code MPI_Comm_call_errhandler} and its like, which succeed if the handler returns. */
   static void raiseForProgram(Subject subject, int code) {
-    int _ = raise(subject.errors, code, "the program raised the error " + ErrorCodes.describe(code));
+    int _ =
+        raise(subject.errors, code, "the program raised the error " + ErrorCodes.describe(code));
   }
 
   static MpiError unsupported() {
     return new MpiError(ErrorClass.UNSUPPORTED_OPERATION, "Hawser does not support this function");
   }
-
-  
 
   private static int raise(ErrorScope scope, int code, String text) {
     if (!scope.survives()) {

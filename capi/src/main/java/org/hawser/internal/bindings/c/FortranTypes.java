@@ -17,7 +17,7 @@ final class FortranTypes {
           new Kind(0, 4, Abi.INTEGER2, 0),
           new Kind(0, 9, Abi.INTEGER4, 0),
           new Kind(0, 18, Abi.INTEGER8, 0),
- new Kind(0, 38, Abi.INTEGER16, 0));
+          new Kind(0, 38, Abi.INTEGER16, 0));
 
   /** The kind of 18 digits is x86's, and another processor gives the next in its place. */
   private static final List<Kind> FLOATING =
@@ -44,7 +44,9 @@ final class FortranTypes {
   }
 
   static CDatatype ofSize(int typeClass, int size) {
-    if (typeClass != Abi.TYPECLASS_REAL && typeClass != Abi.TYPECLASS_INTEGER && typeClass != Abi.TYPECLASS_COMPLEX) {
+    if (typeClass != Abi.TYPECLASS_REAL
+        && typeClass != Abi.TYPECLASS_INTEGER
+        && typeClass != Abi.TYPECLASS_COMPLEX) {
       throw new MpiError(ErrorClass.ARG, typeClass + " is not a type class");
     }
     if (typeClass != Abi.TYPECLASS_INTEGER && size == (typeClass == Abi.TYPECLASS_REAL ? 2 : 4)) {

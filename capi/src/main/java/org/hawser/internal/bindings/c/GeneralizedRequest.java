@@ -66,7 +66,10 @@ final class GeneralizedRequest extends CRequest {
   @Override
   void report(boolean wasActive, MessageStatus receipt, long status) {
     try (Arena arena = Arena.ofConfined()) {
-      long real = Statuses.isIgnored(status) ? arena.allocate(Abi.STATUS_BYTES, Long.BYTES).address() : status;
+      long real =
+          Statuses.isIgnored(status)
+              ? arena.allocate(Abi.STATUS_BYTES, Long.BYTES).address()
+              : status;
       Statuses.write(real, receipt);
       call(onQuery, "query function", state, real);
     }

@@ -1,12 +1,14 @@
 package org.hawser.internal.bindings.c;
 
+import java.io.File;
+import java.util.Set;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.Construction;
-import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.core.comm.Hints;
+import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
+
 /** What a program may learn of the hardware. No part below a host is known. */
 final class Hardware {
   private static final String HOST = "hawser://Host";
@@ -31,7 +33,8 @@ final class Hardware {
       return Construction.split(parent, color, key);
     } else if (type == Abi.COMM_TYPE_HW_GUIDED || type == Abi.COMM_TYPE_RESOURCE_GUIDED) {
       String resource = hints.get("mpi_hw_resource_type");
-      return Construction.splitShared(parent, resource != null && HOST_NAMES.contains(resource), key);
+      return Construction.splitShared(
+          parent, resource != null && HOST_NAMES.contains(resource), key);
     } else if (type == Abi.COMM_TYPE_HW_UNGUIDED) {
       Communicator host = Construction.splitShared(parent, true, key);
       return host != null && host.size() < parent.size() ? host : null;
@@ -41,7 +44,8 @@ final class Hardware {
       throw new MpiError(ErrorClass.ARG, type + " is not a split type that Hawser knows");
     }
     // The ranks of a host see the same directories.
-    boolean isByDirectory = type == Abi.COMM_TYPE_NEIGHBORHOOD && hints.get("nbhd_common_dirname") != null;
+    String directory = type == Abi.COMM_TYPE_NEIGHBORHOOD ? hints.get("nbhd_common_dirname") : null;
+    boolean isByDirectory = directory != null && new File(directory).isDirectory();
     return Construction.splitShared(parent, type == Abi.COMM_TYPE_SHARED || isByDirectory, key);
   }
 }

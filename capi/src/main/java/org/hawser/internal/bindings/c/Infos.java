@@ -1,15 +1,15 @@
 package org.hawser.internal.bindings.c;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;

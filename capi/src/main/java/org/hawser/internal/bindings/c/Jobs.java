@@ -1,17 +1,17 @@
 package org.hawser.internal.bindings.c;
 
 import java.lang.foreign.Arena;
-import org.hawser.internal.memory.CFunctions;
 import java.lang.foreign.MemorySegment;
-import org.hawser.internal.core.dynamic.Ports;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.dynamic.Ports;
 import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.session.OtherJobs;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;

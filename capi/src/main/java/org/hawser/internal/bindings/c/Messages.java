@@ -1,8 +1,6 @@
 package org.hawser.internal.bindings.c;
 
 import org.hawser.internal.core.comm.CollectiveCall;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.error.MpiError;
 import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.PointToPoint;
@@ -13,6 +11,8 @@ import org.hawser.internal.core.match.Probed;
 import org.hawser.internal.core.match.Receive;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Taken;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +22,6 @@ final class Messages {
   private record Claimed(CComm comm, Probed message) {}
 
   private static final Handles<Claimed> CLAIMED = new Handles<>(Category.MESSAGE);
-
-  
 
   private Messages() {}
 

@@ -1,10 +1,11 @@
 package org.hawser.internal.bindings.c;
 
-import java.util.function.Function;
-import java.util.List;
-import org.hawser.internal.datatype.TypeMap;
 import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,9 @@ final class Recipe {
 
   boolean isPredefined() {
     return combiner == Abi.COMBINER_NAMED
-        || combiner == Abi.COMBINER_F90_REAL || combiner == Abi.COMBINER_F90_COMPLEX || combiner == Abi.COMBINER_F90_INTEGER;
+        || combiner == Abi.COMBINER_F90_REAL
+        || combiner == Abi.COMBINER_F90_COMPLEX
+        || combiner == Abi.COMBINER_F90_INTEGER;
   }
 
   /** Returns the combiner. Only a large-count call has a place for {@code countCount}. */

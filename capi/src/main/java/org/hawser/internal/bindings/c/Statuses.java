@@ -1,7 +1,6 @@
 package org.hawser.internal.bindings.c;
 
 import org.hawser.internal.core.comm.MessageStatus;
-import org.hawser.internal.core.comm.SpecialRanks;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.Representation;
@@ -9,13 +8,13 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
 /**
- * Reads and writes {@code MPI_Status}, in whose private part two ints hold the size in bytes. The lowest bit of the second is the cancelled flag.
+ * Reads and writes {@code MPI_Status}, in whose private part two ints hold the size in bytes. The
+ * lowest bit of the second is the cancelled flag.
  *
  * <p>A probe of a message from a machine with other sizes has nowhere else to say so, and writes as
  * its size: {@code | PROBED: 8 | bits 22 to 8 of the machine word: 15 | bytes: 40 |}.
  */
 final class Statuses {
-  
 
   private static final long PROBED = 0x5B;
   private static final int MARK_SHIFT = 55;
@@ -52,9 +51,7 @@ final class Statuses {
   static void write(long status, int source, int tag, long bytes) {
     if (!isIgnored(status)) {
       setBytes(status, bytes, false);
-      Native.setInt(
-          status + Abi.F_SOURCE * (long) Integer.BYTES,
-          Codes.ofRank(source));
+      Native.setInt(status + Abi.F_SOURCE * (long) Integer.BYTES, Codes.ofRank(source));
       Native.setInt(status + Abi.F_TAG * (long) Integer.BYTES, Codes.ofTag(tag));
     }
   }
@@ -128,7 +125,9 @@ final class Statuses {
 
   private static void setBytes(long status, long bytes, boolean isCancelled) {
     Native.setInt(sizeIn(status), (int) bytes);
-    Native.setInt(sizeIn(status) + Integer.BYTES, (int) (bytes >>> Integer.SIZE) << 1 | (isCancelled ? 1 : 0));
+    Native.setInt(
+        sizeIn(status) + Integer.BYTES,
+        (int) (bytes >>> Integer.SIZE) << 1 | (isCancelled ? 1 : 0));
   }
 
   private static long sizeIn(long status) {

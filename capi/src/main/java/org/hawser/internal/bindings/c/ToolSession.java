@@ -1,10 +1,11 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.core.match.Counter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hawser.internal.core.match.Counter;
 import org.hawser.internal.session.Session;
+
 /**
  * One tool's view of the performance variables. A count starts at 0 and runs while it is started. A
  * level is always the current one, and cannot be changed.
@@ -35,14 +36,26 @@ final class ToolSession {
 
   static int indexOf(String name, int kind) {
     int index = Tools.indexOf(Counter.values(), name);
-    if (kindOf(Counter.values()[index]) != kind) {
+    if (kindOf(Tools.at(Counter.values(), index)) != kind) {
       throw Tools.error(Abi.T_ERR_INVALID_NAME);
     }
     return index;
   }
 
   static void describe(
-      int index, Pointer name, Pointer nameRoom, Pointer verbosity, Pointer kind, Pointer type, long enumeration, Pointer text, Pointer textRoom, Pointer binding, Pointer isReadOnly, Pointer isContinuous, Pointer isAtomic) {
+      int index,
+      Pointer name,
+      Pointer nameRoom,
+      Pointer verbosity,
+      Pointer kind,
+      Pointer type,
+      long enumeration,
+      Pointer text,
+      Pointer textRoom,
+      Pointer binding,
+      Pointer isReadOnly,
+      Pointer isContinuous,
+      Pointer isAtomic) {
     Counter counter = Tools.at(Counter.values(), index);
     name.offerText(Tools.nameOf(counter), nameRoom);
     verbosity.offer(Abi.T_VERBOSITY_USER_BASIC);

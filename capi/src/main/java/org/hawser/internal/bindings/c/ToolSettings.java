@@ -1,6 +1,7 @@
 package org.hawser.internal.bindings.c;
 
 import org.hawser.internal.core.match.Setting;
+
 /** The tool interface's control variables. They are the same for a whole run. */
 final class ToolSettings {
   private static final Handles<Setting> HANDLES = new Handles<>(Category.TOOL);
@@ -8,7 +9,16 @@ final class ToolSettings {
   private ToolSettings() {}
 
   static void describe(
-      int index, Pointer name, Pointer nameRoom, Pointer verbosity, Pointer type, long enumeration, Pointer text, Pointer textRoom, Pointer binding, Pointer scope) {
+      int index,
+      Pointer name,
+      Pointer nameRoom,
+      Pointer verbosity,
+      Pointer type,
+      long enumeration,
+      Pointer text,
+      Pointer textRoom,
+      Pointer binding,
+      Pointer scope) {
     Setting setting = Tools.at(Setting.values(), index);
     name.offerText(Tools.nameOf(setting), nameRoom);
     verbosity.offer(Abi.T_VERBOSITY_USER_BASIC);

@@ -1,12 +1,15 @@
 package org.hawser.internal.bindings.c;
 
+import java.util.Locale;
+import java.util.stream.IntStream;
 import org.hawser.internal.core.match.Counter;
 import org.hawser.internal.core.match.Engine;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import org.hawser.internal.session.Session;
 import org.hawser.internal.core.match.Setting;
-/** What the parts of the tool interface, {@code MPI_T}, share. Its one category has all variables. */
+import org.hawser.internal.session.Session;
+
+/**
+ * What the parts of the tool interface, {@code MPI_T}, share. Its one category has all variables.
+ */
 final class Tools {
   private static final String CATEGORY = "hawser";
 
@@ -19,7 +22,6 @@ final class Tools {
     users++;
   }
 
-  
   private static int mostThreads() {
     Session session = Session.current();
     return session.isRunning() ? session.grant(Session.THREAD_MULTIPLE) : Session.THREAD_MULTIPLE;
@@ -101,7 +103,14 @@ final class Tools {
   }
 
   static void describeCategory(
-      int index, Pointer name, Pointer nameRoom, Pointer text, Pointer textRoom, Pointer settings, Pointer counters, Pointer categories) {
+      int index,
+      Pointer name,
+      Pointer nameRoom,
+      Pointer text,
+      Pointer textRoom,
+      Pointer settings,
+      Pointer counters,
+      Pointer categories) {
     checkCategory(index);
     name.offerText(CATEGORY, nameRoom);
     text.offerText("The engine's settings and counters", textRoom);

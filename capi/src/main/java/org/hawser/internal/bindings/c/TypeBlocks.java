@@ -4,7 +4,9 @@ package org.hawser.internal.bindings.c;
 final class TypeBlocks {
   private TypeBlocks() {}
 
-  /** Tells how many whole blocks the first {@code most} bytes have, and their size. -1 means all. */
+  /**
+   * Tells how many whole blocks the first {@code most} bytes have, and their size. -1 means all.
+   */
   static void measure(CDatatype type, long most, Pointer count, Pointer bytes) {
     long[] totals = new long[3];
     type.map.forEachBlock(

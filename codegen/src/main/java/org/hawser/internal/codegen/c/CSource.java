@@ -93,7 +93,8 @@ final class CSource {
   private static String converter(Conversion conversion, List<Constant> constants) {
     List<Constant> predefined =
         constants.stream().filter(each -> each.type().equals(conversion.handleType())).toList();
-    String among = "&hawser_abi.%s, %d".formatted(predefined.getFirst().nameInC(), predefined.size());
+    String among =
+        "&hawser_abi.%s, %d".formatted(predefined.getFirst().nameInC(), predefined.size());
     return conversion.givesHandle()
         ? define(
             "long",

@@ -23,9 +23,7 @@ record Constant(String type, String name, List<String> values, String engineType
   }
 
   String nameInJava() {
-    return name.toUpperCase(Locale.ROOT)
-        .replaceFirst("^2", "TWO_")
-        .replaceFirst("^MPIX_", "");
+    return name.toUpperCase(Locale.ROOT).replaceFirst("^2", "TWO_").replaceFirst("^MPIX_", "");
   }
 
   /** Whether or not that interface's header has it. */

@@ -1,9 +1,8 @@
 package org.hawser.internal.codegen.c;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One line of the table of functions, or one form of a collective.
@@ -26,8 +25,6 @@ record Function(
   boolean isInternal() {
     return names.getFirst().startsWith("hawser_");
   }
-
-  
 
   List<Parameter> inC() {
     return parameters.stream().flatMap(parameter -> parameter.inC().stream()).toList();

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.codegen.GeneratedFile;
 
-
 /** The build runs this before it compiles the C interface. */
 public final class Generator {
   private Generator() {}

@@ -1,12 +1,11 @@
 package org.hawser.internal.codegen.c;
 
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.hawser.internal.codegen.c.Parameter.Form;
-
 
 /** Writes the Java side. */
 final class JavaSource {
@@ -112,7 +111,7 @@ final class JavaSource {
     import org.hawser.internal.core.file.ParallelFile;
     import org.hawser.internal.core.match.Counter;
     import org.hawser.internal.core.match.Setting;
-    
+
     import org.hawser.internal.session.Session;
     import org.jspecify.annotations.Nullable;
 

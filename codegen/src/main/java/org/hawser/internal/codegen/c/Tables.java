@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Reads the tables. Each explains its format at its top. */
 final class Tables {
-  
 
   private static final Pattern SECTION = Pattern.compile("\\[(.+)]( always)?");
   private static final Pattern FUNCTION =
@@ -62,10 +61,14 @@ final class Tables {
         List<Parameter> parameters = parameters(entry.group(4));
         String expression = entry.group(5).replace("...", namesOfInputs(parameters));
         List<String> names =
-            Arrays.stream(entry.group(3).replace("~", "").split("\\|", -1)).map(Tables::inC).toList();
+            Arrays.stream(entry.group(3).replace("~", "").split("\\|", -1))
+                .map(Tables::inC)
+                .toList();
         String shortcut = requireNonNullElse(entry.group(2), "");
         boolean isInHeader = Character.isUpperCase(entry.group(3).charAt(0));
-        Function plain = new Function(section, needsInit, isInHeader, names, shortcut, parameters, "", expression);
+        Function plain =
+            new Function(
+                section, needsInit, isInHeader, names, shortcut, parameters, "", expression);
         functions.addAll(entry.group(1) == null ? List.of(plain) : formsOfCollective(plain));
       } else {
         throw new IllegalArgumentException("not a function: " + line);
@@ -110,7 +113,8 @@ final class Tables {
       String expression) {
     List<Parameter> all =
         Stream.concat(plain.parameters().stream(), parameters(added).stream()).toList();
-    return new Function(plain.section(), true, true, List.of(name), shortcut, all, prelude, expression);
+    return new Function(
+        plain.section(), true, true, List.of(name), shortcut, all, prelude, expression);
   }
 
   private static List<Parameter> parameters(String text) {

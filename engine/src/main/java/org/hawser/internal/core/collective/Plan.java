@@ -1,8 +1,8 @@
 package org.hawser.internal.core.collective;
 
-import org.hawser.internal.core.match.ContextFamily;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.hawser.internal.core.match.ContextFamily;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.NativeLoops;
 import org.jspecify.annotations.Nullable;

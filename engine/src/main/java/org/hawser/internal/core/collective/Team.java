@@ -1,13 +1,13 @@
 package org.hawser.internal.core.collective;
 
-import org.hawser.internal.core.match.ContextFamily;
-import org.hawser.internal.core.match.Incidents;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.TreeMap;
+import org.hawser.internal.core.match.ContextFamily;
+import org.hawser.internal.core.match.Incidents;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Representation;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * the same order, and each from one thread at a time.
  */
 public final class Team {
-  
 
   /**
    * No rank: a missing neighbour, or the root as the rest of its intercommunicator group names it.
@@ -199,8 +198,6 @@ public final class Team {
   long contextOf(long number, boolean blocks) {
     return ContextFamily.member(context, blocks ? 1 : number + 1);
   }
-
-  
 
   /** Names the collective whose message has that tag, or the part of it that is another. */
   public static String collectiveOf(int tag) {

@@ -1,7 +1,8 @@
 package org.hawser.internal.core.comm;
 
-import java.util.BitSet;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
+
 /**
  * What a member brings to an agreement, and also what they all get. Bits stand for members.
  *
@@ -30,7 +31,12 @@ record Ballot(long flags, BitSet failed, BitSet acknowledged) {
     byte[] first = failed.toByteArray();
     byte[] second = acknowledged.toByteArray();
     return ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + first.length + second.length)
-        .putLong(flags).putInt(first.length).put(first).putInt(second.length).put(second).array();
+        .putLong(flags)
+        .putInt(first.length)
+        .put(first)
+        .putInt(second.length)
+        .put(second)
+        .array();
   }
 
   private static BitSet readBits(ByteBuffer in) {

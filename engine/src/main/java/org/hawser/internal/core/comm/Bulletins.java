@@ -2,6 +2,7 @@ package org.hawser.internal.core.comm;
 
 import java.nio.ByteBuffer;
 import org.hawser.internal.core.match.Engine;
+
 /** The protocols that engines speak for ULFM. A bulletin's first byte says to which it belongs. */
 final class Bulletins {
   static final byte GREETING = 0;

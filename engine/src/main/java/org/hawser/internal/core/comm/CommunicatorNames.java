@@ -1,11 +1,11 @@
 package org.hawser.internal.core.comm;
 
-import org.hawser.internal.core.match.ContextFamily;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.hawser.internal.core.collective.Team;
+import org.hawser.internal.core.match.ContextFamily;
 import org.hawser.internal.core.match.WaiterQuery;
 import org.hawser.internal.inspect.PendingMessage;
 

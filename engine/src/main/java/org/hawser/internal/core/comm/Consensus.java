@@ -1,26 +1,29 @@
 package org.hawser.internal.core.comm;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import org.hawser.internal.core.match.Incidents;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.hawser.internal.core.match.Incidents;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Gives all survivors of a communicator one result, whoever fails meanwhile. Under the engine's lock.
+ * Gives all survivors of a communicator one result, whoever fails meanwhile. Under the engine's
+ * lock.
  *
- * <p>The first member that has not failed is the <em>chair</em>. Each other sends it a vote, and again
- * to the next chair if it fails. The chair merges the votes of all live members and announces the
- * result. A chair that fails may have told only some, so a later one also asks everybody, and takes
- * over a result that anyone has. Nobody listens to a member once it knows of its failure, so who has
- * voted to a chair can no longer get another result from an earlier one.
+ * <p>The first member that has not failed is the <em>chair</em>. Each other sends it a vote, and
+ * again to the next chair if it fails. The chair merges the votes of all live members and announces
+ * the result. A chair that fails may have told only some, so a later one also asks everybody, and
+ * takes over a result that anyone has. Nobody listens to a member once it knows of its failure, so
+ * who has voted to a chair can no longer get another result from an earlier one.
  *
  * <pre>
  * | VOTE, QUESTION or RESULT | context: 8 | number of the agreement: 8 | a ballot, but for a question |
@@ -120,7 +123,8 @@ final class Consensus {
         tell(Arrays.stream(round.members), encode(Bulletins.QUESTION, round.key, null));
       }
     }
-    if (round.chair == self && round.votes.size() + incidents.failedCount() >= round.members.length) {
+    if (round.chair == self
+        && round.votes.size() + incidents.failedCount() >= round.members.length) {
       count(round);
     }
   }
@@ -146,7 +150,9 @@ final class Consensus {
     }
     round.askers.addAll(round.votes.keySet());
     tell(
-        round.chair == self ? Arrays.stream(round.members) : round.askers.stream().mapToInt(asker -> asker),
+        round.chair == self
+            ? Arrays.stream(round.members)
+            : round.askers.stream().mapToInt(asker -> asker),
         encode(Bulletins.RESULT, round.key, result));
     requireNonNull(round.listener).accept(result);
     Round next = open.get(round.key.plus(1));
@@ -156,11 +162,18 @@ final class Consensus {
   }
 
   private void tell(IntStream members, byte[] bulletin) {
-    members.filter(member -> member != self && !incidents.hasFailed(member)).forEach(member -> incidents.post(member, bulletin));
+    members
+        .filter(member -> member != self && !incidents.hasFailed(member))
+        .forEach(member -> incidents.post(member, bulletin));
   }
 
   private static byte[] encode(byte kind, Key key, @Nullable Ballot ballot) {
     byte[] body = ballot == null ? new byte[0] : ballot.encode();
-    return ByteBuffer.allocate(1 + 2 * Long.BYTES + body.length).put(kind).putLong(key.context).putLong(key.number).put(body).array();
+    return ByteBuffer.allocate(1 + 2 * Long.BYTES + body.length)
+        .put(kind)
+        .putLong(key.context)
+        .putLong(key.number)
+        .put(body)
+        .array();
   }
 }

@@ -1,12 +1,12 @@
 package org.hawser.internal.core.comm;
 
-import org.hawser.internal.core.match.ContextFamily;
-import java.util.function.IntSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntSupplier;
 import org.hawser.internal.core.collective.Span;
+import org.hawser.internal.core.match.ContextFamily;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Memory;
@@ -72,7 +72,7 @@ public final class Construction {
   public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
     checkSubset(parent.intra(), group);
     PointToPoint.checkTag(tag);
-    
+
     return meet(parent, group, Contexts.mix(Contexts.mix(parent.context(), AMONG_MEMBERS), tag));
   }
 
@@ -187,7 +187,8 @@ public final class Construction {
   private static @Nullable Communicator split(
       Communicator parent, boolean join, long color, int key) {
     if (parent.isInter()) {
-      return halves(parent, split(merge(parent, false).resilience().revokedWith(parent), join, color, key));
+      return halves(
+          parent, split(merge(parent, false).resilience().revokedWith(parent), join, color, key));
     }
     long[] own = {join ? color : -1, key};
     long[] all = new long[2 * parent.size()];

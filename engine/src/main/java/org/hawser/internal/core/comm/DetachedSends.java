@@ -1,12 +1,13 @@
 package org.hawser.internal.core.comm;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
 import org.hawser.internal.core.match.Continuation;
 import org.hawser.internal.core.match.Engine;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.hawser.internal.core.match.Operation;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Sends that no request stands for: buffered ones, and those whose request was freed. */
 public final class DetachedSends implements Supplier<List<Operation>> {
   /** What a buffered message takes beyond its data. */
@@ -69,7 +70,11 @@ public final class DetachedSends implements Supplier<List<Operation>> {
   Operation watchThoseOf(SendBuffer buffer) {
     Operation[] sends;
     synchronized (this) {
-      sends = entries.stream().filter(entry -> buffer.equals(entry.buffer)).map(Entry::send).toArray(Operation[]::new);
+      sends =
+          entries.stream()
+              .filter(entry -> buffer.equals(entry.buffer))
+              .map(Entry::send)
+              .toArray(Operation[]::new);
     }
     Continuation watch = new Continuation(sends, () -> {});
     engine.start(watch);

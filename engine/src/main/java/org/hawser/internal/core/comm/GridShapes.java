@@ -61,21 +61,31 @@ public final class GridShapes {
   private void search(int at, int cells, int longest) {
     if (cells == 1) {
       Arrays.fill(trial, at, trial.length, 1);
-      // Of two alike, the one whose shortest side is longer has less surface.
-      int last = trial.length - 1;
-      if (spread(trial) < spread(best) || (spread(trial) == spread(best) && trial[last] > best[last])) {
+      if (isBetter()) {
         best = trial.clone();
       }
       return;
     }
     for (int length : divisors) {
-      if (at == trial.length || length > longest  || (at == 0 && length - Math.pow(cells, 1.0 / trial.length) > spread(best) + 1)) {
+      // The shortest side is at most the root.
+      boolean isTooLong =
+          at == 0 && length - Math.pow(cells, 1.0 / trial.length) > spread(best) + 1;
+      if (at == trial.length || length > longest || isTooLong) {
         return;
       } else if (length > 1 && cells % length == 0) {
         trial[at] = length;
         search(at + 1, cells / length, length);
       }
     }
+  }
+
+  /** Of two that spread alike, the one whose short sides are longer has less surface. */
+  private boolean isBetter() {
+    int order = spread(best) - spread(trial);
+    for (int i = trial.length - 1; order == 0 && i >= 0; i--) {
+      order = trial[i] - best[i];
+    }
+    return order > 0;
   }
 
   private static int spread(int[] descending) {

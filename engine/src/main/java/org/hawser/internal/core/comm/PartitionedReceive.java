@@ -1,11 +1,13 @@
 package org.hawser.internal.core.comm;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
 import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.core.match.Operation;
-import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /** A partitioned receive. Its partitions come in one message, and so arrive together. */
 public final class PartitionedReceive extends RequestState {
   private final int partitions;

@@ -1,14 +1,16 @@
 package org.hawser.internal.core.comm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
+import java.util.function.Supplier;
 import org.hawser.internal.core.match.Continuation;
 import org.hawser.internal.core.match.Engine;
-import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.core.match.Latch;
-import org.hawser.internal.error.MpiError;
 import org.hawser.internal.core.match.Operation;
-import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
 /** A partitioned send, which leaves as one message when its last partition is ready. */
 public final class PartitionedSend extends RequestState {
   private final Engine engine;

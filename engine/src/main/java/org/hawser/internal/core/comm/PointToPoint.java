@@ -1,14 +1,14 @@
 package org.hawser.internal.core.comm;
 
-import java.util.function.BooleanSupplier;
-import org.hawser.internal.core.match.ContextFamily;
-import org.hawser.internal.core.match.Incidents;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.hawser.internal.core.match.ContextFamily;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Envelope;
+import org.hawser.internal.core.match.Incidents;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.core.match.Probed;
 import org.hawser.internal.core.match.Receive;
@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * instead of a {@link Payload} allocate nothing.
  */
 public final class PointToPoint {
-  
 
   private record PartitionedPeer(boolean sends, int peer, int tag) {}
 
@@ -74,7 +73,8 @@ public final class PointToPoint {
   public long tryReceive(
       int source, int tag, Object memory, long origin, Layout layout, long capacity) {
     int from = checkReceive(source, tag);
-    return layout.isPacked() || isRevoked() ? Taken.NOTHING
+    return layout.isPacked() || isRevoked()
+        ? Taken.NOTHING
         : engine.tryReceive(context, from, tag, memory, origin, layout, capacity, true);
   }
 
@@ -161,13 +161,16 @@ public final class PointToPoint {
     int to = checkSend(destination, tag);
     Operation send = launchSend(mode, data, to, tag);
     // On twins, when a send counts as complete is for the engine to say.
-    return send.equals(Operation.COMPLETE) && !engine.hasTwins() && !incidents.isAny() ? RequestState.finished(MessageStatus.EMPTY)
+    return send.equals(Operation.COMPLETE) && !engine.hasTwins() && !incidents.isAny()
+        ? RequestState.finished(MessageStatus.EMPTY)
         : new Sending(mode, data, to, tag, send);
   }
 
   public RequestState startReceive(Payload room, int source, int tag) {
     int from = checkReceive(source, tag);
-    if (from >= 0 && !isRevoked() && room instanceof Items(Object memory, long origin, Layout layout, long capacity)
+    if (from >= 0
+        && !isRevoked()
+        && room instanceof Items(Object memory, long origin, Layout layout, long capacity)
         && !layout.isPacked()) {
       long taken = engine.tryReceive(context, from, tag, memory, origin, layout, capacity, false);
       if (taken != Taken.NOTHING) {
@@ -202,7 +205,9 @@ public final class PointToPoint {
       receive.cancel();
       engine.await(requireNonNull(receive.operation()));
     }
-    return error.errorClass() == ErrorClass.PROC_FAILED_PENDING ? newFailure(ErrorClass.PROC_FAILED) : error;
+    return error.errorClass() == ErrorClass.PROC_FAILED_PENDING
+        ? newFailure(ErrorClass.PROC_FAILED)
+        : error;
   }
 
   public RequestState startSendAndReceive(
@@ -251,7 +256,8 @@ public final class PointToPoint {
       partitionedSoFar = new HashMap<>();
     }
     long number = partitionedSoFar.merge(new PartitionedPeer(sends, peer, tag), 1L, Long::sum);
-    return new PointToPoint(world, ContextFamily.member(context, ContextFamily.FIRST_LINE + number), peers, owner);
+    return new PointToPoint(
+        world, ContextFamily.member(context, ContextFamily.FIRST_LINE + number), peers, owner);
   }
 
   public MessageStatus sendAndReplace(
@@ -284,7 +290,8 @@ public final class PointToPoint {
 
     @Override
     public boolean getAsBoolean() {
-      return isRevoked() || (from == Engine.ANY_SOURCE ? hasNewFailure() : incidents.hasFailed(from));
+      return isRevoked()
+          || (from == Engine.ANY_SOURCE ? hasNewFailure() : incidents.hasFailed(from));
     }
   }
 
@@ -314,9 +321,11 @@ public final class PointToPoint {
 
   private Operation launchSend(SendMode mode, Payload data, int to, int tag) {
     if (to == SpecialRanks.PROC_NULL || isRevoked() || incidents.hasFailed(to)) {
- return Operation.COMPLETE;
+      return Operation.COMPLETE;
     } else if (mode == SendMode.BUFFERED) {
-      world.detachedSends().sendBuffered(requireNonNull(owner).attachedBuffer(), labelled(data), context, to, tag);
+      world
+          .detachedSends()
+          .sendBuffered(requireNonNull(owner).attachedBuffer(), labelled(data), context, to, tag);
       return Operation.COMPLETE;
     }
     return labelled(data).startSend(engine, context, to, tag, mode == SendMode.SYNCHRONOUS);
@@ -345,14 +354,18 @@ public final class PointToPoint {
 
   private void checkWhole(Receive receive) {
     if (receive.error() != null) {
-      throw receive.error().errorClass() == ErrorClass.PROC_FAILED ? failureOf(receive.source()) : receive.error();
+      throw receive.error().errorClass() == ErrorClass.PROC_FAILED
+          ? failureOf(receive.source())
+          : receive.error();
     } else if (receive.isTruncated()) {
       throw truncation(receive);
     }
     if (receive.splitsElement()) {
       throw new MpiError(
           ErrorClass.TYPE,
-          "the message from rank " + sourceOf(receive) + " ends inside an element of the receive's datatype");
+          "the message from rank "
+              + sourceOf(receive)
+              + " ends inside an element of the receive's datatype");
     }
     Converter converter = receive.converter();
     if (converter != null) {
@@ -448,7 +461,9 @@ public final class PointToPoint {
 
     @Override
     protected Operation signalOf(Operation active) {
-      return mayBeHeldUp(active) ? incidents.watch((Receive) active, PointToPoint.this::hasNewFailure) : active;
+      return mayBeHeldUp(active)
+          ? incidents.watch((Receive) active, PointToPoint.this::hasNewFailure)
+          : active;
     }
 
     @Override
@@ -471,7 +486,8 @@ public final class PointToPoint {
     @Override
     protected void checkOutcome(Operation complete) {
       checkNotRevoked();
-      if (complete instanceof Receive receive && (receive.error() != null || receive.isTruncated())) {
+      if (complete instanceof Receive receive
+          && (receive.error() != null || receive.isTruncated())) {
         failure = receiptOf(receive);
       }
       if (complete instanceof Receive receive && receive.error() != null) {

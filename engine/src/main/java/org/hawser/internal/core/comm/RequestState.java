@@ -39,7 +39,9 @@ public class RequestState {
     return MessageStatus.EMPTY;
   }
 
-  /** Runs before {@link #onComplete} and before the operation's own error, and may throw another. */
+  /**
+   * Runs before {@link #onComplete} and before the operation's own error, and may throw another.
+   */
   protected void checkOutcome(Operation complete) {
     // Most operations know all their errors.
   }
@@ -49,7 +51,9 @@ public class RequestState {
     return active;
   }
 
-  /** Throws if the {@linkplain #signalOf signal} has come without the operation. That stays active. */
+  /**
+   * Throws if the {@linkplain #signalOf signal} has come without the operation. That stays active.
+   */
   protected void checkNotHeldUp(Operation active) {
     // Only a wildcard receive can be.
   }
@@ -128,7 +132,7 @@ public class RequestState {
     if (operation != null && receipt == null) {
       try {
         engine.await(signalOf(operation));
- } catch (MpiError e) {
+      } catch (MpiError e) {
         throw e.in(errors);
       }
     }

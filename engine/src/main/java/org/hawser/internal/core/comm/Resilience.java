@@ -1,20 +1,20 @@
 package org.hawser.internal.core.comm;
 
-import org.hawser.internal.error.Arguments;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.Consumer;
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.core.match.Incidents;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import org.hawser.internal.core.match.Latch;
 import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
+import org.hawser.internal.core.match.Incidents;
+import org.hawser.internal.core.match.Latch;
+import org.hawser.internal.core.match.Operation;
+import org.hawser.internal.error.Arguments;
+import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
-import org.hawser.internal.core.match.Operation;
-import java.util.Set;
-import java.util.function.ObjLongConsumer;
 
 /** ULFM on one communicator: what it knows of its members' failures, and the ways to go on. */
 public final class Resilience {
@@ -72,7 +72,9 @@ public final class Resilience {
     return firstFailed(acknowledged);
   }
 
-  /** Acknowledges the first {@code count} that have {@link #failed}. Returns how many are by now. */
+  /**
+   * Acknowledges the first {@code count} that have {@link #failed}. Returns how many are by now.
+   */
   public synchronized int acknowledge(int count) {
     catchUp();
     acknowledged = Math.max(acknowledged, (int) Math.min(Arguments.count(count), failed.size()));
@@ -88,14 +90,22 @@ public final class Resilience {
   public RequestState agree(int flag, IntConsumer result) {
     RankGroup members = members();
     boolean isFirstGroup = members.engineRank(0) == communicator.group().engineRank(0);
-    long flags = isFirstGroup ? (long) flag << Integer.SIZE | 0xFFFF_FFFFL : -1L << Integer.SIZE | Integer.toUnsignedLong(flag);
+    long flags =
+        isFirstGroup
+            ? (long) flag << Integer.SIZE | 0xFFFF_FFFFL
+            : -1L << Integer.SIZE | Integer.toUnsignedLong(flag);
     return start(
         members,
         flags,
         (all, _) -> {
-          result.accept((int) (isFirstGroup != communicator.isInter() ? all.flags() >> Integer.SIZE : all.flags()));
+          result.accept(
+              (int)
+                  (isFirstGroup != communicator.isInter()
+                      ? all.flags() >> Integer.SIZE
+                      : all.flags()));
           if (all.hasUnacknowledged()) {
-            throw new MpiError(ErrorClass.PROC_FAILED, "a rank has failed that not all have acknowledged");
+            throw new MpiError(
+                ErrorClass.PROC_FAILED, "a rank has failed that not all have acknowledged");
           }
         });
   }
@@ -112,19 +122,28 @@ public final class Resilience {
           if (group.rankOf(communicator.engine().rank()) < 0 || peers.size() == 0) {
             throw new MpiError(
                 ErrorClass.PROC_FAILED,
-                peers.size() == 0 ? "the whole remote group has failed" : "the others could not reach this process");
+                peers.size() == 0
+                    ? "the whole remote group has failed"
+                    : "the others could not reach this process");
           }
           // A member that has failed since may have got another result, and sent messages with it.
-          long context = Contexts.mix(Contexts.mix(communicator.context(), Construction.SURVIVORS), number);
+          long context =
+              Contexts.mix(Contexts.mix(communicator.context(), Construction.SURVIVORS), number);
           context = Contexts.mix(context, gone.digest(communicator.world()));
-          result.accept(new Communicator(communicator.world(), context, group, communicator.isInter() ? peers : null));
+          result.accept(
+              new Communicator(
+                  communicator.world(), context, group, communicator.isInter() ? peers : null));
         });
   }
 
   /** {@code ending} gets the result and the agreement's number, on the program's thread. */
   private RequestState start(RankGroup members, long flags, ObjLongConsumer<Ballot> ending) {
     requireAgreeingTwins();
-    Ballot vote = new Ballot(flags, bitsOf(firstFailed(Integer.MAX_VALUE), members), bitsOf(acknowledged(), members));
+    Ballot vote =
+        new Ballot(
+            flags,
+            bitsOf(firstFailed(Integer.MAX_VALUE), members),
+            bitsOf(acknowledged(), members));
     long number = ++agreements;
     Latch done = new Latch();
     Ballot[] result = new Ballot[1];
@@ -134,7 +153,10 @@ public final class Resilience {
           result[0] = all;
           done.open();
         };
-    communicator.engine().exclusively(() -> consensus.join(communicator.context(), number, members.engineRanks(), vote, listener));
+    communicator
+        .engine()
+        .exclusively(() ->
+            consensus.join(communicator.context(), number, members.engineRanks(), vote, listener));
     return new RequestState(done) {
       @Override
       protected MessageStatus onComplete(Operation complete) {
@@ -173,7 +195,9 @@ public final class Resilience {
     RankGroup near = communicator.group();
     RankGroup far = communicator.peers();
     World world = communicator.world();
-    return world.identityOf(near.engineRank(0)) <= world.identityOf(far.engineRank(0)) ? near.union(far) : far.union(near);
+    return world.identityOf(near.engineRank(0)) <= world.identityOf(far.engineRank(0))
+        ? near.union(far)
+        : far.union(near);
   }
 
   private static BitSet bitsOf(RankGroup some, RankGroup members) {
@@ -185,7 +209,8 @@ public final class Resilience {
   private void requireAgreeingTwins() {
     if (communicator.engine().isJobReplicated() && !incidents().survivesRanks()) {
       throw new MpiError(
-          ErrorClass.UNSUPPORTED_OPERATION, "a job with replicas or checkpoints has this only under --with-ft ulfm");
+          ErrorClass.UNSUPPORTED_OPERATION,
+          "a job with replicas or checkpoints has this only under --with-ft ulfm");
     }
   }
 

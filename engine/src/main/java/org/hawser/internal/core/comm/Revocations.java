@@ -1,10 +1,11 @@
 package org.hawser.internal.core.comm;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.nio.ByteBuffer;
 import org.hawser.internal.core.match.Incidents;
+
 /**
  * Spreads the word that a communicator is revoked. Each member that hears it tells those at a
  * distance of 1, 2, 4 and so on in either direction, passing over failed ones. So it needs no
@@ -45,7 +46,7 @@ final class Revocations {
     if (!incidents.isClosed(context)) {
       int[] members = new int[bulletin.remaining() / Long.BYTES];
       Arrays.setAll(members, _ -> world.engineRankOf(bulletin.getLong()));
-      begin(context, new Word(bulletin.array(), members));
+      revoke(context, members);
     }
   }
 
@@ -69,7 +70,10 @@ final class Revocations {
 
   private void tell(Word word) {
     int own = world.engine().rank();
-    int[] live = Arrays.stream(word.members).filter(member -> member >= 0 && !incidents.hasFailed(member)).toArray();
+    int[] live =
+        Arrays.stream(word.members)
+            .filter(member -> member >= 0 && !incidents.hasFailed(member))
+            .toArray();
     int place = RankGroup.of(live).rankOf(own);
     BitSet told = new BitSet();
     for (int distance = 1; distance < live.length; distance *= 2) {

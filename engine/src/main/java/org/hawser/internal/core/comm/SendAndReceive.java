@@ -1,11 +1,13 @@
 package org.hawser.internal.core.comm;
 
-import org.hawser.internal.error.ErrorClass;
-import org.hawser.internal.error.MpiError;
+import static java.util.Objects.requireNonNull;
+
 import org.hawser.internal.core.match.Continuation;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
-import static java.util.Objects.requireNonNull;
+import org.hawser.internal.error.ErrorClass;
+import org.hawser.internal.error.MpiError;
+
 /** One request for a send and a receive that have started. Its status is the receive's. */
 final class SendAndReceive extends RequestState {
   private final Engine engine;
@@ -29,7 +31,8 @@ final class SendAndReceive extends RequestState {
 
   @Override
   protected MessageStatus onComplete(Operation complete) {
-    MessageStatus receipt = receipt(); MessageStatus _ = send.inspect();
+    MessageStatus receipt = receipt();
+    MessageStatus _ = send.inspect();
     return receipt;
   }
 
@@ -37,7 +40,9 @@ final class SendAndReceive extends RequestState {
     try {
       return receive.inspect();
     } catch (MpiError e) {
-      throw e.errorClass() == ErrorClass.PROC_FAILED_PENDING ? PointToPoint.withdraw(engine, receive, e) : e;
+      throw e.errorClass() == ErrorClass.PROC_FAILED_PENDING
+          ? PointToPoint.withdraw(engine, receive, e)
+          : e;
     }
   }
 

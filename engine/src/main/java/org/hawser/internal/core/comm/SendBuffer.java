@@ -1,8 +1,9 @@
 package org.hawser.internal.core.comm;
 
+import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.core.match.Operation;
+
 /**
  * The buffer for buffered sends that a process, a session or a communicator may have. It is only a
  * budget, because a buffered message is copied to the heap.
@@ -13,7 +14,9 @@ public final class SendBuffer {
 
   private static final long NONE = -1;
 
-  /** The budget without a buffer. Other MPIs let small messages through, and programs rely on it. */
+  /**
+   * The budget without a buffer. Other MPIs let small messages through, and programs rely on it.
+   */
   private static final long GRACE_BYTES = 64 * 1024;
 
   /** What the program attached. */
@@ -33,7 +36,9 @@ public final class SendBuffer {
     if (isAttached()) {
       throw new MpiError(
           ErrorClass.BUFFER,
-          (attached.bytes == AUTOMATIC ? "an automatic buffer" : "a buffer of " + attached.bytes + " bytes")
+          (attached.bytes == AUTOMATIC
+                  ? "an automatic buffer"
+                  : "a buffer of " + attached.bytes + " bytes")
               + " is attached already");
     }
     attached = new Attached(address, bytes);
@@ -72,7 +77,11 @@ public final class SendBuffer {
         ErrorClass.BUFFER,
         ("the message needs " + needed + " bytes with BSEND_OVERHEAD, but ")
             + (isAttached()
-                ? "only " + freeBytes() + " of the attached buffer's " + attached.bytes + " are free"
+                ? "only "
+                    + freeBytes()
+                    + " of the attached buffer's "
+                    + attached.bytes
+                    + " are free"
                 : "no buffer is attached"));
   }
 }

@@ -1,15 +1,15 @@
 package org.hawser.internal.core.comm;
 
-import org.hawser.internal.core.match.Incidents;
-import org.jspecify.annotations.Nullable;
 import static org.hawser.internal.core.comm.Construction.spanOf;
 
 import java.util.Arrays;
 import org.hawser.internal.core.collective.Collectives;
 import org.hawser.internal.core.collective.Team;
 import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Incidents;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks that share a window or a file. They have a context, and collectives, of their own. */
 public final class SharingGroup {
@@ -33,7 +33,8 @@ public final class SharingGroup {
     this.rank = parent.rank();
     this.context = parent.nextContext();
     Incidents incidents = world.engine().incidents();
-    this.circle = incidents.survivesRanks() ? incidents.enroll(context, group.engineRanks(), true) : null;
+    this.circle =
+        incidents.survivesRanks() ? incidents.enroll(context, group.engineRanks(), true) : null;
     Team team = new Team(world.workspace(), context, group.engineRanks(), rank, null);
     this.collectives = team.blocking();
     this.isMixed = team.isMixed();

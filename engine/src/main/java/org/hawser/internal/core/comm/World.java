@@ -1,16 +1,17 @@
 package org.hawser.internal.core.comm;
 
-import java.nio.ByteBuffer;
-import org.hawser.internal.core.match.Incidents;
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import org.hawser.internal.core.collective.Workspace;
 import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Incidents;
 import org.hawser.internal.datatype.Representation;
 import org.jspecify.annotations.Nullable;
 

@@ -115,8 +115,8 @@ public final class Spawner {
       words.addAll(program.arguments);
     }
     if (survivesRanks) {
- words.addAll(0, List.of("--with-ft", "ulfm"));
-}
- return words;
+      words.addAll(0, List.of("--with-ft", "ulfm"));
+    }
+    return words;
   }
 }

@@ -1,6 +1,5 @@
 package org.hawser.internal.core.file;
 
-import org.hawser.internal.core.comm.SharingGroup;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryIteratorException;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import org.hawser.internal.core.comm.SharingGroup;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 

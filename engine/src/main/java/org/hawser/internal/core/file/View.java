@@ -74,7 +74,9 @@ final class View {
         filetype.size(),
         (offset, length) -> {
           if (offset < least[0]) {
-            throw new MpiError(ErrorClass.IO, "the filetype's block at byte "
+            throw new MpiError(
+                ErrorClass.IO,
+                "the filetype's block at byte "
                     + offset
                     + " is negative, out of order or overlaps another");
           }

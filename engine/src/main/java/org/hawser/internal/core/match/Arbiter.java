@@ -115,10 +115,14 @@ final class Arbiter {
       return stepAndLog();
     }
     Decision next = decisions.next();
-    if (next != null && next.kind == Decision.INCIDENT && next.call == trace.count() && incidents.isAtHand(next.value)) {
+    if (next != null
+        && next.kind == Decision.INCIDENT
+        && next.call == trace.count()
+        && incidents.isAtHand(next.value)) {
       replayIncident(next.value);
       return true;
-    } else if (next == null || next.kind != Decision.STEP
+    } else if (next == null
+        || next.kind != Decision.STEP
         || next.call != trace.count()
         || !progress.isRunning(next.value)
         || !progress.isReady((int) next.value)) {

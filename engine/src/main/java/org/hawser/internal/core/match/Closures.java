@@ -1,16 +1,19 @@
 package org.hawser.internal.core.match;
 
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.hawser.internal.error.ErrorClass;
-import java.util.Map;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
+
 /** The families of contexts on which nothing succeeds any more, and why. Any thread may ask. */
 final class Closures {
   /** One that is not {@code whole} covers only the collectives. */
   record Closure(long base, boolean isWhole, ErrorClass errorClass, String reason) {
     boolean covers(long context) {
-      return isWhole ? ContextFamily.has(base, context) : ContextFamily.isOfCollective(base, context);
+      return isWhole
+          ? ContextFamily.has(base, context)
+          : ContextFamily.isOfCollective(base, context);
     }
 
     MpiError error() {

@@ -1,8 +1,8 @@
 package org.hawser.internal.core.match;
 
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
@@ -77,8 +77,15 @@ public final class Engine {
     this.hasTwins = streams.hasTwins();
     this.callers = new Callers(streams, lock, host);
     this.incidents = new Incidents(this, streams, matcher, host);
-    this.progress = new Progress(
-            streams, matcher, new Departures(streams, host, rank, size), incidents, callers, lock, host);
+    this.progress =
+        new Progress(
+            streams,
+            matcher,
+            new Departures(streams, host, rank, size),
+            incidents,
+            callers,
+            lock,
+            host);
     this.arbiter = new Arbiter(streams, progress, incidents, lock);
     this.directReceive = new DirectReceive(streams, matcher, progress);
 
@@ -288,14 +295,22 @@ public final class Engine {
 
   /** Null if there is no message, and it either {@code isHopeless} or does not wait. */
   public @Nullable Probed probe(
-      long context, int source, int tag, boolean claims, boolean waits, BooleanSupplier isHopeless) {
+      long context,
+      int source,
+      int tag,
+      boolean claims,
+      boolean waits,
+      BooleanSupplier isHopeless) {
     enter();
     try {
       if (waits) {
         streams.recordCall(Call.PROBE, context, source, tag);
       }
       TimingQuery query = TimingQuery.probe(matcher, context, source, tag, isHopeless);
-      int found = waits && source != ANY_SOURCE ? arbiter.awaitCertain(query) : arbiter.decide(query, waits);
+      int found =
+          waits && source != ANY_SOURCE
+              ? arbiter.awaitCertain(query)
+              : arbiter.decide(query, waits);
       if (found != NONE) {
         return found == TimingQuery.HOPELESS ? null : probed(context, found, tag, claims);
       }
@@ -320,7 +335,7 @@ public final class Engine {
         cancels = arbiter.decide(TimingQuery.cancel(streams.decisions(), isMatched), true) == 1;
       }
       if (!isMatched && posting.mailbox != null) {
- matcher.thaw(posting, cancels);
+        matcher.thaw(posting, cancels);
       }
     } finally {
       leave();

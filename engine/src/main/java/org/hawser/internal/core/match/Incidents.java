@@ -1,31 +1,33 @@
 package org.hawser.internal.core.match;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
+import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.FailureHandler;
-import org.hawser.internal.replication.stream.Incoming;
 import org.hawser.internal.error.JobFailure;
-import org.hawser.internal.datatype.Layout;
-import java.util.List;
 import org.hawser.internal.error.MpiError;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
+import org.hawser.internal.replication.stream.Incoming;
 import org.hawser.internal.replication.stream.Streams;
-import java.lang.ref.WeakReference;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What happens to a rank apart from its program's calls: another rank fails, or a <em>bulletin</em>
  * comes, which is a message between engines. A leader logs when each takes effect, as it does a
  * task's step, so twins see the same failures at the same points of the program.
  *
- * <p>One twin may have finished an operation that another has not when its context is closed. So the
- * layers above {@linkplain #check ask again} after every wait, and both fail. No send is cut short:
- * the receiver of a closed context takes each message and drops it, which also returns the credit.
+ * <p>One twin may have finished an operation that another has not when its context is closed. So
+ * the layers above {@linkplain #check ask again} after every wait, and both fail. No send is cut
+ * short: the receiver of a closed context takes each message and drops it, which also returns the
+ * credit.
  */
 public final class Incidents {
   /** It runs under the engine's lock, and may {@link #post} and {@link #revoke}. */
@@ -59,7 +61,8 @@ public final class Incidents {
 
   private static final int FEWEST_BEFORE_SWEEP = 64;
 
-  @SuppressWarnings("ArrayRecordComponent") // Each has a receive of its own, which tells them apart.
+  @SuppressWarnings(
+      "ArrayRecordComponent") // Each has a receive of its own, which tells them apart.
   private record Arrived(int source, byte[] bytes, Receive receive) {}
 
   private final Engine engine;
@@ -131,8 +134,8 @@ public final class Incidents {
   }
 
   /**
-   * Closes a family's collectives, or its {@code whole}, once one of the ranks has failed. The caller
-   * keeps the result for as long as it uses the family.
+   * Closes a family's collectives, or its {@code whole}, once one of the ranks has failed. The
+   * caller keeps the result for as long as it uses the family.
    */
   public Circle enroll(long base, int[] ranks, boolean isWhole) {
     return add(new Circle(base, ranks, isWhole, base));
@@ -160,7 +163,8 @@ public final class Incidents {
 
   /** Under the engine's lock. Returns whether that is news. */
   public boolean revoke(long base) {
-    if (!close(new Closures.Closure(base, true, ErrorClass.REVOKED, "the communicator is revoked"))) {
+    if (!close(
+        new Closures.Closure(base, true, ErrorClass.REVOKED, "the communicator is revoked"))) {
       return false;
     }
     for (WeakReference<Circle> reference : circles) {
@@ -175,7 +179,8 @@ public final class Incidents {
   /** Under the engine's lock. The bytes must stay as they are. */
   public void post(int destination, byte[] bulletin) {
     Operation _ =
-        engine.startSend(CONTEXT, destination, 0, false, bulletin, 0, Layout.CONTIGUOUS, bulletin.length);
+        engine.startSend(
+            CONTEXT, destination, 0, false, bulletin, 0, Layout.CONTIGUOUS, bulletin.length);
   }
 
   /**
@@ -221,7 +226,9 @@ public final class Incidents {
   }
 
   private long failureIncident(int rank) {
-    return (long) (streams.fingerprintOf(rank) & Integer.MAX_VALUE) << Integer.SIZE | (long) rank << 1 | 1;
+    return (long) (streams.fingerprintOf(rank) & Integer.MAX_VALUE) << Integer.SIZE
+        | (long) rank << 1
+        | 1;
   }
 
   /** On a follower: whether the leader's incident can take effect here yet. */
@@ -237,10 +244,14 @@ public final class Incidents {
     return streams.isLost(rank);
   }
 
-  /** Each of a rank's replicas has fed other twins, so their streams may end at different points. */
+  /**
+   * Each of a rank's replicas has fed other twins, so their streams may end at different points.
+   */
   JobFailure cannotFollow(int lostRank) {
     return failures.withdraw(
-        "did not get the same last messages from rank " + lostRank + " as its twin, and was given up");
+        "did not get the same last messages from rank "
+            + lostRank
+            + " as its twin, and was given up");
   }
 
   void apply(long incident) {
@@ -276,7 +287,9 @@ public final class Incidents {
     for (int member = 0; member < circle.ranks.length; member++) {
       if (circle.ranks[member] == rank) {
         String reason = "rank " + member + " has failed";
-        boolean _ = close(new Closures.Closure(circle.base, circle.isWhole, ErrorClass.PROC_FAILED, reason));
+        boolean _ =
+            close(
+                new Closures.Closure(circle.base, circle.isWhole, ErrorClass.PROC_FAILED, reason));
       }
     }
   }

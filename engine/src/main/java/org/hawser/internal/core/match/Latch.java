@@ -8,8 +8,6 @@ public final class Latch extends Operation {
     super(false);
   }
 
-  
-
   public void open() {
     complete();
   }

@@ -120,7 +120,8 @@ final class Matcher implements Streams.Listener {
       return;
     }
     Posting posting = mailbox.firstPosted(message);
-    if (posting != null && isFree(posting)
+    if (posting != null
+        && isFree(posting)
         && (!mailbox.isContested
             || mailbox.firstWaiting(message.source(), posting.tag()) == null)) {
       mailbox.remove(posting);
@@ -191,7 +192,8 @@ final class Matcher implements Streams.Listener {
       if (closure.covers(context)) {
         mailbox.closure = closure;
         failHopeless(mailbox);
-        for (Incoming message; (message = mailbox.firstWaiting(Engine.ANY_SOURCE, Engine.ANY_TAG)) != null; ) {
+        for (Incoming message;
+            (message = mailbox.firstWaiting(Engine.ANY_SOURCE, Engine.ANY_TAG)) != null; ) {
           mailbox.remove(message);
           message.deliverTo(DROP);
         }
@@ -400,7 +402,7 @@ final class Matcher implements Streams.Listener {
       sweepAt = 2 * mailboxes.size() + MAILBOXES_BEFORE_SWEEP;
     }
     Mailbox mailbox = new Mailbox(context, ranks, census);
-mailbox.closure = closures.covering(context);
+    mailbox.closure = closures.covering(context);
     mailboxes.put(context, mailbox);
     return mailbox;
   }

@@ -1,6 +1,5 @@
 package org.hawser.internal.core.match;
 
-import org.hawser.internal.membership.Membership;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -8,6 +7,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.membership.Membership;
 import org.hawser.internal.replication.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +152,9 @@ final class Progress {
     return !tasks.isEmpty();
   }
 
-  /** Whether there are tasks or may be incidents, and twins must agree on when those take effect. */
+  /**
+   * Whether there are tasks or may be incidents, and twins must agree on when those take effect.
+   */
   boolean hasLoggedTasks() {
     return hasTwins && (hasTasks() || incidents.survivesRanks());
   }
@@ -175,7 +177,12 @@ final class Progress {
 
   /** Whether nothing is due, and no thread is in the middle of a wait or a step. */
   boolean isAtRest() {
-    return ready.isEmpty() && incidents.next() == Incidents.NONE && !incidents.isAny() && !hasErrands && waiters == 0 && !isStepping;
+    return ready.isEmpty()
+        && incidents.next() == Incidents.NONE
+        && !incidents.isAny()
+        && !hasErrands
+        && waiters == 0
+        && !isStepping;
   }
 
   boolean hasReadyTask() {

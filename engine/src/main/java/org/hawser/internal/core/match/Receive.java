@@ -296,9 +296,15 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     return sentBytes > capacity && !holdsObjects();
   }
 
-  /** Whether the message cannot have been sent with a type like this one. Only one with gaps is checked. */
+  /**
+   * Whether the message cannot have been sent with a type like this one. Only one with gaps is
+   * checked.
+   */
   public boolean splitsElement() {
-    return sentBytes < capacity && !layout.isContiguous() && !layout.isPacked() && layout.type().elementsIn(sentBytes) < 0;
+    return sentBytes < capacity
+        && !layout.isContiguous()
+        && !layout.isPacked()
+        && layout.type().elementsIn(sentBytes) < 0;
   }
 
   public boolean isCancelled() {

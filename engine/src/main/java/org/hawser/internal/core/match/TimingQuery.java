@@ -110,15 +110,16 @@ abstract class TimingQuery extends Awaited {
   }
 
   /** From which source does a fitting message wait? */
-  static TimingQuery probe(Matcher matcher, long context, int source, int tag, BooleanSupplier isHopeless) {
- return new TimingQuery(Decision.PROBE) {
+  static TimingQuery probe(
+      Matcher matcher, long context, int source, int tag, BooleanSupplier isHopeless) {
+    return new TimingQuery(Decision.PROBE) {
       @Override
       int answer() {
         var message = matcher.probe(context, source, tag);
         if (message == null) {
- return isHopeless.getAsBoolean() ? HOPELESS : NO;
-}
- return message.source();
+          return isHopeless.getAsBoolean() ? HOPELESS : NO;
+        }
+        return message.source();
       }
 
       @Override

@@ -60,7 +60,8 @@ record WindowMessages(SharingGroup members) {
   private Operation send(
       int to, int tag, boolean synchronous, Object memory, long origin, Layout layout, long bytes) {
     members.checkWhole();
-    return engine().startSend(
+    return engine()
+        .startSend(
             members.context(),
             members.engineRank(to),
             tag,

@@ -1,8 +1,8 @@
 package org.hawser.internal.replication.stream;
 
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;

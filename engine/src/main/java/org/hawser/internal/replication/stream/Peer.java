@@ -41,7 +41,10 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     this.rank = peers.isGuest(process) ? process : peers.shape.rankOf(process);
     this.replica = peers.isGuest(process) ? 0 : peers.shape.replicaOf(process);
     this.link = link;
-    this.bulk = peers.shape.isProtected() || peers.shape.survivesRanks() || process == peers.self ? null : link.bulk();
+    this.bulk =
+        peers.shape.isProtected() || peers.shape.survivesRanks() || process == peers.self
+            ? null
+            : link.bulk();
   }
 
   /** Nothing goes to this process from now on. */

@@ -1,8 +1,8 @@
 package org.hawser.internal.replication.stream;
 
-import java.util.BitSet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
@@ -124,7 +124,8 @@ public final class Streams {
 
   /** Whether every process of a rank has left. */
   public boolean hasLeft(int rank) {
-    return peers.isGuest(rank) ? isLost(rank) || peers.network.hasClosed(rank)
+    return peers.isGuest(rank)
+        ? isLost(rank) || peers.network.hasClosed(rank)
         : peers.membership.leaderOf(rank) == Membership.NOBODY;
   }
 

@@ -134,7 +134,9 @@ final class Agent implements JobHost.Listener, AutoCloseable {
    */
   void onSignal(String name) {
     boolean isExpendable =
-        shape.isReplicated() || shape.survivesRanks() || setup.settings().pmi().protocol() == PmiProtocol.NONE;
+        shape.isReplicated()
+            || shape.survivesRanks()
+            || setup.settings().pmi().protocol() == PmiProtocol.NONE;
     if (name.equals("TERM") && isExpendable) {
       var _ =
           CompletableFuture.runAsync(

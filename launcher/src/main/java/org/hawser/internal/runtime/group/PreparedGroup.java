@@ -44,8 +44,7 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
         spec.shape().survivesRanks() ? "--with-ft" : spec.hasFrontNodes() ? "front nodes" : null;
     if (!spec.isPlain() && spec.pmi() == null) {
       programs =
-          new LibraryChoice(spec.library(), protection, otherNeed)
-              .apply(programs, installation);
+          new LibraryChoice(spec.library(), protection, otherNeed).apply(programs, installation);
     }
     MpiChoice mpi =
         spec.isPlain() ? MpiChoice.PLAIN : MpiChoice.of(programs, isProtected, spec.pmi());

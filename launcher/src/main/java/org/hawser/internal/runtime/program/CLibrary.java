@@ -26,6 +26,7 @@ record CLibrary(Path folder) {
   /** The libraries that it can take the place of. Its {@code abi.c} has the same names. */
   static final List<String> SERVED =
       List.of("libmpi.so.12", "libmpich.so.12", "libmpi_abi.so.1", "libmpi.so.40");
+
   private static final String SOURCES = "org/hawser/internal/bindings/c/sources/";
 
   private static final String ENTRY_POINTS = "tables.c";

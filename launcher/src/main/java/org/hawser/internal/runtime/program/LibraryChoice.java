@@ -80,7 +80,8 @@ public record LibraryChoice(
               + fault
               + ", so it cannot run on Hawser's library"
               + why
-              + "; rebuild it with " + compiler);
+              + "; rebuild it with "
+              + compiler);
     }
   }
 

@@ -108,7 +108,8 @@ public record Linkage(
 
   /** The standard interface's library has one name in every MPI. */
   private static boolean isOpenMpis(Loaded library) {
-    return library.elf().needed().stream().anyMatch(name -> name.matches("libopen(-pal|_mpi)\\..*"));
+    return library.elf().needed().stream()
+        .anyMatch(name -> name.matches("libopen(-pal|_mpi)\\..*"));
   }
 
   private static boolean isLeaf(String name) {
@@ -118,7 +119,9 @@ public record Linkage(
   /** MPICH's interface has had the number 12 since 2013, and Open MPI has been past it since 2. */
   static Mpi mpiNamed(String library) {
     String name = library.substring(library.lastIndexOf('/') + 1);
-    if (name.startsWith("libmpich.so") || name.startsWith("libmpi_abi.so") || name.equals("libmpi.so.12")) {
+    if (name.startsWith("libmpich.so")
+        || name.startsWith("libmpi_abi.so")
+        || name.equals("libmpi.so.12")) {
       return Mpi.MPICH;
     } else if (name.startsWith("libmpi.so.")) {
       return name.equals("libmpi.so.0") ? Mpi.MPICH : Mpi.OPEN_MPI; // 0: an unreleased MPICH.

@@ -201,9 +201,12 @@ public final class JobSpecBuilder implements Cloneable {
   private static @Nullable Duration timeoutIn(Map<String, String> variables) throws UsageException {
     String given = variables.getOrDefault("MPIEXEC_TIMEOUT", "").strip();
     if (!given.matches("(-?\\d{1,9})?")) {
-      throw new UsageException("MPIEXEC_TIMEOUT needs a whole number of seconds, not '" + given + "'");
+      throw new UsageException(
+          "MPIEXEC_TIMEOUT needs a whole number of seconds, not '" + given + "'");
     }
-    return given.isEmpty() || Long.parseLong(given) < 1 ? null : Duration.ofSeconds(Long.parseLong(given));
+    return given.isEmpty() || Long.parseLong(given) < 1
+        ? null
+        : Duration.ofSeconds(Long.parseLong(given));
   }
 
   private void check(JobShape shape) throws UsageException {

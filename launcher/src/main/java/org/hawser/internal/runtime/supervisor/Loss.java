@@ -104,7 +104,8 @@ record Loss(int process, Kind kind, Blame blame, int exitCode, String cause, Str
 
   static Loss aborted(int process, int code, String reason) {
     int exitCode = Outcome.aborted(code, reason).exitCode();
-    return new Loss(process, Kind.FAULT, Blame.PROGRAM, exitCode, "was aborted (" + reason + ")", "");
+    return new Loss(
+        process, Kind.FAULT, Blame.PROGRAM, exitCode, "was aborted (" + reason + ")", "");
   }
 
   static Loss withdrawal(int process, String reason) {

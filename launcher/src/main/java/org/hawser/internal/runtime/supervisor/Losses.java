@@ -1,8 +1,7 @@
 package org.hawser.internal.runtime.supervisor;
 
-import java.util.Arrays;
-import org.hawser.internal.wire.ControlMessage;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -12,6 +11,7 @@ import org.hawser.internal.runtime.host.JobHost;
 import org.hawser.internal.runtime.remote.ProcessLayout;
 import org.hawser.internal.runtime.report.JobEvent;
 import org.hawser.internal.runtime.stdio.OutputEnd;
+import org.hawser.internal.wire.ControlMessage;
 
 /**
  * Decides whether the job survives a lost replica, and tells the user. A loss that may be the start
@@ -90,8 +90,14 @@ final class Losses {
     }
     if (isRankLost) {
       output.end(member.process, OutputEnd.COMPLETE);
-      pending.removeIf(delayed -> shape.rankOf(delayed.loss.process()) == shape.rankOf(member.process));
-      pending.add(new DelayedLoss(loss, processes.nowMillis + (loss.kind() == Loss.Kind.INTERRUPT ? INTERRUPT_DELAY_MILLIS : 0), true));
+      pending.removeIf(
+          delayed -> shape.rankOf(delayed.loss.process()) == shape.rankOf(member.process));
+      pending.add(
+          new DelayedLoss(
+              loss,
+              processes.nowMillis
+                  + (loss.kind() == Loss.Kind.INTERRUPT ? INTERRUPT_DELAY_MILLIS : 0),
+              true));
       announceDue(processes.nowMillis);
       return;
     }
@@ -107,7 +113,9 @@ final class Losses {
     onSurvived.accept(member, loss);
   }
 
-  /** A job that survives ranks needs one to go on with, and can miss only those that have joined. */
+  /**
+   * A job that survives ranks needs one to go on with, and can miss only those that have joined.
+   */
   private boolean mayGoOn(SupervisedProcess member) {
     return member.twins.stream().anyMatch(twin -> twin.joined)
         && processes.all.stream().anyMatch(SupervisedProcess::runsRank);
@@ -138,7 +146,11 @@ final class Losses {
         output.notice(
             next.endsRank()
                 ? "lost a rank: " + reportOfRank(loss, GOING_ON)
-                : Outcome.LOST_REPLICA + layout.describe(loss.process()) + " " + loss.headline() + GOING_ON);
+                : Outcome.LOST_REPLICA
+                    + layout.describe(loss.process())
+                    + " "
+                    + loss.headline()
+                    + GOING_ON);
       }
     }
   }

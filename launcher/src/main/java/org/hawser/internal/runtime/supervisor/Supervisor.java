@@ -315,7 +315,8 @@ public final class Supervisor implements RemoteHost.Listener {
     silence.hear(member);
     switch (message) {
       // It has no say any more, and waits for this.
-      case Abort _, ControlMessage.AbortRanks _, Diverged _ when !coordinator.isLive(process) -> host.kill(process);
+      case Abort _, ControlMessage.AbortRanks _, Diverged _ when !coordinator.isLive(process) ->
+          host.kill(process);
       case Abort abort -> abort(process, abort.exitCode(), abort.reason());
       case Crash crash -> member.pendingLoss = Loss.crash(process, crash.stackTrace());
       case ControlMessage.AbortRanks order -> losses.abortRanks(order);
