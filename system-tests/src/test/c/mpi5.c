@@ -23,7 +23,7 @@ static MPI_Comm open_session(MPI_Session *session) {
 }
 
 static void partitions(void) {
-  int sent[12], got[12], arrived = 0;
+  int sent[12] = {0}, got[12], arrived = 0;
   MPI_Request requests[2];
   MPI_Psend_init(sent, 4, 3, MPI_INT, next, 1, WORLD, MPI_INFO_NULL, &requests[0]);
   MPI_Precv_init(got, 2, 6, MPI_INT, previous, 1, WORLD, MPI_INFO_NULL, &requests[1]);

@@ -25,11 +25,10 @@ static void add_scattered(void *in, void *inout, int *count, MPI_Datatype *type)
   *(double *)((char *)inout + places[1]) += *(double *)((char *)in + places[1]);
 }
 
-/* One part is static and one on the stack, so they lie terabytes apart. */
+/* The stack lies terabytes above MPI_BOTTOM. */
 static void reduce_at_absolute_addresses(void) {
-  static int whole;
+  int whole = 1;
   double half = 0.5;
-  whole = 1;
   MPI_Aint places[2];
   MPI_Get_address(&whole, &places[0]);
   MPI_Get_address(&half, &places[1]);
@@ -39,7 +38,7 @@ static void reduce_at_absolute_addresses(void) {
   MPI_Op op;
   MPI_Op_create(add_scattered, 1, &op);
   MPI_Allreduce(MPI_IN_PLACE, MPI_BOTTOM, 1, type, op, WORLD);
-  CHECK(whole == ranks && *(volatile double *)&half == 0.5 * ranks);
+  CHECK(*(volatile int *)&whole == ranks && *(volatile double *)&half == 0.5 * ranks);
   MPI_Op_free(&op);
   MPI_Type_free(&type);
   CHECK(op == MPI_OP_NULL && type == MPI_DATATYPE_NULL);

@@ -18,7 +18,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BinaryInterfacesTest {
   /** Guards, formats, and functions that are called by a constant's name. */
   private static final String NOT_CONSTANTS =
-      "MPI_(.*INCLUDED|FILE_DEFINED|AINT_FMT_.*|.*_FN|.*_FN_NULL(_C)?|H_ABI|ABI_.*|.*_DECLSPEC)";
+      "MPI_(.*INCLUDED|FILE_DEFINED|AINT_FMT_.*|.*_FN|.*_FN_NULL(_C)?|H_ABI|ABI.*|.*_DECLSPEC|(?!U?INT\\d).*_T)";
+
+  /** Values for events, of which Hawser has none, and names that only one MPI has. */
+  private static final String NOT_SERVED =
+      "MPI_(T_CB_.*|T_SOURCE_.*|T_(?!ERR).*_INVALID|2COMPLEX|2DOUBLE_COMPLEX|CXX_COMPLEX)";
 
   @TempDir Path folder;
 
@@ -44,12 +48,17 @@ class BinaryInterfacesTest {
     facts.keySet().removeIf(name -> name.matches("[a-z].*"));
     assertThat(facts).hasSizeGreaterThan(250);
 
+    if (abi != BinaryInterface.MPICH) {
+      facts.put("MPI_UNWEIGHTED", table.get("unweighted"));
+      facts.put("MPI_WEIGHTS_EMPTY", table.get("weights_empty"));
+      facts.put("MPI_T_PVAR_ALL_HANDLES", table.get("all_pvar_handles"));
+    }
     String head = "#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n";
     head += abi == BinaryInterface.OPEN_MPI ? "#include <mpi-ext.h>\n" : "";
     Path source = Files.writeString(folder.resolve("facts.c"), head);
     Set<String> defined = matches("#define (MPI_[A-Z_0-9]+) ", preprocess(abi, source, "-dM"));
     defined.addAll(matches("\\b(MPI_[A-Z_0-9]+) *[=,]", preprocess(abi, source, "-P")));
-    defined.removeIf(name -> name.matches(NOT_CONSTANTS));
+    defined.removeIf(name -> name.matches(NOT_CONSTANTS) || name.matches(NOT_SERVED));
     assertThat(facts.keySet()).containsAll(defined);
 
     for (String kind :

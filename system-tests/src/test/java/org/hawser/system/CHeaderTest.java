@@ -16,8 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Hawser's {@code mpi.h} and library against MPICH 5's. */
 class CHeaderTest {
-  /** What belongs to MPICH's own workings. */
-  private static final String NOT_SHARED = "MPI_(AINT_FMT_.*|.*INCLUDED|FILE_DEFINED)";
+  /** What belongs to MPICH's own workings, and what it names only with the prefix MPIX. */
+  private static final String NOT_SHARED =
+      "MPI_(AINT_FMT_.*|.*INCLUDED|FILE_DEFINED|(?!U?INT\\d).*_T|T_(?!ERR).*_INVALID|FT|ERR_(PROC_FAILED.*|REVOKED))";
 
   /** These are addresses in the library. */
   private static final String LINKED = "MPI_.*DUP_FN";
@@ -47,12 +48,8 @@ class CHeaderTest {
 
   @Test
   void everyConstantAndLayoutIsMpichs() throws Exception {
-    Set<String> constants = matches("#define (MPI_\\w+) ", preprocess(own(), "-dM"));
-    Set<String> theirs = matches("#define (MPI_\\w+) ", preprocess(mpich(), "-dM"));
-    theirs.addAll(matches("\\b(MPI_[A-Z_0-9]+) *=", preprocess(mpich(), "-P")));
-    constants.removeIf(name -> name.matches(NOT_SHARED));
-    theirs.removeIf(name -> name.matches(NOT_SHARED));
-    assertThat(constants).hasSizeGreaterThan(250).isEqualTo(theirs);
+    Set<String> constants = constantsOf(own());
+    assertThat(constants).hasSizeGreaterThan(250).hasSameElementsAs(constantsOf(mpich()));
 
     List<String> facts = new ArrayList<>();
     for (String name : constants) {
@@ -94,6 +91,13 @@ class CHeaderTest {
     assertThat(matches("\\b(MPI\\w*_\\w+)", table))
         .allMatch(name ->
             listed.stream().anyMatch(glob -> name.matches(glob.replace("*", ".*") + "(_c)?")));
+  }
+
+  private Set<String> constantsOf(Launch compiler) throws Exception {
+    Set<String> names = matches("#define (MPI_\\w+) ", preprocess(compiler, "-dM"));
+    names.addAll(matches("\\b(MPI_[A-Z_0-9]+)\\s*[=,}]", preprocess(compiler, "-P")));
+    names.removeIf(name -> name.matches(NOT_SHARED));
+    return names;
   }
 
   private static Launch own() throws Exception {

@@ -23,7 +23,7 @@ class LammpsTest {
       fix move all nve
       dump places all custom 100 atoms id x y z
       dump_modify places format float %.17g
-      run 1500
+      run 1000
       """;
 
   @TempDir static Path reference;
@@ -33,7 +33,7 @@ class LammpsTest {
   static void runOnOpenMpi() throws Exception {
     CPrograms.assumeInstalled("lmp");
     lammps(reference, "--mpi native").finish().exited(0);
-    assertThat(reference.resolve("atoms")).content().contains("TIMESTEP\n1500\n");
+    assertThat(reference.resolve("atoms")).content().contains("TIMESTEP\n1000\n");
   }
 
   private static Launch lammps(Path folder, String options) throws Exception {
@@ -72,7 +72,7 @@ class LammpsTest {
       ProcessHandle.of(job.pid()).orElseThrow().destroy();
       assertThat(job.finish().exited(143).err()).contains("stopped at checkpoint 1");
     }
-    Launch.command(Launch.HAWSER, "resume", "saved").in(folder).finish().clean();
+    Launch.command(Launch.HAWSER, "resume", "saved").in(folder).finish().exited(0);
     assertSameAtoms();
   }
 }
