@@ -22,6 +22,12 @@ EXPORT void METHOD(ring)(UNUSED JNIEnv *env, UNUSED jclass type) {
   KERNEL(SYS_futex, &journal->bell, FUTEX_WAKE, 1);
 }
 
+EXPORT jboolean METHOD(hasThreads)(UNUSED JNIEnv *env, UNUSED jclass type) { return has_threads; }
+
+EXPORT jlong METHOD(strand)(UNUSED JNIEnv *env, UNUSED jclass type) {
+  return (jlong)this_thread.strand;
+}
+
 EXPORT void METHOD(wake)(UNUSED JNIEnv *env, UNUSED jobject calls) {
   journal->gate++;
   KERNEL(SYS_futex, &journal->gate, FUTEX_WAKE, INT_MAX);

@@ -98,6 +98,9 @@ static void JNICALL start_thread(JNIEnv *env, jobject thread) {
       uint64_t strand = is_hook   ? mix(mix(java_strand, HOOK_STRAND), ++hooks)
                         : is_lent ? mix(mix(java_strand, LENT_STRAND), ++lent_threads)
                                   : mix(this_thread.strand, ++this_thread.children);
+      if (this_thread.is_main && is_programs()) {
+        has_threads = true;
+      }
       /* The field carries the strand to the new thread, which is not seeded yet. */
       (*env)->SetLongField(env, thread, seed_field, (jlong)(strand | 1));
     }

@@ -1,10 +1,12 @@
 /* Names each of the program's threads in the same way on every twin. */
 #include "callers.h"
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 THREAD_LOCAL struct thread this_thread;
+_Atomic bool has_threads;
 
 struct start {
   void *(*routine)(void *);
@@ -18,6 +20,12 @@ static void *run(void *given) {
   free(given);
   avoid_former_ids();
   return start.routine(start.argument);
+}
+
+/* numpy starts its threads in every program, and they never call MPI. */
+static bool is_openblas(const void *routine) {
+  Dl_info found;
+  return dladdr(routine, &found) != 0 && strstr(found.dli_fname, "openblas") != NULL;
 }
 
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
@@ -35,6 +43,9 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
       routine, argument, {.own_work = 1, .acts_for_program = this_thread.acts_for_program}};
   if (is_programs() && !is_runtime(routine)) {
     start->thread = (struct thread){.strand = mix(this_thread.strand, ++this_thread.children)};
+    if (this_thread.is_main && !has_threads && !is_openblas(routine)) {
+      has_threads = true;
+    }
   }
   int error = create(thread, attributes, run, start);
   if (error != 0) {

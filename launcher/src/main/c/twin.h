@@ -82,6 +82,9 @@ struct thread {
 };
 extern THREAD_LOCAL struct thread this_thread;
 
+/* Whether the main thread has started one that might call MPI. Others start theirs at any time. */
+extern _Atomic bool has_threads;
+
 /* start.c */
 
 /* Whether this process has a journal. */

@@ -131,7 +131,7 @@ public class Comm implements Freeable, Cloneable {
       case MPI.WTIME_IS_GLOBAL -> 0;
       case MPI.APPNUM -> Session.current().process().program();
       case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
-      case MPI.UNIVERSE_SIZE -> live.engine().size();
+      case MPI.UNIVERSE_SIZE -> Session.current().universeSize();
       default -> live.attributes().get(keyval);
     };
   }

@@ -34,6 +34,12 @@ final class TwinCalls implements EngineJournalCarrier.Library {
 
   static native void ring();
 
+  /** Whether the main thread has started another that might call MPI. */
+  static native boolean hasThreads();
+
+  /** The calling thread's name on every twin. */
+  static native long strand();
+
   /** While this is on, the program's handlers for {@link HeldSignals}' signals wait. */
   static native void holdSignals(boolean holds);
 

@@ -1,4 +1,5 @@
 package org.hawser.internal.session;
+import org.hawser.internal.process.TwinThreads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +24,9 @@ public final class Session {
   public static final int THREAD_FUNNELED = 1;
   public static final int THREAD_SERIALIZED = 2;
   public static final int THREAD_MULTIPLE = 3;
+
+  /** Hydra's name. */
+  private static final String UNIVERSE_VARIABLE = "MPIEXEC_UNIVERSE_SIZE";
 
   /** MPI's calls name no session, so the bindings find this one. */
   private static final Session OF_THIS_PROCESS = new Session();
@@ -69,9 +73,16 @@ public final class Session {
     return threadLevel;
   }
 
-  /** Twins cannot agree on the order of calls that are made at once. */
+  /** Twins can agree on the order of calls only if they can name their threads. */
   public int grant(int required) {
-    return engine().hasTwins() ? Math.min(required, THREAD_SERIALIZED) : required;
+    if (required == THREAD_MULTIPLE && engine().hasTwins()) {
+      TwinThreads threads = TwinThreads.find();
+      if (threads == null) {
+        return THREAD_SERIALIZED;
+      }
+      engine().allowThreads(threads);
+    }
+    return required;
   }
 
   private static void checkThreadLevel(int level) {
@@ -158,6 +169,15 @@ public final class Session {
   public int threadLevel() {
     requireRunning();
     return threadLevel;
+  }
+
+  /** How many processes the user expects, spawned ones included. A protected job spawns none. */
+  public int universeSize() {
+    String wish = System.getenv().getOrDefault(UNIVERSE_VARIABLE, "0").strip();
+    if (!wish.matches("[0-9]{1,9}")) {
+      throw engine().endJob(UNIVERSE_VARIABLE + " is \"" + wish + "\", not a number of processes");
+    }
+    return Math.max(engine().size(), engine().isJobReplicated() ? 0 : Integer.parseInt(wish));
   }
 
   public boolean isMainThread() {

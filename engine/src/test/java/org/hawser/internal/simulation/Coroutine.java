@@ -13,8 +13,8 @@ final class Coroutine {
     }
   }
 
-  private final Thread caller = Thread.currentThread();
   private final Thread thread;
+  private Thread caller;
   private volatile boolean hasTurn;
   private boolean mustEnd;
   private boolean isOver;
@@ -40,6 +40,7 @@ final class Coroutine {
     if (isOver) {
       return;
     }
+    caller = Thread.currentThread();
     hasTurn = true;
     LockSupport.unpark(thread);
     while (hasTurn) {

@@ -51,13 +51,12 @@ final class Player {
   final List<Posted> posted = new ArrayList<>();
   long lastReadingAt;
   String position = "start";
-  Simulation simulation;
 
   private final SimulatedProcess process;
   private long digest;
 
   Player(Simulation simulation, SimulatedProcess process, Engine engine, Lifecycle lifecycle) {
-    this.simulation = simulation;
+    
     this.process = process;
     this.engine = engine;
     this.lifecycle = lifecycle;
@@ -67,43 +66,65 @@ final class Player {
     this.digest = rank;
   }
 
+  Simulation simulation() {
+    return process.simulation;
+  }
+
+  /** Runs each phase on a thread of its own, with a player and contexts of its own. */
+  void runAtOnce(List<Phase> phases, long context) {
+    List<Player> players = new ArrayList<>();
+    List<Runnable> bodies = new ArrayList<>();
+    for (Phase phase : phases) {
+      Player player = new Player(simulation(), process, engine, lifecycle);
+      players.add(player);
+      long own = context + ((long) players.size() << 32);
+      bodies.add(() -> phase.run(player, own));
+    }
+    process.runAtOnce(bodies);
+    for (Player player : players) {
+      sent.addAll(player.sent);
+      posted.addAll(player.posted);
+      observe(player.digest);
+    }
+  }
+
   long digest() {
     return digest;
   }
 
   long framesSent() {
-    return simulation.network.framesFrom(process.id);
+    return simulation().network.framesFrom(process.id);
   }
 
   /** The program has learnt something, prints it, and computes for a while. */
   void observe(long value) {
     digest = new SplittableRandom(digest ^ value).nextLong();
     observations.add(value);
-    simulation.timeline.note("observed by", process.id, value);
-    simulation.oracle.onOutput(process.id);
-    simulation.onProgress();
+    simulation().timeline.note("observed by", process.id, value);
+    simulation().oracle.onOutput(process.id);
+    simulation().onProgress();
     process.compute();
   }
 
   long readClock() {
     long reading = engine.nanoTime();
-    simulation.oracle.onClock(process.id, readings.size(), reading);
+    simulation().oracle.onClock(process.id, readings.size(), reading);
     readings.add(reading);
-    lastReadingAt = simulation.timeline.now();
+    lastReadingAt = simulation().timeline.now();
     return reading;
   }
 
   void crashSoon() {
-    simulation.timeline.after(simulation.timeline.delay(20), () -> simulation.crash(process));
+    simulation().timeline.after(simulation().timeline.delay(20), () -> simulation().crash(process));
   }
 
   /** Crashes at the first instant at which {@code condition} holds. */
   void crashWhen(BooleanSupplier condition) {
-    simulation.timeline.after(
+    simulation().timeline.after(
         1,
         () -> {
           if (condition.getAsBoolean()) {
-            simulation.crash(process);
+            simulation().crash(process);
           } else {
             crashWhen(condition);
           }
@@ -139,13 +160,13 @@ final class Player {
 
   /** Twins whose data are not compared may serialize objects to different lengths. */
   int extraObjectBytes() {
-    return simulation.checksTwins ? 0 : replica * 9;
+    return simulation().checksTwins ? 0 : replica * 9;
   }
 
   /** The element count gives the part that twins have in common. */
   Operation sendObjects(long context, int destination, int tag, int bytes, boolean synchronous) {
     sent.add(new Sent(context, destination, tag, bytes, digest));
-    int eagerBytes = simulation.limits.eagerBytes();
+    int eagerBytes = simulation().limits.eagerBytes();
     int length = bytes + extraObjectBytes();
     byte[] serialized =
         Arrays.copyOf(

@@ -17,10 +17,16 @@ final class Program {
   private final int retirementPhase;
   private final boolean[] finalizesByRank;
 
-  Program(SplittableRandom random, JobShape shape, Limits limits) {
+  Program(SplittableRandom random, JobShape shape, Limits limits, boolean hasThreads) {
     int ranks = shape.ranks();
     for (int count = 2 + random.nextInt(6); count > 0; count--) {
       phases.add(randomPhase(random, ranks, limits));
+    }
+    // Elsewhere the lock has a bias, which only a thread that really runs at once can take away.
+    if (hasThreads && shape.isProtected()) {
+      phases.subList(1 + random.nextInt(2), phases.size()).clear();
+      phases.add(ThreadPhases.apart(random, ranks, limits));
+      phases.add(random.nextInt(phases.size() - 1, phases.size() + 1), ThreadPhases.racing(random, ranks));
     }
     int[] processes = shape.processes();
     int candidate = processes[random.nextInt(processes.length)];
@@ -57,7 +63,7 @@ final class Program {
           return;
         }
       }
-      phases.get(index).run(player, (long) index * CONTEXTS_PER_PHASE);
+      phases.get(index).run(player, (index + 1L) * CONTEXTS_PER_PHASE);
     }
     player.end(finalizesByRank[player.rank]);
   }

@@ -95,7 +95,7 @@ final class SimulatedCuts {
     Simulation simulation = new Simulation(seed, random, shape, 0);
     Program program;
     do {
-      program = new Program(random.split(), shape, simulation.limits);
+      program = new Program(random.split(), shape, simulation.limits, seed < 0);
     } while (program.retiree >= 0);
     var _ = new SimulatedCuts(simulation, program, () -> begin(seed));
     simulation.start(program::run);

@@ -1,4 +1,6 @@
 package org.hawser.internal.simulation;
+import java.util.ArrayList;
+import org.hawser.internal.core.match.ProgramThreads;
 
 import java.util.List;
 import java.util.SplittableRandom;
@@ -19,7 +21,7 @@ import org.hawser.internal.wire.ImageOrder;
 import org.hawser.internal.wire.ImageReport;
 
 /** A real engine and its program, with simulated time in place of threads and sleep. */
-final class SimulatedProcess implements EngineHost {
+final class SimulatedProcess implements EngineHost, ProgramThreads {
   private static final long WAITED = -1;
   private static final long DAY = 86_400_000_000_000L;
 
@@ -37,15 +39,15 @@ final class SimulatedProcess implements EngineHost {
   /** It has stopped for a divergence, and only answers the launcher. */
   private boolean isHalted;
 
-  private Simulation simulation;
+  Simulation simulation;
   private Timeline timeline;
-  private final Coroutine coroutine;
+  private final List<Strand> strands = new ArrayList<>();
   private final int usualPause;
   private final long bootNanos;
   private Engine engine;
   private Lifecycle lifecycle;
   private TwinReporter reporter;
-  private boolean isWaiting;
+  private Strand running;
   private long stoppedUntil;
   private long toLauncherAt;
   private long fromLauncherAt;
@@ -59,8 +61,67 @@ final class SimulatedProcess implements EngineHost {
     this.id = id;
     this.usualPause = timeline.random.nextInt(4) == 0 ? 40 : 4;
     this.bootNanos = new SplittableRandom(simulation.seed * 1000 + id).nextLong(-DAY, DAY);
-    this.coroutine = new Coroutine(() -> guarded(() -> live(program)));
-    timeline.after(timeline.delay(50), this::resume);
+    timeline.after(timeline.delay(50), new Strand(() -> live(program))::resume);
+  }
+
+  /** A thread of the program. */
+  private final class Strand {
+    final long name = strands.size();
+    final Coroutine coroutine;
+    boolean isWaiting;
+    boolean isJoining;
+    boolean isOver;
+
+    Strand(Runnable body) {
+      coroutine =
+          new Coroutine(() -> {
+            guarded(body);
+            isOver = true;
+            wake();
+          });
+      strands.add(this);
+    }
+
+    void resume() {
+      if (timeline.now() < stoppedUntil) {
+        timeline.at(stoppedUntil, this::resume);
+      } else if (!isGone && !isHalted) {
+        running = this;
+        coroutine.resume();
+      }
+    }
+  }
+
+  /** Runs one body on this thread, and each of the others on a new one, until all are over. */
+  void runAtOnce(List<Runnable> bodies) {
+    List<Strand> started = new ArrayList<>();
+    for (Runnable body : bodies.subList(1, bodies.size())) {
+      started.add(new Strand(body));
+      timeline.after(timeline.delay(50), started.getLast()::resume);
+    }
+    Strand main = running;
+    bodies.getFirst().run();
+    main.isJoining = true;
+    while (!started.stream().allMatch(strand -> strand.isOver)) {
+      main.isWaiting = true;
+      main.coroutine.pause();
+    }
+    main.isJoining = false;
+  }
+
+  @Override
+  public boolean areStarted() {
+    return strands.size() > 1;
+  }
+
+  @Override
+  public long nameOfCurrent() {
+    return running.name;
+  }
+
+  @Override
+  public long nanoTime(long leastOffset) {
+    throw new AssertionError("the clock of threads is the journal's, which is not simulated");
   }
 
   private void live(Consumer<Player> program) {
@@ -72,6 +133,9 @@ final class SimulatedProcess implements EngineHost {
             simulation.limits,
             simulation.checksTwins,
             this);
+    if (engine.hasTwins()) {
+ engine.allowThreads(this);
+}
     lifecycle = new Lifecycle(engine.control(), this::tellLauncher);
     reporter = new TwinReporter(engine.control(), this::tellLauncher, this::awaitKill);
     player = new Player(simulation, this, engine, lifecycle);
@@ -96,8 +160,7 @@ final class SimulatedProcess implements EngineHost {
     simulation = other;
     timeline = other.timeline;
     id = process;
-    player.simulation = other;
-    isWaiting = false;
+    strands.forEach(strand -> strand.isWaiting = false);
     toLauncherAt = 0;
     fromLauncherAt = 0;
     stoppedUntil = timeline.now() + timeline.delay(300);
@@ -109,8 +172,8 @@ final class SimulatedProcess implements EngineHost {
             if (finished != null) {
               tellLauncher(finished);
             }
-            resume();
-            tick();
+            List.copyOf(strands).forEach(Strand::resume);
+ tick();
           }
         });
   }
@@ -136,16 +199,15 @@ final class SimulatedProcess implements EngineHost {
 
   /** The program computes for a while, outside the engine. */
   void compute() {
-    timeline.after(timeline.delay(usualPause), this::resume);
-    coroutine.pause();
+    timeline.after(timeline.delay(usualPause), running::resume);
+ running.coroutine.pause();
   }
 
   /** Something has happened that a wait may be waiting for. */
   void wake() {
-    if (isWaiting) {
-      isWaiting = false;
-      timeline.after(timeline.delay(usualPause), this::resume);
-    }
+    for (Strand strand : strands) {
+ if (strand.isWaiting) { strand.isWaiting = false; timeline.after(timeline.delay(usualPause), strand::resume); }
+}
   }
 
   /** Like SIGSTOP and, later, SIGCONT. */
@@ -156,7 +218,10 @@ final class SimulatedProcess implements EngineHost {
   void kill() {
     isGone = true;
     isHalted = true; // Its stack unwinds without the lock, if a cut has shut it out.
-    coroutine.end();
+    for (Strand strand : strands) {
+ running = strand;
+ strand.coroutine.end();
+}
   }
 
   void deliver(ControlMessage message) {
@@ -180,9 +245,9 @@ final class SimulatedProcess implements EngineHost {
     if (simulation.isWatched && timeline.random.nextInt(4) == 0) {
       sendToLauncher(() -> simulation.onMessage(id, new LongWait()));
     }
-    isWaiting = true;
-    coroutine.pause();
-    return WAITED;
+    running.isWaiting = true;
+ running.coroutine.pause();
+ return WAITED;
   }
 
   private void inspect(int round) {
@@ -191,8 +256,9 @@ final class SimulatedProcess implements EngineHost {
     timeline.after(
         timeline.delay(usualPause) + (timeline.random.nextInt(8) == 0 ? 0 : 3L * usualPause),
         () -> {
-          Standstill standstill =
-              query.answers().isEmpty() ? null : query.answers().getFirst().standstill();
+          long active = strands.stream().filter(each -> !each.isOver && !each.isJoining).count();
+          List<Standstill> seen = query.answers().stream().map(WaiterQuery.Answer::standstill).distinct().toList();
+          Standstill standstill = seen.size() == 1 && query.answers().size() >= active ? seen.getFirst() : null;
           Snapshot snapshot = new Snapshot(standstill, List.of(), List.of(), "");
           if (!isGone) {
             sendToLauncher(() -> simulation.onMessage(id, new Inspected(round, snapshot)));
@@ -202,8 +268,8 @@ final class SimulatedProcess implements EngineHost {
 
   @Override
   public void onFailedPoll() {
-    timeline.after(timeline.delay(usualPause) + 10, this::resume);
-    coroutine.pause();
+    timeline.after(timeline.delay(usualPause) + 10, running::resume);
+ running.coroutine.pause();
   }
 
   @Override
@@ -241,13 +307,7 @@ final class SimulatedProcess implements EngineHost {
     return awaitKill();
   }
 
-  private void resume() {
-    if (timeline.now() < stoppedUntil) {
-      timeline.at(stoppedUntil, this::resume);
-    } else if (!isGone && !isHalted) {
-      coroutine.resume();
-    }
-  }
+  
 
   private void tick() {
     if (isGone || isHalted) {

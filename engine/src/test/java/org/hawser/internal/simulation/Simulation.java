@@ -17,7 +17,7 @@ import org.hawser.internal.wire.ControlMessage.Retire;
 
 /**
  * One whole job in this JVM: real engines and the real coordinator, on a simulated network. The
- * seed fixes the job's shape, its limits, its program, and every delay and fault.
+ * seed fixes the job's shape, its limits, its program, and every delay and fault. The programs of negative seeds have threads.
  */
 final class Simulation implements Coordinator.Effects {
   /** A job hangs if no program has got further in this much simulated time. */
@@ -90,7 +90,7 @@ final class Simulation implements Coordinator.Effects {
     SplittableRandom random = new SplittableRandom(seed);
     Simulation simulation = new Simulation(seed, random, randomShape(random));
     simulation.timeline.history = history;
-    Program program = new Program(random.split(), simulation.shape, simulation.limits);
+    Program program = new Program(random.split(), simulation.shape, simulation.limits, seed < 0);
     simulation.faults = new Faults(simulation, program);
     simulation.execute(program::run);
     return simulation;

@@ -223,7 +223,7 @@ class UlfmTest {
             || random.nextInt(odds * shape.replicas(player.rank)) != 0) {
           return;
         }
-        Simulation simulation = player.simulation;
+        Simulation simulation = player.simulation();
         boolean sparesOne = shape.replicas(player.rank) > 1 && random.nextBoolean();
         doomed.set(player.rank);
         deaths.merge(call, sparesOne ? 0 : 1, Integer::sum);

@@ -145,11 +145,16 @@ final class WindowPhase implements Phase {
       window.lockAll(false);
       window.accessor().accumulate(longs(1), cells(watcher, FLAG, 1), SUM, false);
       window.flush(watcher, true);
-      while (party.rank() == watcher && memory[FLAG] < party.size()) {
-        player.observe(memory[FLAG]);
+      while (party.rank() == watcher && readFlag() < party.size()) {
+        player.observe(readFlag());
         window.sync();
       }
       window.unlockAll();
+    }
+
+    /** Other threads' calls serve the window too, so a bare read would race with them. */
+    private long readFlag() {
+      return player.engine.inOrder(() -> memory[FLAG]);
     }
 
     private void putBlock(int target, long value) {

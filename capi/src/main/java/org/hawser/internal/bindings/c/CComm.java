@@ -278,7 +278,7 @@ final class CComm extends Subject {
     static final long HOST = Native.constant(Abi.PROC_NULL);
     static final long IO = Native.constant(Abi.ANY_SOURCE);
     static final long WTIME_IS_GLOBAL = Native.constant(0);
-    static final long UNIVERSE_SIZE = Native.constant(Session.current().engine().size());
+    static final long UNIVERSE_SIZE = Native.constant(Session.current().universeSize());
     static final long FT =
         Native.constant(Session.current().engine().incidents().survivesRanks() ? 1 : 0);
     static final long APPNUM = Native.constant(Session.current().process().program());

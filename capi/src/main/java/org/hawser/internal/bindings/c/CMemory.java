@@ -1,4 +1,8 @@
 package org.hawser.internal.bindings.c;
+import java.util.function.LongSupplier;
+import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.memory.MirroredHeap;
+import org.hawser.internal.memory.Heap;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
@@ -11,13 +15,12 @@ import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of {@code MPI_Alloc_mem} and of allocated windows, from the shared heap if there is
- * one. It is zeroed, so twins agree.
+ * The memory of {@code MPI_Alloc_mem} and of allocated windows, from the shared heap if there is one, and in a rank with twins from the mirrored one. It is zeroed, so twins agree.
  */
 final class CMemory {
   private static final Set<Long> live = ConcurrentHashMap.newKeySet();
 
-  private static volatile @Nullable SharedHeap usedHeap;
+  private static volatile @Nullable Heap usedHeap;
 
   private CMemory() {}
 
@@ -29,10 +32,11 @@ final class CMemory {
     if (bytes < 0) {
       throw new MpiError(ErrorClass.ARG, "the size " + bytes + " is negative");
     }
-    SharedHeap heap = heap();
-    MemorySegment shared = heap == null ? null : heap.allocate(bytes);
-    if (shared != null) {
-      return shared.address();
+    Engine engine = Session.current().engine();
+    Heap heap = heapOf(engine);
+    long block = heap == null ? 0 : inOrder(engine, () -> addressOf(heap.allocate(bytes)));
+    if (block != 0) {
+      return block;
     }
     long address = CFunctions.call("calloc", Math.max(bytes, 1), 1);
     if (address == 0) {
@@ -45,17 +49,36 @@ final class CMemory {
   static void free(long address) {
     if (live.remove(address)) {
       CFunctions.call("free", address);
-    } else if (address != 0 && (usedHeap == null || !usedHeap.free(address))) {
+    } else if (address != 0 && !freeInHeap(address)) {
       throw new MpiError(ErrorClass.BASE, "the address is not one that MPI_Alloc_mem gave");
     }
   }
 
-  private static synchronized @Nullable SharedHeap heap() {
-    SharedHeap heap = Session.current().engine().heaps().own();
-    if (heap != null && usedHeap == null) {
+  private static boolean freeInHeap(long address) {
+    Heap heap = usedHeap;
+    if (heap == null || !Session.current().isRunning()) {
+      return heap != null && heap.free(address);
+    }
+    return inOrder(Session.current().engine(), () -> heap.free(address) ? 1 : 0) == 1;
+  }
+
+  /** Twins get the same addresses only if their threads allocate in the same order. */
+  private static long inOrder(Engine engine, LongSupplier change) {
+    return engine.hasTwins() ? engine.inOrder(change) : change.getAsLong();
+  }
+
+  private static long addressOf(@Nullable MemorySegment block) {
+    return block == null ? 0 : block.address();
+  }
+
+  private static synchronized @Nullable Heap heapOf(Engine engine) {
+    SharedHeap heap = engine.heaps().own();
+    if (engine.hasTwins() && usedHeap == null) {
+      usedHeap = new MirroredHeap();
+    } else if (heap != null && usedHeap == null) {
       CFunctions.call(Native.copyHeapOnFork, heap.memory().address(), heap.file().descriptor());
       usedHeap = heap;
     }
-    return heap;
+    return usedHeap;
   }
 }

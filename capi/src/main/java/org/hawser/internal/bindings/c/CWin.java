@@ -1,4 +1,7 @@
 package org.hawser.internal.bindings.c;
+import org.hawser.internal.core.match.Setting;
+import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.memory.MirroredHeap;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -144,6 +147,14 @@ final class CWin extends Subject {
 
   void attach(long address, long bytes) {
     long checked = CBuffer.of(address, Math.max(bytes, 0), Abi.BYTE).bytes();
+    Engine engine = Session.current().engine();
+    if (bytes > 0 && engine.read(Setting.REPLICAS) > 1 && !MirroredHeap.holds(address)) {
+      throw engine.refuse(
+          new MpiError(
+              ErrorClass.RMA_ATTACH,
+              "a rank with replicas can attach only memory from MPI_Alloc_mem, since any other has"
+                  + " different addresses on its replicas. That rules out Fortran's coarrays"));
+    }
     core.window().attach(address, Native.ALL.asSlice(Math.max(address, 0), checked), bytes);
   }
 

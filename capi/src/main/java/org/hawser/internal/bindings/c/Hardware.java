@@ -37,7 +37,11 @@ final class Hardware {
           parent, resource != null && HOST_NAMES.contains(resource), key);
     } else if (type == Abi.COMM_TYPE_HW_UNGUIDED) {
       Communicator host = Construction.splitShared(parent, true, key);
-      return host != null && host.size() < parent.size() ? host : null;
+      if (host == null || host.size() == parent.size()) {
+        return null;
+      }
+      hints.set("mpi_hw_resource_type", "mpi_shared_memory");
+      return host;
     } else if (type != Abi.COMM_TYPE_SHARED
         && type != Abi.UNDEFINED
         && type != Abi.COMM_TYPE_NEIGHBORHOOD) {

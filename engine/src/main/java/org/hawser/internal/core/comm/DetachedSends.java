@@ -8,7 +8,7 @@ import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Sends that no request stands for: buffered ones, and those whose request was freed. */
+/** Sends that no request stands for: buffered ones, and those whose request was freed. They change only inside the engine, where twins agree on the order of threads. */
 public final class DetachedSends implements Supplier<List<Operation>> {
   /** What a buffered message takes beyond its data. */
   public static final int OVERHEAD_BYTES = 64;
@@ -38,9 +38,13 @@ public final class DetachedSends implements Supplier<List<Operation>> {
   }
 
   /** Without a {@code chosen} buffer, it takes that of the process. */
-  synchronized void sendBuffered(
+  void sendBuffered(
       @Nullable SendBuffer chosen, Payload data, long context, int destination, int tag) {
     SendBuffer buffer = chosen == null ? ofProcess : chosen;
+    engine.exclusively(() -> sendFrom(buffer, data, context, destination, tag));
+  }
+
+  private void sendFrom(SendBuffer buffer, Payload data, long context, int destination, int tag) {
     long needed = data.bufferedBytes() + OVERHEAD_BYTES;
     if (needed > buffer.freeBytes()) {
       sweep();
@@ -53,13 +57,13 @@ public final class DetachedSends implements Supplier<List<Operation>> {
     add(new Entry(send, buffer, needed));
   }
 
-  synchronized void addFreed(Operation send) {
-    add(new Entry(send, null, 0));
+  void addFreed(Operation send) {
+ engine.exclusively(() -> add(new Entry(send, null, 0)));
   }
 
-  /** The buffered sends that may be incomplete. */
+  /** The buffered sends that may be incomplete. The caller holds the engine's lock. */
   @Override
-  public synchronized List<Operation> get() {
+  public List<Operation> get() {
     return entries.stream().filter(entry -> entry.buffer != null).map(Entry::send).toList();
   }
 
@@ -68,15 +72,9 @@ public final class DetachedSends implements Supplier<List<Operation>> {
   }
 
   Operation watchThoseOf(SendBuffer buffer) {
-    Operation[] sends;
-    synchronized (this) {
-      sends =
-          entries.stream()
-              .filter(entry -> buffer.equals(entry.buffer))
-              .map(Entry::send)
-              .toArray(Operation[]::new);
-    }
-    Continuation watch = new Continuation(sends, () -> {});
+    List<Operation> sends = new ArrayList<>();
+    engine.exclusively(() -> entries.stream().filter(entry -> buffer.equals(entry.buffer)).map(Entry::send).forEach(sends::add));
+    Continuation watch = new Continuation(sends.toArray(Operation[]::new), () -> {});
     engine.start(watch);
     return watch;
   }
@@ -94,8 +92,13 @@ public final class DetachedSends implements Supplier<List<Operation>> {
   }
 
   /** Forgets the sends of one buffer, or else all. */
-  private synchronized List<Entry> take(@Nullable SendBuffer buffer) {
+  private List<Entry> take(@Nullable SendBuffer buffer) {
     List<Entry> taken = new ArrayList<>();
+    engine.exclusively(() -> moveInto(taken, buffer));
+    return taken;
+  }
+
+  private void moveInto(List<Entry> taken, @Nullable SendBuffer buffer) {
     List<Entry> left = new ArrayList<>();
     for (Entry entry : entries) {
       (buffer == null || buffer.equals(entry.buffer) ? taken : left).add(entry);
@@ -104,7 +107,6 @@ public final class DetachedSends implements Supplier<List<Operation>> {
       entry.release();
     }
     entries = left;
-    return taken;
   }
 
   private void await(List<Entry> sends) {

@@ -27,9 +27,7 @@ public final class PartitionedReceive extends RequestState {
     } else if (!request.isNull()) {
       throw new MpiError(ErrorClass.REQUEST, "the request is not that of a partitioned receive");
     }
-    synchronized (request) {
-      return request.peek(engine) != null;
-    }
+    return engine.inOrder(() -> request.peek(engine) == null ? 0 : 1) == 1;
   }
 
   @Override

@@ -1,4 +1,5 @@
 package org.hawser.internal.core.comm;
+import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,19 +37,15 @@ public final class PartitionedSend extends RequestState {
   }
 
   /** Any thread may call, as for the other form. */
-  public synchronized void markReady(int first, int last) {
+  public void markReady(int first, int last) {
     checkPartition(first, partitions);
     checkPartition(last, partitions);
-    for (int partition = first; partition <= last; partition++) {
-      mark(partition);
-    }
+    engine.exclusively(() -> IntStream.rangeClosed(first, last).forEach(this::mark));
   }
 
-  public synchronized void markReady(int[] listed) {
-    for (int partition : listed) {
-      checkPartition(partition, partitions);
-      mark(partition);
-    }
+  public void markReady(int[] listed) {
+ for (int partition : listed) { checkPartition(partition, partitions); }
+ engine.exclusively(() -> IntStream.of(listed).forEach(this::mark));
   }
 
   static void checkPartition(int partition, int partitions) {
@@ -59,7 +56,7 @@ public final class PartitionedSend extends RequestState {
   }
 
   @Override
-  protected synchronized Operation launch() {
+  protected Operation launch() {
     ready.clear();
     readyCount = 0;
     sent = new Latch();

@@ -25,7 +25,7 @@ public final class SendBuffer {
   private final DetachedSends sends;
   private volatile Attached attached = new Attached(0, NONE);
 
-  /** Guarded by {@link #sends}. */
+  /** Guarded by the engine's lock. */
   long reserved;
 
   public SendBuffer(DetachedSends sends) {

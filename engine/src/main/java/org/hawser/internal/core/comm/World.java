@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
+
 import org.hawser.internal.core.collective.Workspace;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Incidents;
@@ -27,8 +27,8 @@ public final class World implements Incidents.Listener {
   private final Gateway gateway;
   private final Communicator everyone;
   private final Communicator self;
-  private final AtomicLong contextsMade = new AtomicLong();
-  private final AtomicLong seedsMade = new AtomicLong();
+  private long contextsMade;
+  private long seedsMade;
   private @Nullable Workspace workspace;
   private @Nullable Keyvals keyvals;
   private volatile @Nullable Bulletins bulletins;
@@ -78,9 +78,7 @@ public final class World implements Incidents.Listener {
 
   /** Most jobs never need them. */
   Bulletins bulletins() {
-    if (bulletins == null) {
-      engine.exclusively(() -> bulletins = bulletins == null ? new Bulletins(this) : bulletins);
-    }
+    engine.exclusively(() -> bulletins = bulletins == null ? new Bulletins(this) : bulletins);
     return requireNonNull(bulletins);
   }
 
@@ -128,7 +126,7 @@ public final class World implements Incidents.Listener {
   /** A random number that twins share, and that differs for each call, rank and job. */
   public long nextSeed() {
     // Downwards, since contexts count upwards.
-    return Contexts.mix(rankSeed(), -seedsMade.incrementAndGet());
+    return Contexts.mix(rankSeed(), -engine.inOrder(() -> ++seedsMade));
   }
 
   private long rankSeed() {
@@ -137,18 +135,17 @@ public final class World implements Incidents.Listener {
 
   /** A context that no other call returns in any process, for one member to tell the others. */
   public long uniqueContext() {
-    return Contexts.mix(rankSeed(), contextsMade.incrementAndGet());
+    return Contexts.mix(rankSeed(), engine.inOrder(() -> ++contextsMade));
   }
 
   /** The host's name. Twins all get the leader's first answer. */
   public String processorName() {
-    String name = processorName;
-    if (name == null) {
-      byte[] encoded = engine.once(World::hostName);
-      name = new String(encoded, StandardCharsets.UTF_8).strip();
-      processorName = name;
-    }
-    return name;
+    engine.exclusively(() -> {
+      if (processorName == null) {
+        processorName = new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
+      }
+    });
+    return requireNonNull(processorName);
   }
 
   /** Completes the sends that the program has no request for. */

@@ -31,8 +31,10 @@ final class Arbiter {
   private final Decisions decisions;
   private final CallTrace trace;
   private final EngineLock lock;
+  private final Turns turns;
 
-  Arbiter(Streams streams, Progress progress, Incidents incidents, EngineLock lock) {
+  Arbiter(Streams streams, Progress progress, Incidents incidents, EngineLock lock, Turns turns) {
+    this.turns = turns;
     this.incidents = incidents;
     this.progress = progress;
     this.decisions = streams.decisions();
@@ -42,7 +44,7 @@ final class Arbiter {
 
   /** Waits for a query that has only one possible answer. */
   int awaitCertain(TimingQuery query) {
-    if (progress.hasLoggedTasks()) {
+    if (progress.logsEveryWait()) {
       return decide(query, true);
     }
     long idleState = EngineHost.BUSY;
@@ -55,25 +57,27 @@ final class Arbiter {
 
   /** Answers a query; unless it {@code waits}, the answer may be {@link TimingQuery#NO}. */
   int decide(TimingQuery query, boolean waits) {
+    // Twins vote on one cancel at a time.
+    boolean yields = waits && query.kind != Decision.CANCEL;
     int answer;
     do {
-      Decision logged = follow();
+      Decision logged = follow(yields);
       if (logged != null) {
         return replay(logged, query, waits);
       }
-      answer = waits ? awaitAnswer(query) : pollAnswer(query);
+      answer = waits ? awaitAnswer(query, yields) : pollAnswer(query);
     } while (answer == STEPPED_DOWN);
     if (answer == TimingQuery.NO) {
       decisions.recordFailedPoll();
     } else {
-      decisions.record(query.kind, trace.count(), answer);
+      log(query.kind, answer);
     }
     return answer;
   }
 
   /** Returns the leader's value, or {@link #NO_VALUE} if this replica must record its own. */
   long followValue() {
-    Decision logged = follow();
+    Decision logged = follow(false);
     if (logged == null) {
       return NO_VALUE;
     }
@@ -83,13 +87,13 @@ final class Arbiter {
   }
 
   void recordValue(long value) {
-    decisions.record(Decision.VALUE, trace.count(), value);
+    log(Decision.VALUE, value);
   }
 
   /** Runs {@code action} on the leader, and again on its heir if its result was lost with it. */
   byte[] once(Supplier<byte[]> action) {
     byte[] result = {};
-    for (Decision piece = follow(); piece != null; piece = follow()) {
+    for (Decision piece = follow(true); piece != null; piece = follow(true)) {
       expect(piece, Decision.RESULT);
       decisions.onReplayed();
       int position = (int) (piece.value >>> 32);
@@ -101,17 +105,17 @@ final class Arbiter {
         return result;
       }
     }
-    lock.isActing = true;
+    lock.actions++;
     try {
       return runAndLog(action);
     } finally {
-      lock.isActing = false;
+      lock.actions--;
     }
   }
 
   /** Takes one step without waiting, once the program has nothing more to ask. */
   boolean stepAfterEnd() {
-    if (!progress.hasLoggedTasks() || decisions.mayDecide()) {
+    if (!progress.logsEveryWait() || decisions.mayDecide()) {
       return stepAndLog();
     }
     Decision next = decisions.next();
@@ -133,6 +137,7 @@ final class Arbiter {
   }
 
   private byte[] runAndLog(Supplier<byte[]> action) {
+    turns.release();
     progress.awaitCommit();
     byte[] result;
     int holds = lock.suspend();
@@ -144,6 +149,7 @@ final class Arbiter {
     int position = 0;
     do {
       awaitRoomInLog();
+      turns.take();
       int end = position + Math.min(result.length - position, Decisions.MAX_DATA_BYTES);
       long place = (long) position << 32 | result.length;
       decisions.record(
@@ -171,15 +177,21 @@ final class Arbiter {
     return result[0];
   }
 
-  /** Replays steps up to the next answer and returns that, or null if this replica must decide. */
-  private @Nullable Decision follow() {
+  /**
+   * Replays steps up to the next answer and returns that, or null if this replica must decide. A
+   * call that {@code yields} lets other threads have their turns meanwhile.
+   */
+  private @Nullable Decision follow(boolean yields) {
     long idleState = EngineHost.BUSY;
     while (!decisions.mayDecide() || decisions.isTooFarAhead()) {
-      Decision next = decisions.next();
+      if (yields) {
+        turns.release();
+      }
+      Decision next = turns.tryResume() ? decisions.next() : null;
       if (decisions.mayDecide()) {
         idleState = progress.spin(idleState);
       } else if (next == null) {
-        idleState = awaitDecision(idleState);
+        idleState = awaitDecision(idleState, yields);
       } else if (next.call != trace.count()) {
         throw diverged();
       } else if (next.kind == Decision.STEP) {
@@ -195,9 +207,9 @@ final class Arbiter {
     return null;
   }
 
-  private long awaitDecision(long idleState) {
+  private long awaitDecision(long idleState, boolean yields) {
     // A twin's digest comes after its decisions, so it passed this point without asking.
-    if (trace.isOvertaken()) {
+    if (decisions.next() == null ? trace.isOvertaken() && turns.isFree() : !yields) {
       throw diverged();
     }
     return progress.spin(idleState);
@@ -225,9 +237,9 @@ final class Arbiter {
   /** Comes before each answer, since a send to a rank completes as soon as that is lost. */
   private boolean applyAndLogIncidents() {
     boolean isAny = false;
-    while (progress.hasLoggedTasks() && incidents.next() != Incidents.NONE) {
+    while (progress.logsEveryWait() && incidents.next() != Incidents.NONE) {
       long incident = incidents.next();
-      decisions.record(Decision.INCIDENT, trace.count(), incident);
+      log(Decision.INCIDENT, incident);
       incidents.apply(incident);
       isAny = true;
     }
@@ -247,13 +259,19 @@ final class Arbiter {
     return answer;
   }
 
-  private int awaitAnswer(TimingQuery query) {
+  private int awaitAnswer(TimingQuery query, boolean yields) {
     long idleState = EngineHost.BUSY;
     while (decisions.mayDecide()) {
+      if (!turns.isFree()) {
+        idleState = progress.spin(idleState);
+        continue;
+      }
       boolean stepped = stepAndLog();
       int answer = decisions.mayDecide() ? query.answer() : STEPPED_DOWN;
       if (answer != TimingQuery.NO) {
         return answer;
+      } else if (yields) {
+        turns.release();
       }
       idleState = progress.poll() || stepped ? EngineHost.BUSY : progress.idle(idleState, query);
     }
@@ -275,21 +293,26 @@ final class Arbiter {
   private boolean stepAndLog() {
     boolean hadIncident = applyAndLogIncidents();
     int task =
-        progress.hasLoggedTasks() && !decisions.isTooFarAhead()
+        progress.logsEveryWait() && !decisions.isTooFarAhead()
             ? progress.readyTask()
             : Progress.NO_TASK;
     if (task == Progress.NO_TASK) {
       return hadIncident;
     }
-    decisions.record(Decision.STEP, trace.count(), task);
+    log(Decision.STEP, task);
     progress.step(task);
     return true;
   }
 
   private void awaitRoomInLog() {
-    for (long idleState = EngineHost.BUSY; decisions.isTooFarAhead(); ) {
+    for (long idleState = EngineHost.BUSY; decisions.isTooFarAhead() || !turns.isFree(); ) {
       idleState = progress.spin(idleState);
     }
+  }
+
+  private void log(int kind, long value) {
+    turns.take();
+    decisions.record(kind, trace.count(), value);
   }
 
   private void expect(Decision logged, int kind) {

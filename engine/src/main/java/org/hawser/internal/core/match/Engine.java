@@ -1,4 +1,7 @@
 package org.hawser.internal.core.match;
+import java.util.function.LongSupplier;
+import java.util.ArrayList;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,8 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Ranks are the job's own, and a context is any number that keeps traffic apart. Callers check
  * their arguments. Every result is the same on all twins of a rank, so code above this class is
- * replicated for free, as long as it depends on nothing else that varies. Any thread may call, but
- * in a rank with twins only one at a time.
+ * replicated for free, as long as it depends on nothing else that varies. Any thread may call, but in a rank with twins only one at a time, until {@link #allowThreads}.
  */
 public final class Engine {
   public static final int ANY_SOURCE = -2;
@@ -56,7 +58,8 @@ public final class Engine {
   private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
-  private boolean isInAction;
+  /** The threads that are within {@link #once}. */
+  private final List<Thread> actors = new ArrayList<>();
 
   public Engine(
       JobShape shape,
@@ -86,7 +89,7 @@ public final class Engine {
             callers,
             lock,
             host);
-    this.arbiter = new Arbiter(streams, progress, incidents, lock);
+    this.arbiter = new Arbiter(streams, progress, incidents, lock, callers.turns);
     this.directReceive = new DirectReceive(streams, matcher, progress);
 
     this.clock = new SharedClock(arbiter, host);
@@ -117,7 +120,12 @@ public final class Engine {
     return hasTwins;
   }
 
-  /** Whether any rank does. */
+  /** In a rank with twins: the calls of several threads may overlap from now on. */
+  public void allowThreads(ProgramThreads threads) {
+    callers.turns.allow(threads);
+  }
+
+  /** Whether any rank has twins. */
   public boolean isJobReplicated() {
     return isJobReplicated;
   }
@@ -347,7 +355,7 @@ public final class Engine {
     enter();
     try {
       operation.expose();
-      if (progress.hasLoggedTasks()) {
+      if (progress.logsEveryWait()) {
         arbiter.awaitCertain(TimingQuery.allComplete(operation));
       }
       for (long idleState = EngineHost.BUSY; !operation.isComplete; ) {
@@ -464,6 +472,16 @@ public final class Engine {
     }
   }
 
+  /** Like {@link #exclusively}. Twins run the actions of their threads in one order. */
+  public long inOrder(LongSupplier action) {
+    enter();
+    try {
+      return action.getAsLong();
+    } finally {
+      leave();
+    }
+  }
+
   /**
    * Before a task's step calls the program, which may read a clock or write a file: lets the
    * progress thread carry the journal meanwhile. Returns what {@link #afterCallback} needs.
@@ -480,6 +498,9 @@ public final class Engine {
   public long nanoTime() {
     if (!hasTwins) {
       return host.nanoTime();
+    } else if (callers.turns.areDue()) {
+      // Python asks while it holds its interpreter's lock, which the next thread in turn may need.
+      return callers.turns.threads().nanoTime(clock.offset());
     }
     enter();
     try {
@@ -499,10 +520,10 @@ public final class Engine {
     }
     enter();
     try {
-      isInAction = true;
+      actors.add(Thread.currentThread());
       return arbiter.once(action);
     } finally {
-      isInAction = false;
+      actors.remove(Thread.currentThread());
       leave();
     }
   }
@@ -599,8 +620,8 @@ public final class Engine {
       lock.lock();
       return;
     }
-    callers.enter();
-    if (isInAction) {
+    callers.enter(progress);
+    if (!actors.isEmpty() && actors.contains(Thread.currentThread())) {
       unlock();
       throw new MpiError(ErrorClass.OTHER, "an action of Replicas.once must not call MPI");
     }

@@ -213,14 +213,14 @@ public final class EngineControl {
    */
   public void handOverAtExit(long patienceNanos, Runnable wakeReceivers) {
     Supplier<List<Operation>> source = bufferedSends;
-    List<Operation> sends = source == null ? List.of() : source.get();
+    
     // Without replicas or sockets there is no progress thread, and a complete send has arrived.
-    if ((sends.isEmpty() && !hasProgressThread) || !lockWithin(patienceNanos)) {
+    if ((source == null && !hasProgressThread) || !lockWithin(patienceNanos)) {
       return;
     }
     try {
       acknowledgeAll(deadline(patienceNanos));
-      deliver(sends, wakeReceivers);
+      deliver(source == null ? List.of() : source.get(), wakeReceivers);
       handBackJournal(patienceNanos);
       if (streams.hasTwins()) {
         handOver();
@@ -331,7 +331,7 @@ public final class EngineControl {
    */
   public long endProgram() {
     if (streams.hasTwins()) {
-      callers.enter(); // It stays inside: no twin is stuck while it waits here for the others.
+      callers.enter(progress); // It stays inside: no twin is stuck while it waits here for the others.
     } else {
       lock.lock();
     }

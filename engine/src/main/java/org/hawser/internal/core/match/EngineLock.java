@@ -26,8 +26,8 @@ final class EngineLock {
   /** Only a holder changes it, and only in a lock without a bias. */
   Gate gate = Gate.OPEN;
 
-  /** Whether a leader is between the start of an action and the logging of its result. */
-  boolean isActing;
+  /** How many of a leader's threads are between the start of an action and the logging of its result. */
+  int actions;
 
   private final EngineHost host;
   private final Thread first = Thread.currentThread();
@@ -81,7 +81,7 @@ final class EngineLock {
   }
 
   private boolean isShutOut() {
-    return shared.getHoldCount() == 1 && (gate == Gate.SHUT || (gate == Gate.AJAR && !isActing));
+    return shared.getHoldCount() == 1 && (gate == Gate.SHUT || (gate == Gate.AJAR && actions == 0));
   }
 
   /** For the work of a cut. */

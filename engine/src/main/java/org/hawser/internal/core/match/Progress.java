@@ -110,12 +110,12 @@ final class Progress {
   }
 
   private long rest(long idleState, @Nullable Awaited awaited) {
-    if (isStepping) {
+    if (isStepping && callers.turns.isFree()) {
       throw new MpiError(ErrorClass.OTHER, "a user's operation or callback must not wait for MPI");
     }
     streams.decisions().closeFailedPolls();
-    if (hasTwins && Thread.currentThread().equals(callers.latest())) {
-      callers.keepAppointments();
+    if (hasTwins) {
+      callers.onWait();
     }
     waitsBegun += idleState == EngineHost.BUSY ? 1 : 0;
     WaiterQuery asked = waiterQuery;
@@ -153,10 +153,10 @@ final class Progress {
   }
 
   /**
-   * Whether there are tasks or may be incidents, and twins must agree on when those take effect.
+   * Whether twins must agree on when each wait ends, because tasks, incidents or other threads may act meanwhile.
    */
-  boolean hasLoggedTasks() {
-    return hasTwins && (hasTasks() || incidents.survivesRanks());
+  boolean logsEveryWait() {
+    return hasTwins && (hasTasks() || incidents.survivesRanks() || callers.turns.areTaken);
   }
 
   /**

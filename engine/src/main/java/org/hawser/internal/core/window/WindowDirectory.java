@@ -41,14 +41,10 @@ final class WindowDirectory {
     } else if (entry[UNIT] <= 0) {
       throw new MpiError(
           ErrorClass.DISP, "rank " + rank + " gave a displacement unit that is not positive");
-    } else if (entry[HAS_TWINS] != 0 && (flavor == Flavor.SHARED || flavor == Flavor.DYNAMIC)) {
+    } else if (entry[HAS_TWINS] != 0 && flavor == Flavor.SHARED) {
       String reason =
-          (flavor == Flavor.SHARED ? "shared-memory" : "dynamic")
-              + (" windows do not work with replicas, and rank " + rank + " is replicated:")
+          ("shared-memory windows do not work with replicas, and rank " + rank + " is replicated:")
               + " use an ordinary window, or run without replicas";
-      if (flavor == Flavor.DYNAMIC) {
-        reason += ". Such a rank has no dynamic windows, and so no Fortran coarrays";
-      }
       throw members.engine().refuse(new MpiError(ErrorClass.UNSUPPORTED_OPERATION, reason));
     }
   }

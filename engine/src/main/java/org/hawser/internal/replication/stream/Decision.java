@@ -34,6 +34,12 @@ public final class Decision {
   /** A rank's failure or a bulletin took effect. The value says which. */
   public static final int INCIDENT = 11;
 
+  /** The thread that the value names began a call. */
+  public static final int ENTRY = 12;
+
+  /** It went on within a call, after another had had a turn. */
+  public static final int RETURN = 13;
+
   static final byte[] NO_DATA = {};
 
   public final int kind;
@@ -52,6 +58,10 @@ public final class Decision {
     this.call = call;
     this.value = value;
     this.data = data;
+  }
+
+  public boolean isTurn() {
+    return kind == ENTRY || kind == RETURN;
   }
 
   static Decision read(Frame frame) {

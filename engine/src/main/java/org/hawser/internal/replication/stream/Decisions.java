@@ -166,6 +166,12 @@ public final class Decisions extends BlockedWriters.Writer {
     return toReplay.peek();
   }
 
+  /** Whether a thread must begin a call before this replica can follow any further. */
+  public boolean awaitsEntry() {
+    Decision next = next();
+    return next != null && next.kind == Decision.ENTRY;
+  }
+
   /** The program has followed {@link #next}, or one of the failed polls that it counts. */
   public void onReplayed() {
     Decision decision = toReplay.element();
