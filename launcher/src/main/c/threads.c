@@ -22,10 +22,11 @@ static void *run(void *given) {
   return start.routine(start.argument);
 }
 
-/* numpy starts its threads in every program, and they never call MPI. */
-static bool is_openblas(const void *routine) {
+/* Nearly every Python program has the threads of these two libraries, which never call MPI. */
+static bool may_call_mpi(const void *routine) {
   Dl_info found;
-  return dladdr(routine, &found) != 0 && strstr(found.dli_fname, "openblas") != NULL;
+  return dladdr(routine, &found) == 0 || (strstr(found.dli_fname, "openblas") == NULL &&
+                                          strstr(found.dli_fname, "/libhawser.so") == NULL);
 }
 
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
@@ -43,7 +44,7 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
       routine, argument, {.own_work = 1, .acts_for_program = this_thread.acts_for_program}};
   if (is_programs() && !is_runtime(routine)) {
     start->thread = (struct thread){.strand = mix(this_thread.strand, ++this_thread.children)};
-    if (this_thread.is_main && !has_threads && !is_openblas(routine)) {
+    if (this_thread.is_main && !has_threads && may_call_mpi(routine)) {
       has_threads = true;
     }
   }

@@ -4,11 +4,12 @@
 #include "delay.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <unistd.h>
 
-enum { LARGE = 100000 };
+enum { LARGE = 100000, RACERS = 3, ROUNDS = 200 };
 
 static int replica;
 
@@ -87,9 +88,74 @@ static void *receive_nothing(void *unused) {
   return unused;
 }
 
-static void *make_dynamic_window(void *code) {
+static void *attach_the_stack(void *code) {
   MPI_Win window;
-  *(int *)code = MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &window);
+  MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &window);
+  MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+  *(int *)code = MPI_Win_attach(window, &window, sizeof window);
+  return NULL;
+}
+
+/* The addresses come from one replica of a rank, and are used on the other. */
+static void use_a_dynamic_window(bool is_victim) {
+  int *cell;
+  MPI_Aint own, all[2];
+  MPI_Win window;
+  MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &window);
+  MPI_Alloc_mem(sizeof *cell, MPI_INFO_NULL, &cell);
+  MPI_Win_attach(window, cell, sizeof *cell);
+  MPI_Get_address(cell, &own);
+  MPI_Allgather(&own, 1, MPI_AINT, all, 1, MPI_AINT, WORLD);
+  if (is_victim) {
+    raise(SIGKILL);
+  }
+  MPI_Win_fence(0, window);
+  MPI_Put(&rank, 1, MPI_INT, next, all[next], 1, MPI_INT, window);
+  MPI_Win_fence(0, window);
+  CHECK(*cell == previous);
+  MPI_Win_detach(window, cell);
+  MPI_Free_mem(cell);
+  MPI_Win_free(&window);
+}
+
+static bool dies_in_race;
+static _Atomic long received_in_race;
+
+/* What a thread sends depends on which of the messages it has got. */
+static void *race(void *seed) {
+  long value = (long)seed;
+  for (int round = 1; round <= ROUNDS; round++) {
+    long sent[] = {value, round}, in[2];
+    MPI_Sendrecv(sent, 2, MPI_LONG, next, 0, in, 2, MPI_LONG, MPI_ANY_SOURCE, 0, WORLD,
+                 MPI_STATUS_IGNORE);
+    value = (31 * value + in[0]) % 1000003;
+    received_in_race += in[1];
+    if (dies_in_race && round == ROUNDS / 2) {
+      raise(SIGKILL);
+    }
+  }
+  return NULL;
+}
+
+static void race_for_messages(void) {
+  pthread_t threads[RACERS];
+  for (long i = 0; i < RACERS; i++) {
+    pthread_create(&threads[i], NULL, race, (void *)i);
+  }
+  for (int i = 0; i < RACERS; i++) {
+    pthread_join(threads[i], NULL);
+  }
+  CHECK(received_in_race == RACERS * ROUNDS * (ROUNDS + 1) / 2);
+}
+
+/* The twins take one mutex in opposite orders, and call MPI while they hold it. */
+static void *call_with_mutex(void *is_late) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  int flag;
+  delay_millis(is_late ? 500 : 0);
+  pthread_mutex_lock(&mutex);
+  MPI_Iprobe(rank, 0, WORLD, &flag, MPI_STATUS_IGNORE);
+  pthread_mutex_unlock(&mutex);
   return NULL;
 }
 
@@ -119,7 +185,8 @@ int main(int argc, char **argv) {
   const char *name = argv[1];
   int level, result = 0;
   replica = atoi(getenv("HAWSER_REPLICA"));
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  bool is_serial = strcmp(name, "turns") == 0 || strcmp(name, "overlap") == 0;
+  MPI_Init_thread(&argc, &argv, is_serial ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE, &level);
   learn_ranks();
   bool is_victim = argc > 2 && rank == 0 && replica == atoi(argv[2]);
   if (strcmp(name, "no-data") == 0) {
@@ -141,11 +208,21 @@ int main(int argc, char **argv) {
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
     pthread_create(&thread, NULL, receive_nothing, NULL);
     receive_nothing(NULL);
+  } else if (strcmp(name, "race") == 0) {
+    CHECK(level == MPI_THREAD_MULTIPLE);
+    dies_in_race = is_victim;
+    race_for_messages();
+  } else if (strcmp(name, "mutex") == 0) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, call_with_mutex, replica == 0 ? &thread : NULL);
+    call_with_mutex(replica == 0 ? NULL : &thread);
+    pthread_join(thread, NULL);
+  } else if (strcmp(name, "dynamic") == 0) {
+    use_a_dynamic_window(is_victim);
   } else if (strcmp(name, "window") == 0) {
-    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
-    make_dynamic_window(&result);
-    printf("returned %d\n", class_of(result) == MPI_ERR_UNSUPPORTED_OPERATION);
-    on_a_thread(make_dynamic_window, &result);
+    attach_the_stack(&result);
+    printf("returned %d\n", class_of(result) == MPI_ERR_RMA_ATTACH);
+    on_a_thread(attach_the_stack, &result);
   } else if (strcmp(name, "spawn") == 0) {
     MPI_Comm children;
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);

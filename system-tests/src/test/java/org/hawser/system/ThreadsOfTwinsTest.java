@@ -8,8 +8,9 @@ import org.hawser.system.programs.Differing.Case;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Threads may take turns with MPI, and what replicas cannot do leaves no hang. */
+/** Threads may call MPI in turn or at once, and what replicas cannot do leaves no hang. */
 class ThreadsOfTwinsTest {
   private static Result runC(String options, String name) throws Exception {
     return Launch.run(options + " --replicas 2").with(CPrograms.own("twins"), name).finish();
@@ -36,10 +37,24 @@ class ThreadsOfTwinsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"race", "dynamic"})
+  void anHeirGoesOnWith(String name) throws Exception {
+    Launch launch = Launch.run("-np 2 --replicas 2");
+    assertThat(launch.with(CPrograms.own("twins"), name, 0).finish().complaint(0))
+        .contains("rank 0 replica 0 was killed");
+  }
+
+  @Test
+  void aFollowerWhoseThreadsCannotKeepTheOrderIsGivenUp() throws Exception {
+    assertThat(runC("-np 1 --no-replace --failure-timeout 2", "mutex").complaint(0))
+        .contains("rank 0 replica 1", "given up");
+  }
+
+  @ParameterizedTest
   @CsvSource({
-    "overlap, '', at once. A rank with replicas has THREAD_SERIALIZED",
+    "overlap, '', that needs THREAD_MULTIPLE",
     "spawn, '', are not available in a job with replicas",
-    "window, returned 1, has no dynamic windows"
+    "window, returned 1, can attach only memory from MPI_Alloc_mem"
   })
   void aRefusalEndsTheJobThoughErrorsAreToBeReturned(String name, String output, String cause)
       throws Exception {
@@ -49,9 +64,10 @@ class ThreadsOfTwinsTest {
   }
 
   @Test
-  void coarraysAreRefusedByName() throws Exception {
+  void coarraysWork() throws Exception {
     Path program = CPrograms.build("coarrays", "caf.mpich", "coarrays.f90");
-    assertThat(Launch.run("-np 2 --replicas 2").with(program).finish().complaint(1))
-        .contains("no dynamic windows", "coarrays");
+    assertThat(Launch.run("-np 2 --replicas 2").with(program).finish().clean().lines())
+        .map(String::strip)
+        .containsExactlyInAnyOrder("1", "2");
   }
 }

@@ -4,8 +4,11 @@ import java.lang.foreign.MemorySegment;
 
 /** Private memory that lies at the same addresses on every twin, so a program may send those. */
 public final class MirroredHeap extends Heap {
-  /** Above AddressSanitizer's shadow, and below where Linux puts programs and libraries. */
-  private static final long START = 0x2000_0000_0000L;
+  /**
+   * Above AddressSanitizer's shadow and the restorer of images, and below where Linux puts programs
+   * and libraries.
+   */
+  private static final long START = 0x3000_0000_0000L;
 
   private static final long BYTES = 1L << 40;
 

@@ -13,6 +13,7 @@ final class Backoff {
   private static final int EAGER_LOOKS = 128;
   private static final int SPINS = 256;
   private static final long YIELDING_NANOS = 5_000_000;
+  private static final long SHORTEST_SLEEP_NANOS = 10_000;
   private static final long LONGEST_SLEEP_NANOS = 8_000_000;
   private static final int WAITED_PER_SLEEP = 32;
 
@@ -45,7 +46,9 @@ final class Backoff {
     }
     long now = System.nanoTime() - epochNanos;
     long since = state <= EngineHost.BUSY ? now : state;
-    if (now - since < YIELDING_NANOS) {
+    if (now - since < YIELDING_NANOS && isOversubscribed && Thread.currentThread().isVirtual()) {
+      sleep(SHORTEST_SLEEP_NANOS); // Its yield would leave the core to its own process.
+    } else if (now - since < YIELDING_NANOS) {
       Thread.yield();
       if (!isOversubscribed) {
         coreSharing.onYielded(System.nanoTime() - epochNanos - now);

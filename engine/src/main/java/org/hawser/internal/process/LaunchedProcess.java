@@ -1,6 +1,5 @@
 package org.hawser.internal.process;
 
-import org.hawser.internal.wire.ControlMessage.Finished;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;

@@ -1,5 +1,4 @@
 package org.hawser.internal.session;
-import org.hawser.internal.process.TwinThreads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.process.RankProcess;
+import org.hawser.internal.process.TwinThreads;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -56,7 +56,7 @@ final class Player {
   private long digest;
 
   Player(Simulation simulation, SimulatedProcess process, Engine engine, Lifecycle lifecycle) {
-    
+
     this.process = process;
     this.engine = engine;
     this.lifecycle = lifecycle;
@@ -120,15 +120,17 @@ final class Player {
 
   /** Crashes at the first instant at which {@code condition} holds. */
   void crashWhen(BooleanSupplier condition) {
-    simulation().timeline.after(
-        1,
-        () -> {
-          if (condition.getAsBoolean()) {
-            simulation().crash(process);
-          } else {
-            crashWhen(condition);
-          }
-        });
+    simulation()
+        .timeline
+        .after(
+            1,
+            () -> {
+              if (condition.getAsBoolean()) {
+                simulation().crash(process);
+              } else {
+                crashWhen(condition);
+              }
+            });
   }
 
   /** A communicator of all ranks, whose traffic is apart from that of any other context. */

@@ -26,7 +26,8 @@ final class Program {
     if (hasThreads && shape.isProtected()) {
       phases.subList(1 + random.nextInt(2), phases.size()).clear();
       phases.add(ThreadPhases.apart(random, ranks, limits));
-      phases.add(random.nextInt(phases.size() - 1, phases.size() + 1), ThreadPhases.racing(random, ranks));
+      phases.add(
+          random.nextInt(phases.size() - 1, phases.size() + 1), ThreadPhases.racing(random, ranks));
     }
     int[] processes = shape.processes();
     int candidate = processes[random.nextInt(processes.length)];

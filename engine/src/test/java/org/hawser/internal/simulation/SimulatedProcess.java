@@ -1,12 +1,12 @@
 package org.hawser.internal.simulation;
-import java.util.ArrayList;
-import org.hawser.internal.core.match.ProgramThreads;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.EngineHost;
+import org.hawser.internal.core.match.ProgramThreads;
 import org.hawser.internal.core.match.WaiterQuery;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.inspect.Snapshot;
@@ -134,8 +134,8 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
             simulation.checksTwins,
             this);
     if (engine.hasTwins()) {
- engine.allowThreads(this);
-}
+      engine.allowThreads(this);
+    }
     lifecycle = new Lifecycle(engine.control(), this::tellLauncher);
     reporter = new TwinReporter(engine.control(), this::tellLauncher, this::awaitKill);
     player = new Player(simulation, this, engine, lifecycle);
@@ -173,7 +173,7 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
               tellLauncher(finished);
             }
             List.copyOf(strands).forEach(Strand::resume);
- tick();
+            tick();
           }
         });
   }
@@ -200,14 +200,17 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
   /** The program computes for a while, outside the engine. */
   void compute() {
     timeline.after(timeline.delay(usualPause), running::resume);
- running.coroutine.pause();
+    running.coroutine.pause();
   }
 
   /** Something has happened that a wait may be waiting for. */
   void wake() {
     for (Strand strand : strands) {
- if (strand.isWaiting) { strand.isWaiting = false; timeline.after(timeline.delay(usualPause), strand::resume); }
-}
+      if (strand.isWaiting) {
+        strand.isWaiting = false;
+        timeline.after(timeline.delay(usualPause), strand::resume);
+      }
+    }
   }
 
   /** Like SIGSTOP and, later, SIGCONT. */
@@ -219,9 +222,9 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
     isGone = true;
     isHalted = true; // Its stack unwinds without the lock, if a cut has shut it out.
     for (Strand strand : strands) {
- running = strand;
- strand.coroutine.end();
-}
+      running = strand;
+      strand.coroutine.end();
+    }
   }
 
   void deliver(ControlMessage message) {
@@ -246,8 +249,8 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
       sendToLauncher(() -> simulation.onMessage(id, new LongWait()));
     }
     running.isWaiting = true;
- running.coroutine.pause();
- return WAITED;
+    running.coroutine.pause();
+    return WAITED;
   }
 
   private void inspect(int round) {
@@ -257,8 +260,10 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
         timeline.delay(usualPause) + (timeline.random.nextInt(8) == 0 ? 0 : 3L * usualPause),
         () -> {
           long active = strands.stream().filter(each -> !each.isOver && !each.isJoining).count();
-          List<Standstill> seen = query.answers().stream().map(WaiterQuery.Answer::standstill).distinct().toList();
-          Standstill standstill = seen.size() == 1 && query.answers().size() >= active ? seen.getFirst() : null;
+          List<Standstill> seen =
+              query.answers().stream().map(WaiterQuery.Answer::standstill).distinct().toList();
+          Standstill standstill =
+              seen.size() == 1 && query.answers().size() >= active ? seen.getFirst() : null;
           Snapshot snapshot = new Snapshot(standstill, List.of(), List.of(), "");
           if (!isGone) {
             sendToLauncher(() -> simulation.onMessage(id, new Inspected(round, snapshot)));
@@ -269,7 +274,7 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
   @Override
   public void onFailedPoll() {
     timeline.after(timeline.delay(usualPause) + 10, running::resume);
- running.coroutine.pause();
+    running.coroutine.pause();
   }
 
   @Override
@@ -306,8 +311,6 @@ final class SimulatedProcess implements EngineHost, ProgramThreads {
     timeline.after(timeline.delay(20), () -> simulation.crash(this));
     return awaitKill();
   }
-
-  
 
   private void tick() {
     if (isGone || isHalted) {

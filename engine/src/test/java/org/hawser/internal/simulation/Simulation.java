@@ -17,7 +17,8 @@ import org.hawser.internal.wire.ControlMessage.Retire;
 
 /**
  * One whole job in this JVM: real engines and the real coordinator, on a simulated network. The
- * seed fixes the job's shape, its limits, its program, and every delay and fault. The programs of negative seeds have threads.
+ * seed fixes the job's shape, its limits, its program, and every delay and fault. The programs of
+ * negative seeds have threads.
  */
 final class Simulation implements Coordinator.Effects {
   /** A job hangs if no program has got further in this much simulated time. */

@@ -50,14 +50,23 @@ final class ThreadPhases {
             long[] in = new long[1];
             Operation send =
                 engine.startSend(
-                    SHARED_CONTEXT, (player.rank + 1) % ranks, 0, false, out, 0, Layout.CONTIGUOUS, 8);
+                    SHARED_CONTEXT,
+                    (player.rank + 1) % ranks,
+                    0,
+                    false,
+                    out,
+                    0,
+                    Layout.CONTIGUOUS,
+                    8);
             player.compute();
             Receive receive;
             if (round % 2 == 0) {
-              var claimed = engine.probe(SHARED_CONTEXT, (player.rank + ranks - 1) % ranks, 0, true);
+              var claimed =
+                  engine.probe(SHARED_CONTEXT, (player.rank + ranks - 1) % ranks, 0, true);
               receive = engine.startReceive(claimed, in, 0, Layout.CONTIGUOUS, 8);
             } else {
-              receive = engine.startReceive(SHARED_CONTEXT, ANY_SOURCE, 0, in, 0, Layout.CONTIGUOUS, 8);
+              receive =
+                  engine.startReceive(SHARED_CONTEXT, ANY_SOURCE, 0, in, 0, Layout.CONTIGUOUS, 8);
             }
             engine.awaitAll(new Operation[] {send, receive});
             player.observe(in[0]);
@@ -66,11 +75,10 @@ final class ThreadPhases {
             engine.await(futile);
             assertThat(futile.isCancelled()).isTrue();
             byte[] result =
-                engine.once(
-                    () -> {
-                      player.compute();
-                      return new byte[5000 + player.replica];
-                    });
+                engine.once(() -> {
+                  player.compute();
+                  return new byte[5000 + player.replica];
+                });
             player.observe(result.length);
           }
         };

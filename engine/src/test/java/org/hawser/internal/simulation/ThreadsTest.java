@@ -11,7 +11,9 @@ class ThreadsTest {
   @Test
   void twinsKeepToOneOrderOfThreadsThroughFaults() {
     long victims = Seeds.orFirst(100).map(seed -> Simulation.run(~seed)).sum();
-    assertThat(victims).as("faults must really strike").isGreaterThan(Seeds.orFirst(100).count() / 4);
+    assertThat(victims)
+        .as("faults must really strike")
+        .isGreaterThan(Seeds.orFirst(100).count() / 4);
   }
 
   @Test

@@ -1,6 +1,5 @@
 package org.hawser.internal.wire;
 
-import org.hawser.internal.wire.ControlCodec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,21 +1,22 @@
 package org.hawser.internal.bindings.c;
-import java.util.function.LongSupplier;
-import org.hawser.internal.core.match.Engine;
-import org.hawser.internal.memory.MirroredHeap;
-import org.hawser.internal.memory.Heap;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.memory.CFunctions;
+import org.hawser.internal.memory.Heap;
+import org.hawser.internal.memory.MirroredHeap;
 import org.hawser.internal.memory.SharedHeap;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of {@code MPI_Alloc_mem} and of allocated windows, from the shared heap if there is one, and in a rank with twins from the mirrored one. It is zeroed, so twins agree.
+ * The memory of {@code MPI_Alloc_mem} and of allocated windows, from the shared heap if there is
+ * one, and in a rank with twins from the mirrored one. It is zeroed, so twins agree.
  */
 final class CMemory {
   private static final Set<Long> live = ConcurrentHashMap.newKeySet();

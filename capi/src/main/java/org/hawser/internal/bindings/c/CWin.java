@@ -1,19 +1,19 @@
 package org.hawser.internal.bindings.c;
-import org.hawser.internal.core.match.Setting;
-import org.hawser.internal.core.match.Engine;
-import org.hawser.internal.memory.MirroredHeap;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.SharingGroup;
 import org.hawser.internal.core.comm.SpecialRanks;
+import org.hawser.internal.core.match.Engine;
+import org.hawser.internal.core.match.Setting;
 import org.hawser.internal.core.window.Flavor;
 import org.hawser.internal.core.window.Target;
 import org.hawser.internal.core.window.WindowHandle;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.memory.MirroredHeap;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -153,7 +153,7 @@ final class CWin extends Subject {
           new MpiError(
               ErrorClass.RMA_ATTACH,
               "a rank with replicas can attach only memory from MPI_Alloc_mem, since any other has"
-                  + " different addresses on its replicas. That rules out Fortran's coarrays"));
+                  + " different addresses on its replicas"));
     }
     core.window().attach(address, Native.ALL.asSlice(Math.max(address, 0), checked), bytes);
   }

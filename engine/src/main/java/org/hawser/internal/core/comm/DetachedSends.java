@@ -8,7 +8,10 @@ import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Sends that no request stands for: buffered ones, and those whose request was freed. They change only inside the engine, where twins agree on the order of threads. */
+/**
+ * Sends that no request stands for: buffered ones, and those whose request was freed. They change
+ * only inside the engine, where twins agree on the order of threads.
+ */
 public final class DetachedSends implements Supplier<List<Operation>> {
   /** What a buffered message takes beyond its data. */
   public static final int OVERHEAD_BYTES = 64;
@@ -58,7 +61,7 @@ public final class DetachedSends implements Supplier<List<Operation>> {
   }
 
   void addFreed(Operation send) {
- engine.exclusively(() -> add(new Entry(send, null, 0)));
+    engine.exclusively(() -> add(new Entry(send, null, 0)));
   }
 
   /** The buffered sends that may be incomplete. The caller holds the engine's lock. */
@@ -73,7 +76,11 @@ public final class DetachedSends implements Supplier<List<Operation>> {
 
   Operation watchThoseOf(SendBuffer buffer) {
     List<Operation> sends = new ArrayList<>();
-    engine.exclusively(() -> entries.stream().filter(entry -> buffer.equals(entry.buffer)).map(Entry::send).forEach(sends::add));
+    engine.exclusively(() ->
+        entries.stream()
+            .filter(entry -> buffer.equals(entry.buffer))
+            .map(Entry::send)
+            .forEach(sends::add));
     Continuation watch = new Continuation(sends.toArray(Operation[]::new), () -> {});
     engine.start(watch);
     return watch;

@@ -1,10 +1,10 @@
 package org.hawser.internal.core.comm;
-import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.BitSet;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.hawser.internal.core.match.Continuation;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Latch;
@@ -44,8 +44,10 @@ public final class PartitionedSend extends RequestState {
   }
 
   public void markReady(int[] listed) {
- for (int partition : listed) { checkPartition(partition, partitions); }
- engine.exclusively(() -> IntStream.of(listed).forEach(this::mark));
+    for (int partition : listed) {
+      checkPartition(partition, partitions);
+    }
+    engine.exclusively(() -> IntStream.of(listed).forEach(this::mark));
   }
 
   static void checkPartition(int partition, int partitions) {

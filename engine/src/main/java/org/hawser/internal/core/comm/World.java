@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import org.hawser.internal.core.collective.Workspace;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Incidents;

@@ -6,10 +6,11 @@ import org.hawser.internal.replication.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The program's way through the engine of a rank with twins. Any thread may call. Calls may
- * overlap only once there are {@link Turns}, by which twins repeat their order.
+ * The program's way through the engine of a rank with twins. Any thread may call. Calls may overlap
+ * only once there are {@link Turns}, by which twins repeat their order.
  *
- * <p>The <em>place</em> is twice the count of calls, less one while any goes on, and means the same on every twin.
+ * <p>The <em>place</em> is twice the count of calls, less one while any goes on, and means the same
+ * on every twin.
  */
 final class Callers {
   private final Streams streams;

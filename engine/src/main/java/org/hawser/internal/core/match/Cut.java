@@ -106,7 +106,9 @@ public final class Cut {
     while (progress.poll() && stage == Stage.DRAINING) {
       // No program adds to the frames any more.
     }
-    if (stage == Stage.HALTING && lock.actions == 0 && (journal == null || journal.library().halt())) {
+    if (stage == Stage.HALTING
+        && lock.actions == 0
+        && (journal == null || journal.library().halt())) {
       stage = Stage.HALTED;
       requireNonNull(listener).onHalted();
     } else if (stage == Stage.DRAINING && streams.drain() && !progress.poll()) {

@@ -1,11 +1,11 @@
 package org.hawser.internal.core.match;
-import java.util.function.LongSupplier;
-import java.util.ArrayList;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Ranks are the job's own, and a context is any number that keeps traffic apart. Callers check
  * their arguments. Every result is the same on all twins of a rank, so code above this class is
- * replicated for free, as long as it depends on nothing else that varies. Any thread may call, but in a rank with twins only one at a time, until {@link #allowThreads}.
+ * replicated for free, as long as it depends on nothing else that varies. Any thread may call, but
+ * in a rank with twins only one at a time, until {@link #allowThreads}.
  */
 public final class Engine {
   public static final int ANY_SOURCE = -2;
@@ -58,6 +59,7 @@ public final class Engine {
   private final boolean isJobReplicated;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
+
   /** The threads that are within {@link #once}. */
   private final List<Thread> actors = new ArrayList<>();
 

@@ -213,7 +213,7 @@ public final class EngineControl {
    */
   public void handOverAtExit(long patienceNanos, Runnable wakeReceivers) {
     Supplier<List<Operation>> source = bufferedSends;
-    
+
     // Without replicas or sockets there is no progress thread, and a complete send has arrived.
     if ((source == null && !hasProgressThread) || !lockWithin(patienceNanos)) {
       return;
@@ -331,7 +331,8 @@ public final class EngineControl {
    */
   public long endProgram() {
     if (streams.hasTwins()) {
-      callers.enter(progress); // It stays inside: no twin is stuck while it waits here for the others.
+      callers.enter(
+          progress); // It stays inside: no twin is stuck while it waits here for the others.
     } else {
       lock.lock();
     }

@@ -26,7 +26,10 @@ final class EngineLock {
   /** Only a holder changes it, and only in a lock without a bias. */
   Gate gate = Gate.OPEN;
 
-  /** How many of a leader's threads are between the start of an action and the logging of its result. */
+  /**
+   * How many of a leader's threads are between the start of an action and the logging of its
+   * result.
+   */
   int actions;
 
   private final EngineHost host;

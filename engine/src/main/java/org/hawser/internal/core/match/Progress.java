@@ -153,7 +153,8 @@ final class Progress {
   }
 
   /**
-   * Whether twins must agree on when each wait ends, because tasks, incidents or other threads may act meanwhile.
+   * Whether twins must agree on when each wait ends, because tasks, incidents or other threads may
+   * act meanwhile.
    */
   boolean logsEveryWait() {
     return hasTwins && (hasTasks() || incidents.survivesRanks() || callers.turns.areTaken);

@@ -23,7 +23,10 @@ public final class WaiterQuery {
     String collectiveOf(int tag);
   }
 
-  /** {@code standstill} is null if frames wait to leave or may come from another job, or a thread is due. */
+  /**
+   * {@code standstill} is null if frames wait to leave or may come from another job, or a thread is
+   * due.
+   */
   public record Answer(
       Thread thread,
       Throwable stack,
@@ -84,7 +87,9 @@ public final class WaiterQuery {
     Transfers unreceived = new Transfers(names);
     matcher.describeWaiting(unreceived);
     Standstill standstill =
-        streams.hasBacklog() || streams.hasGuests() || streams.decisions().awaitsEntry() ? null : streams.standstill(waits);
+        streams.hasBacklog() || streams.hasGuests() || streams.decisions().awaitsEntry()
+            ? null
+            : streams.standstill(waits);
     answers.add(
         new Answer(
             Thread.currentThread(), new Throwable(), standstill, awaited.list, unreceived.list));
