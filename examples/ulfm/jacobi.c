@@ -47,16 +47,18 @@ static void adopt_next(int number) {
   step = number;
 }
 
+static int first_row(int rank, int ranks) { return (int)((long)size * rank / ranks); }
+
 static int take_step(void) {
   int rank, ranks;
   MPI_Comm_rank(comm, &rank);
   MPI_Comm_size(comm, &ranks);
   int counts[ranks], starts[ranks];
   for (int i = 0; i < ranks; i++) {
-    starts[i] = (int)((long)size * i / ranks);
-    counts[i] = (int)((long)size * (i + 1) / ranks) - starts[i];
+    starts[i] = first_row(i, ranks);
+    counts[i] = first_row(i + 1, ranks) - starts[i];
   }
-  for (int row = starts[rank]; row < starts[rank] + counts[rank]; row++) {
+  for (int row = first_row(rank, ranks); row < first_row(rank + 1, ranks); row++) {
     next[row] = improved(row);
   }
   int code = MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DOUBLE, next, counts, starts, MPI_DOUBLE, comm);

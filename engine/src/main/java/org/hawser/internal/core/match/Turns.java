@@ -29,7 +29,10 @@ final class Turns {
 
   private final Decisions decisions;
   private final CallTrace trace;
+
+  @SuppressWarnings("ThreadLocalUsage") // An engine has no static state, and a process only one.
   private final ThreadLocal<Caller> callers = new ThreadLocal<>();
+
   private volatile @Nullable ProgramThreads threads;
 
   /** Whether they have begun. Like all below, it changes under the engine's lock. */
