@@ -33,7 +33,7 @@ while [ -z "$hawser_program" ]; do
   -wdir | -x | --replicas | --replicate | --failure-timeout | --timeout | --output-dir | --host | \
     --hostfile | --launch-agent | --map-by | --link | --interfaces | --ports | --trace | --events | \
     --debug | --grace | --compress | --repr | --mpi | --pmi | --bind-to | --rank-by | --rankfile | \
-    --checkpoint | --checkpoint-every | -ppn)
+    --checkpoint | --checkpoint-every | --with-ft | -ppn)
     set -- "$@" "$1" "${2-}"
     ;;
   -*) set -- "$@" "$1" && hawser_words=1 ;;

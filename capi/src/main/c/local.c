@@ -7,10 +7,10 @@
 int PMPI_Get_version(int *version, int *subversion) {
   REQUIRE("MPI_Get_version", version)
   REQUIRE("MPI_Get_version", subversion)
-  /* That of Hawser's own header. Open MPI's says less, but its programs can find the rest by name.
-   */
-  *version = (int)hawser_abis[0].MPI_VERSION;
-  *subversion = (int)hawser_abis[0].MPI_SUBVERSION;
+  /* Open MPI's interface has no values for the constants of later versions. */
+  const struct abi *abi = hawser_abi_so_far();
+  *version = (int)abi->MPI_VERSION;
+  *subversion = (int)abi->MPI_SUBVERSION;
   return MPI_SUCCESS;
 }
 ALIAS(MPI_Get_version);

@@ -179,11 +179,12 @@ static void mix(void) {
 
 /* Ends when each rank has had a request from a shortcut, whose handles Java never gives. */
 static void warm_up(void) {
+  enum { HELD = 0xf4 >> 2 };
   for (int turn = 0, seen = 0, all = 0; turn < WARM || all != 3; turn++) {
     MPI_Request requests[2];
     MPI_Irecv(in, 1, MPI_INT, previous, 0, WORLD, &requests[0]);
     MPI_Ibarrier(WORLD, &requests[1]);
-    seen |= (requests[0] >> 24 == 0x6d) | (requests[1] >> 24 == 0x6d) << 1;
+    seen |= ((unsigned)requests[0] >> 26 == HELD) | ((unsigned)requests[1] >> 26 == HELD) << 1;
     MPI_Send(out, 1, MPI_INT, next, 0, WORLD);
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     MPI_Allreduce(&seen, &all, 1, MPI_INT, MPI_BAND, WORLD);

@@ -61,7 +61,7 @@ static void state_survives(void) {
   MPI_Initialized(&flag);
   MPI_Get_version(&version, &subversion);
   MPI_Get_library_version(library, &length);
-  CHECK(!flag && version == 3 && subversion == 1 && !has_jvm());
+  CHECK(!flag && version == 5 && subversion == 0 && !has_jvm());
   printf("%.6s\n", library);
 
   struct rlimit files;

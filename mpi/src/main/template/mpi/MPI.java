@@ -103,7 +103,9 @@ public final class MPI {
   public static final int SUCCESS = 0;
   // The other error classes are added here, from ErrorClass.
   public static final int ERR_SYSRESOURCE = 78;
-  public static final int ERR_LASTCODE = 103;
+
+  /** The last class of MPI 3.1. Those of fault-tolerant MPI lie above it. */
+  public static final int ERR_LASTCODE = 78;
 
   public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
   public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
@@ -246,6 +248,11 @@ public final class MPI {
     COMM_WORLD.communicator = session.world().everyone();
     COMM_SELF.communicator = session.world().self();
     return granted;
+  }
+
+  private static void beginUnasked() {
+    begin(THREAD_SERIALIZED);
+    Session.current().allowThreadsIfFree();
   }
 
   private static void end() {

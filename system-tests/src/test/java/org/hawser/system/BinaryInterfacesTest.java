@@ -53,7 +53,13 @@ class BinaryInterfacesTest {
       facts.put("MPI_WEIGHTS_EMPTY", table.get("weights_empty"));
       facts.put("MPI_T_PVAR_ALL_HANDLES", table.get("all_pvar_handles"));
     }
-    String head = "#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n";
+    // Debian's Open MPI is built without 16-bit floats.
+    facts
+        .keySet()
+        .removeIf(name ->
+            abi == BinaryInterface.OPEN_MPI && name.matches("MPIX_.*(FLOAT16|SHORT_FLOAT).*"));
+    String head = "#define OMPI_OMIT_MPI1_COMPAT_DECLS 0\n";
+    head += "#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n";
     head += abi == BinaryInterface.OPEN_MPI ? "#include <mpi-ext.h>\n" : "";
     Path source = Files.writeString(folder.resolve("facts.c"), head);
     Set<String> defined = matches("#define (MPI_[A-Z_0-9]+) ", preprocess(abi, source, "-dM"));

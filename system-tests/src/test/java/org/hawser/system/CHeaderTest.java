@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -48,8 +49,10 @@ class CHeaderTest {
 
   @Test
   void everyConstantAndLayoutIsMpichs() throws Exception {
-    Set<String> constants = constantsOf(own());
-    assertThat(constants).hasSizeGreaterThan(250).hasSameElementsAs(constantsOf(mpich()));
+    Set<String> constants = constantsOf(CHeaderTest::own);
+    assertThat(constants)
+        .hasSizeGreaterThan(250)
+        .hasSameElementsAs(constantsOf(CHeaderTest::mpich));
 
     List<String> facts = new ArrayList<>();
     for (String name : constants) {
@@ -93,9 +96,9 @@ class CHeaderTest {
             listed.stream().anyMatch(glob -> name.matches(glob.replace("*", ".*") + "(_c)?")));
   }
 
-  private Set<String> constantsOf(Launch compiler) throws Exception {
-    Set<String> names = matches("#define (MPI_\\w+) ", preprocess(compiler, "-dM"));
-    names.addAll(matches("\\b(MPI_[A-Z_0-9]+)\\s*[=,}]", preprocess(compiler, "-P")));
+  private Set<String> constantsOf(Callable<Launch> compiler) throws Exception {
+    Set<String> names = matches("#define (MPI_\\w+) ", preprocess(compiler.call(), "-dM"));
+    names.addAll(matches("\\b(MPI_[A-Z_0-9]+)\\s*[=,}]", preprocess(compiler.call(), "-P")));
     names.removeIf(name -> name.matches(NOT_SHARED));
     return names;
   }

@@ -104,7 +104,8 @@ final class Scalar extends TypeMap {
 
   void writeBits(long bits, byte[] bytes, int at) {
     for (int i = 0; i < width; i++) {
-      bytes[at + (isBigEndian ? width - 1 - i : i)] = (byte) (bits >> (Byte.SIZE * i));
+      bytes[at + (isBigEndian ? width - 1 - i : i)] =
+          (byte) (bits >> Math.min(Byte.SIZE * i, Long.SIZE - 1));
     }
   }
 

@@ -85,6 +85,11 @@ public final class Session {
     return required;
   }
 
+  /** For a program that has asked for no level. Only twins pay for the highest. */
+  public void allowThreadsIfFree() {
+    threadLevel = engine().hasTwins() ? threadLevel : THREAD_MULTIPLE;
+  }
+
   private static void checkThreadLevel(int level) {
     if (level < THREAD_SINGLE || level > THREAD_MULTIPLE) {
       throw new MpiError(ErrorClass.ARG, level + " is not a thread level");

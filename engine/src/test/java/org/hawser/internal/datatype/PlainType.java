@@ -15,6 +15,8 @@ record PlainType(TypeMap type, List<PlainType.Entry> entries) {
 
   enum Kind {
     DATA,
+    /** The end of a part's own padding, which MPICH and Open MPI count in the extent. */
+    PADDING,
     LOWER,
     UPPER
   }
@@ -99,6 +101,9 @@ record PlainType(TypeMap type, List<PlainType.Entry> entries) {
       for (Entry entry : entries) {
         map.add(new Entry(entry.kind, entry.at + displacement + i * extent, entry.size));
       }
+      if (ofKind(Kind.DATA).findAny().isPresent()) {
+        map.add(new Entry(Kind.PADDING, displacement + lowerBound() + (i + 1) * extent, 0));
+      }
     }
   }
 
@@ -129,7 +134,8 @@ record PlainType(TypeMap type, List<PlainType.Entry> entries) {
 
   long extent() {
     int alignment = ofKind(Kind.DATA).mapToInt(Entry::size).max().orElse(1);
-    long padded = Math.ceilDiv(trueUpperBound() - lowerBound(), alignment) * alignment;
+    long end = ofKind(Kind.PADDING).mapToLong(Entry::at).reduce(trueUpperBound(), Math::max);
+    long padded = Math.ceilDiv(end - lowerBound(), alignment) * alignment;
     return ofKind(Kind.UPPER).mapToLong(entry -> entry.at - lowerBound()).max().orElse(padded);
   }
 

@@ -29,14 +29,16 @@ class ReductionTest {
               C_LONG,
               C_UNSIGNED_LONG,
               WCHAR,
+              INT128,
               UNSIGNED_BYTE,
               UNSIGNED_SHORT,
               UNSIGNED_INT,
               UNSIGNED_LONG ->
               "MAX MIN SUM PROD " + BITWISE;
-          case FLOAT, DOUBLE, HALF, QUAD, LONG_DOUBLE -> "MAX MIN SUM PROD";
-          case BOOLEAN, C_BOOL, LOGICAL -> BITWISE;
-          case FLOAT_COMPLEX, DOUBLE_COMPLEX, QUAD_COMPLEX, LONG_DOUBLE_COMPLEX -> "SUM PROD";
+          case FLOAT, DOUBLE, HALF, BFLOAT16, QUAD, LONG_DOUBLE -> "MAX MIN SUM PROD";
+          case BOOLEAN, C_BOOL, LOGICAL, LOGICAL2, LOGICAL4, LOGICAL8, LOGICAL16 -> BITWISE;
+          case HALF_COMPLEX, FLOAT_COMPLEX, DOUBLE_COMPLEX, QUAD_COMPLEX, LONG_DOUBLE_COMPLEX ->
+              "SUM PROD";
           case PACKED -> "";
           default -> "MINLOC MAXLOC";
         };

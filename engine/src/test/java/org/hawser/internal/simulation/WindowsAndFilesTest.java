@@ -64,18 +64,16 @@ class WindowsAndFilesTest {
   }
 
   @Test
-  void oneReplicatedRankRulesOutSharedAndDynamicWindowsOnAll() {
+  void oneReplicatedRankRulesOutSharedWindowsOnAll() {
     Simulation.run(
         0,
         new JobShape(new int[] {1, 2}),
         player -> {
           SharingGroup party = new SharingGroup(player.everyone(0));
-          for (Flavor flavor : new Flavor[] {Flavor.SHARED, Flavor.DYNAMIC}) {
-            assertRefused(
-                ErrorClass.UNSUPPORTED_OPERATION,
-                "do not work with replicas, and rank 1",
-                () -> new Window(party, flavor, new long[1], 8, 8, false));
-          }
+          assertRefused(
+              ErrorClass.UNSUPPORTED_OPERATION,
+              "do not work with replicas, and rank 1",
+              () -> new Window(party, Flavor.SHARED, new long[1], 8, 8, false));
           player.end(true);
         });
   }

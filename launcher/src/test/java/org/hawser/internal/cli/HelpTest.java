@@ -38,6 +38,7 @@ class HelpTest {
           Option.IMPLIED,
           Option.MEANINGLESS,
           Option.MEANINGLESS_WITH_VALUE,
+          Option.MEMORY_KINDS,
           Option.UNSUPPORTED);
 
   private final Help help;

@@ -41,11 +41,10 @@ public final class WinCalls {
     calls.allocated(Win.FLAVOR_PRIVATE);
     if (args[0].equals("replicated")) {
       refused(MPI.ERR_UNSUPPORTED_OPERATION, "replicas", () -> calls.allocated(Win.FLAVOR_SHARED));
-      refused(MPI.ERR_UNSUPPORTED_OPERATION, "replicas", calls::dynamic);
     } else {
       calls.allocated(Win.FLAVOR_SHARED);
-      calls.dynamic();
     }
+    calls.dynamic();
     System.out.println("passed");
     MPI.Finalize();
   }

@@ -18,13 +18,8 @@ final class Tools {
   private Tools() {}
 
   static synchronized void begin(int required, Pointer provided) {
-    provided.set(Codes.ofThreadLevel(Math.min(Codes.threadLevelOf(required), mostThreads())));
+    provided.set(Codes.ofThreadLevel(Codes.threadLevelOf(required)));
     users++;
-  }
-
-  private static int mostThreads() {
-    Session session = Session.current();
-    return session.isRunning() ? session.grant(Session.THREAD_MULTIPLE) : Session.THREAD_MULTIPLE;
   }
 
   static synchronized void end() {

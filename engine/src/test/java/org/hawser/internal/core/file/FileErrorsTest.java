@@ -15,6 +15,7 @@ import static org.hawser.internal.error.ErrorClass.AMODE;
 import static org.hawser.internal.error.ErrorClass.ARG;
 import static org.hawser.internal.error.ErrorClass.BAD_FILE;
 import static org.hawser.internal.error.ErrorClass.FILE_EXISTS;
+import static org.hawser.internal.error.ErrorClass.IO;
 import static org.hawser.internal.error.ErrorClass.NOT_SAME;
 import static org.hawser.internal.error.ErrorClass.NO_SPACE;
 import static org.hawser.internal.error.ErrorClass.NO_SUCH_FILE;
@@ -119,9 +120,8 @@ class FileErrorsTest {
           TypeMap unlike = rank == 0 ? Types.INT : Types.LONG;
           assertRefused(
               ARG, "-1 is negative", () -> file.setView(-rank, Types.INT, Types.INT, "native"));
-          assertRefused(
-              TYPE, "out of order", () -> file.setView(0, Types.INT, backwards, "native"));
-          assertRefused(TYPE, "overlaps", () -> file.setView(0, Types.INT, twice, "native"));
+          assertRefused(IO, "out of order", () -> file.setView(0, Types.INT, backwards, "native"));
+          assertRefused(IO, "overlaps", () -> file.setView(0, Types.INT, twice, "native"));
           assertRefused(
               TYPE, "whole number", () -> file.setView(0, Types.LONG, Types.INT, "native"));
           assertRefused(TYPE, "no data", () -> file.setView(0, Types.EMPTY, Types.INT, "native"));

@@ -4,8 +4,8 @@ import org.hawser.internal.core.comm.SendBuffer;
 import org.hawser.internal.session.Session;
 
 /** Attaches and detaches the buffers of buffered sends. */
-final class Buffers {
-  private Buffers() {}
+final class AttachedBuffers {
+  private AttachedBuffers() {}
 
   static SendBuffer ofProcess() {
     return Session.current().world().detachedSends().ofProcess();
