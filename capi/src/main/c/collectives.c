@@ -100,7 +100,7 @@ static struct held *start(int id, const long *arguments, int count, bool blocks,
   request->plan = plan;
   request->plan_number = call - known_calls;
   request->next_step = 0;
-  request->sequence = ++*plan->sequence;
+  request->sequence = ++plan->sequences[!blocks];
   unsigned long number = blocks ? 1 : (unsigned long)request->sequence + 1;
   request->context = plan->context ^ (long)(number * (unsigned long)plan->context_spread);
   *outcome = hawser_run_plan(request);

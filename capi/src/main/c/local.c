@@ -7,10 +7,11 @@
 int PMPI_Get_version(int *version, int *subversion) {
   REQUIRE("MPI_Get_version", version)
   REQUIRE("MPI_Get_version", subversion)
-  /* Open MPI's interface has no values for the constants of later versions. */
+  /* Open MPI's header says 3.1. Its interface has room for all of 4.0, but lacks later constants.
+   */
   const struct abi *abi = hawser_abi_so_far();
-  *version = (int)abi->MPI_VERSION;
-  *subversion = (int)abi->MPI_SUBVERSION;
+  *version = abi->MPI_VERSION < 4 ? 4 : (int)abi->MPI_VERSION;
+  *subversion = abi->MPI_VERSION < 4 ? 0 : (int)abi->MPI_SUBVERSION;
   return MPI_SUCCESS;
 }
 ALIAS(MPI_Get_version);

@@ -47,7 +47,7 @@ struct step {
 };
 
 struct plan {
-  long *sequence;
+  long *sequences;
   long context, context_spread, tag_per_call, length;
   struct step steps[];
 };

@@ -53,17 +53,27 @@ static void check_address(const struct sockaddr *address, const void *caller) {
 }
 
 /* Drivers and name services have local daemons, and libraries look for some that are not there. */
-static void check_local_server(const struct sockaddr_un *address, socklen_t size,
-                               const void *caller) {
+static int call_local_server(__typeof__(connect) *next, int socket,
+                             const struct sockaddr_un *address, socklen_t size,
+                             const void *caller) {
   char path[sizeof address->sun_path + 1] = "";
   size_t start = offsetof(struct sockaddr_un, sun_path);
   if (size > start && size <= sizeof *address && code_at(caller) != OTHER_RUNTIME_CODE &&
       is_programs_call(caller)) {
     memcpy(path, address->sun_path, size - start);
-    if (!*path || KERNEL(SYS_faccessat, AT_FDCWD, path, F_OK) == 0) {
-      go_alone("the program's own socket, for %s", path + !*path);
+    if (!*path) {
+      /* Only a call shows whether anybody has an abstract name. */
+      int result = next(socket, (const struct sockaddr *)address, size), error = errno;
+      if (result == 0 || error != ECONNREFUSED) {
+        go_alone("the program's own socket, for %s", path + 1);
+      }
+      errno = error;
+      return result;
+    } else if (KERNEL(SYS_faccessat, AT_FDCWD, path, F_OK) == 0) {
+      go_alone("the program's own socket, for %s", path);
     }
   }
+  return next(socket, (const struct sockaddr *)address, size);
 }
 
 static bool is_stream(int socket) {
@@ -80,7 +90,7 @@ EXPORT int connect(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
   if (!is_programs() || address == NULL) {
     return next(socket, given, size);
   } else if (address->sa_family == AF_UNIX) {
-    check_local_server(given.__sockaddr_un__, size, CALLER);
+    return call_local_server(next, socket, given.__sockaddr_un__, size, CALLER);
   } else if (is_stream(socket)) {
     check_address(address, CALLER);
   } else if (is_on_network(address) && is_programs_call(CALLER)) {

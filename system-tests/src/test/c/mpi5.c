@@ -174,12 +174,29 @@ static void join_over_a_socket(void) {
   close(end);
 }
 
+static void kinds_of_collectives_interleave(void) {
+  for (int turn = 0; turn < 8; turn++) {
+    int sum = 0;
+    MPI_Request request;
+    if (rank == 0) {
+      MPI_Barrier(WORLD);
+    }
+    MPI_Iallreduce(&turn, &sum, 1, MPI_INT, MPI_SUM, WORLD, &request);
+    if (rank != 0) {
+      MPI_Barrier(WORLD);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    CHECK(sum == turn * ranks);
+  }
+}
+
 int main(int argc, char **argv) {
   MPI_Session session;
   MPI_Comm comm = open_session(&session);
   MPI_Init(&argc, &argv);
   learn_ranks();
   partitions();
+  kinds_of_collectives_interleave();
   exchange_and_look();
   buffers();
   errors();

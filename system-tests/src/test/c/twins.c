@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 enum { LARGE = 100000, RACERS = 3, ROUNDS = 200 };
@@ -217,6 +219,9 @@ int main(int argc, char **argv) {
     pthread_create(&thread, NULL, call_with_mutex, replica == 0 ? &thread : NULL);
     call_with_mutex(replica == 0 ? NULL : &thread);
     pthread_join(thread, NULL);
+  } else if (strcmp(name, "no-server") == 0) {
+    struct sockaddr_un nobody = {AF_UNIX, "\0hawser-test-nobody"};
+    CHECK(connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *)&nobody, sizeof nobody) < 0);
   } else if (strcmp(name, "dynamic") == 0) {
     use_a_dynamic_window(is_victim);
   } else if (strcmp(name, "window") == 0) {

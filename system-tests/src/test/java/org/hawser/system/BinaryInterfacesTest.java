@@ -46,25 +46,25 @@ class BinaryInterfacesTest {
     Map<String, String> table = column(abi);
     Map<String, String> facts = new LinkedHashMap<>(table);
     facts.keySet().removeIf(name -> name.matches("[a-z].*"));
-    assertThat(facts).hasSizeGreaterThan(250);
 
     if (abi != BinaryInterface.MPICH) {
       facts.put("MPI_UNWEIGHTED", table.get("unweighted"));
       facts.put("MPI_WEIGHTS_EMPTY", table.get("weights_empty"));
       facts.put("MPI_T_PVAR_ALL_HANDLES", table.get("all_pvar_handles"));
     }
-    // Debian's Open MPI is built without 16-bit floats.
-    facts
-        .keySet()
-        .removeIf(name ->
-            abi == BinaryInterface.OPEN_MPI && name.matches("MPIX_.*(FLOAT16|SHORT_FLOAT).*"));
     String head = "#define OMPI_OMIT_MPI1_COMPAT_DECLS 0\n";
     head += "#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n";
     head += abi == BinaryInterface.OPEN_MPI ? "#include <mpi-ext.h>\n" : "";
     Path source = Files.writeString(folder.resolve("facts.c"), head);
-    Set<String> defined = matches("#define (MPI_[A-Z_0-9]+) ", preprocess(abi, source, "-dM"));
-    defined.addAll(matches("\\b(MPI_[A-Z_0-9]+) *[=,]", preprocess(abi, source, "-P")));
-    defined.removeIf(name -> name.matches(NOT_CONSTANTS) || name.matches(NOT_SERVED));
+    Set<String> defined = matches("#define (O?MPIX?_[A-Z_0-9]+) ", preprocess(abi, source, "-dM"));
+    defined.addAll(matches("\\b(O?MPIX?_[A-Z_0-9]+)\\s*[=,}]", preprocess(abi, source, "-P")));
+    if (abi == BinaryInterface.OPEN_MPI) {
+      // The table also has those of Open MPI 5, and of builds with other options.
+      facts.keySet().retainAll(defined);
+    }
+    assertThat(facts).hasSizeGreaterThan(250);
+    defined.removeIf(name ->
+        !name.startsWith("MPI_") || name.matches(NOT_CONSTANTS) || name.matches(NOT_SERVED));
     assertThat(facts.keySet()).containsAll(defined);
 
     for (String kind :

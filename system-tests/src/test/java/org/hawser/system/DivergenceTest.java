@@ -47,6 +47,11 @@ class DivergenceTest {
   }
 
   @Test
+  void aCallToALocalServerThatIsNotThereCostsNoFollower() throws Exception {
+    runC("-np 1 --replicas 2", "no-server").clean();
+  }
+
+  @Test
   void aSlowTwinGetsWhatAFreedSendHeld() throws Exception {
     runC("-np 2 --replicate 1", "freed").clean();
   }

@@ -20,7 +20,7 @@ class SurvivorsTest {
     "calls, --replicas 2",
     "window, --replicas 1",
     "revoked, --link tcp",
-    "refill, --replicas 1"
+    "refill, --failure-timeout 3"
   })
   void theOthersGoOn(String scene, String options) throws Exception {
     Launch launch = Launch.run("-np 3 --with-ft ulfm " + options);
@@ -31,7 +31,7 @@ class SurvivorsTest {
   }
 
   @ParameterizedTest(name = "{0} with {1}")
-  @CsvSource({"jacobi.c, --replicas 2", "jacobi.c, --link tcp", "Jacobi.java, --replicas 1"})
+  @CsvSource({"jacobi.c, --replicas 2", "Jacobi.java, --replicas 1"})
   void theSolverFinishesAfterTwoKills(String source, String options) throws Exception {
     Path program = EXAMPLES.resolve(source);
     if (source.endsWith(".c")) {

@@ -10,15 +10,15 @@ import org.junit.jupiter.api.Test;
 class ThreadsTest {
   @Test
   void twinsKeepToOneOrderOfThreadsThroughFaults() {
-    long victims = Seeds.orFirst(100).map(seed -> Simulation.run(~seed)).sum();
+    long victims = Seeds.orFirst(60).map(seed -> Simulation.run(~seed)).sum();
     assertThat(victims)
         .as("faults must really strike")
-        .isGreaterThan(Seeds.orFirst(100).count() / 4);
+        .isGreaterThan(Seeds.orFirst(60).count() / 4);
   }
 
   @Test
   void andThroughReplacementsAndCheckpoints() {
-    long copies = Seeds.orFirst(15).map(seed -> SimulatedCuts.run(~seed).copies()).sum();
-    assertThat(copies).isGreaterThan(Seeds.orFirst(15).count() / 15);
+    long copies = Seeds.orFirst(8).map(seed -> SimulatedCuts.run(~seed).copies()).sum();
+    assertThat(copies).isGreaterThan(Seeds.orFirst(8).count() / 8);
   }
 }

@@ -138,7 +138,7 @@ final class CWin extends Subject {
     } else if (rank != SpecialRanks.PROC_NULL && (rank < 0 || rank >= core.group().size())) {
       throw new MpiError(ErrorClass.RANK, "the window has no rank " + rank);
     } else {
-      boolean isOwn = rank == own || rank == SpecialRanks.PROC_NULL;
+      boolean isOwn = own == (rank == SpecialRanks.PROC_NULL ? 0 : rank);
       Native.setLong(Native.nonNull(destination, "base"), isOwn ? base : 0);
       size.set(isOwn ? Native.getLong(values.address()) : 0);
       unit.set(integer(0, true));

@@ -47,9 +47,14 @@ public final class Team {
   private final Collectives nonBlocking;
   private @Nullable BlockingSchedule blockingSchedule;
   private @Nullable Schedule replacement;
-  private long sequence;
 
-  /** Holds the sequence once a {@link Plan} may count collectives too. */
+  /**
+   * The counts of blocking collectives and of the others. Other MPIs let ranks interleave the two
+   * kinds differently, and programs rely on that.
+   */
+  private final long[] sequences = new long[2];
+
+  /** Holds them once a {@link Plan} may count collectives too. */
   private @Nullable LongBuffer sharedSequence;
 
   /**
@@ -155,7 +160,7 @@ public final class Team {
       replacement = null;
       return replacing.open(0);
     }
-    long number = nextSequence();
+    long number = nextSequence(blocks ? 0 : 1);
     if (!blocks) {
       return new RecordedSchedule(this, contextOf(number, false)).open(number);
     }
@@ -170,22 +175,22 @@ public final class Team {
     replacement = schedule;
   }
 
-  private long nextSequence() {
+  private long nextSequence(int kind) {
     LongBuffer shared = sharedSequence;
     if (shared == null) {
-      return ++sequence;
+      return ++sequences[kind];
     }
-    long next = shared.get(0) + 1;
-    shared.put(0, next);
+    long next = shared.get(kind) + 1;
+    shared.put(kind, next);
     return next;
   }
 
-  /** The address of the number of collectives so far. */
+  /** The address of the two counts. */
   long shareSequence() {
     if (sharedSequence == null) {
-      MemorySegment cell = Arena.ofAuto().allocate(Long.BYTES, Long.BYTES);
+      MemorySegment cell = Arena.ofAuto().allocate(2 * Long.BYTES, Long.BYTES);
       sharedSequence = cell.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
-      sharedSequence.put(0, sequence);
+      sharedSequence.put(0, sequences);
     }
     return MemorySegment.ofBuffer(sharedSequence).address();
   }

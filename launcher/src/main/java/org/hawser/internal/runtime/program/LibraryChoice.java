@@ -23,6 +23,9 @@ public record LibraryChoice(
   /** Twins must iterate Python's sets alike. */
   private static final String HASH_SEED = "PYTHONHASHSEED";
 
+  /** To list graphics cards, hwloc would call the X server, whose socket twins cannot share. */
+  private static final String HWLOC_PARTS = "HWLOC_COMPONENTS";
+
   /** Returns the programs, ready to start on this host. */
   public List<Program> apply(List<Program> programs, Installation installation)
       throws IOException, UsageException {
@@ -49,7 +52,7 @@ public record LibraryChoice(
       if (linkage != null) {
         check(program, linkage, cause);
         program = CInterface.mark(program, isCertain(program, linkage));
-        program = CInterface.equip(protection != null ? seeded(program) : program, installation);
+        program = CInterface.equip(protection != null ? forTwins(program) : program, installation);
       }
       ready.add(program);
     }
@@ -111,11 +114,12 @@ public record LibraryChoice(
     return linkage != null && linkage.libraries().contains(CLibrary.NAME);
   }
 
-  private static Program seeded(Program program) {
+  private static Program forTwins(Program program) {
     Map<String, String> environment = new LinkedHashMap<>(program.environment());
     String given = environment.getOrDefault(HASH_SEED, System.getenv(HASH_SEED));
     environment.put(
         HASH_SEED, given == null || given.isEmpty() || given.equals("random") ? "0" : given);
+    environment.putIfAbsent(HWLOC_PARTS, System.getenv().getOrDefault(HWLOC_PARTS, "-gl"));
     return new Program(program.command(), false, environment, program.directory());
   }
 }
