@@ -24,6 +24,14 @@ class ThreadsOfTwinsTest {
   }
 
   @Test
+  void anyThreadMayAskForTheHostsNameAtAnyTime() throws Exception {
+    Launch launch = Launch.run("-np 2 --replicas 2");
+    assertThat(
+            launch.programWithAssertions(Differing.class, Case.BYSTANDER).finish().clean().lines())
+        .containsExactly("true", "true");
+  }
+
+  @Test
   void aShutdownHookMayFinalize() throws Exception {
     Launch.run("-np 2 --replicas 2")
         .programWithAssertions(Differing.class, Case.HOOK)

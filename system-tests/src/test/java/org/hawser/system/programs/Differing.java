@@ -2,6 +2,7 @@ package org.hawser.system.programs;
 
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import mpi.Intracomm;
 import mpi.MPI;
 import org.hawser.system.time.Delay;
@@ -14,6 +15,8 @@ public final class Differing {
     OBJECTS,
     /** Nothing differs, and the calls come from a pool's thread. */
     POOL,
+    /** Nothing differs, and a thread asks for the host's name while the main one is in MPI. */
+    BYSTANDER,
     /** Replica 0 of rank 0 sleeps for ever while its twin goes on to Finalize. */
     SLEEPER,
     /** Nothing differs, and a shutdown hook finalizes. */
@@ -45,6 +48,17 @@ public final class Differing {
           pool.submit(() -> world.allReduce(sum, 1, MPI.INT, MPI.SUM)).get();
         }
         System.out.println(sum[0] + " " + (MPI.queryThread() == MPI.THREAD_SERIALIZED));
+      }
+      case BYSTANDER -> {
+        String host = MPI.getProcessorName();
+        Thread asker =
+            Thread.ofPlatform()
+                .start(() -> IntStream.range(0, 20_000).forEach(_ -> MPI.getProcessorName()));
+        for (int round = 0; round < 2000; round++) {
+          world.barrier();
+        }
+        asker.join();
+        System.out.println(host.equals(MPI.getProcessorName()));
       }
       case SLEEPER -> {
         if (Processes.ownReplica() == 0) {

@@ -139,11 +139,14 @@ public final class World implements Incidents.Listener {
 
   /** The host's name. Twins all get the leader's first answer. */
   public String processorName() {
-    engine.exclusively(() -> {
-      if (processorName == null) {
-        processorName = new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
-      }
-    });
+    long _ =
+        engine.inOrder(() -> {
+          if (processorName == null) {
+            processorName =
+                new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
+          }
+          return 0;
+        });
     return requireNonNull(processorName);
   }
 

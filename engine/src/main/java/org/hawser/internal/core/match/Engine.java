@@ -474,8 +474,19 @@ public final class Engine {
     }
   }
 
-  /** Like {@link #exclusively}. Twins run the actions of their threads in one order. */
+  /**
+   * Like {@link #exclusively}, for what any thread may ask at any time. It counts as a call only
+   * where threads take turns.
+   */
   public long inOrder(LongSupplier action) {
+    if (!callers.turns.areDue()) {
+      lock.lock();
+      try {
+        return action.getAsLong();
+      } finally {
+        lock.unlock();
+      }
+    }
     enter();
     try {
       return action.getAsLong();
