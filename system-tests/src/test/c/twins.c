@@ -228,11 +228,6 @@ int main(int argc, char **argv) {
     attach_the_stack(&result);
     printf("returned %d\n", class_of(result) == MPI_ERR_RMA_ATTACH);
     on_a_thread(attach_the_stack, &result);
-  } else if (strcmp(name, "spawn") == 0) {
-    MPI_Comm children;
-    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
-    MPI_Comm_spawn("true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, WORLD, &children,
-                   MPI_ERRCODES_IGNORE);
   } else {
     step_until_struck(name, is_victim && strcmp(name, "late") != 0);
   }

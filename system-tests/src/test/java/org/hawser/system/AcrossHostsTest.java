@@ -176,6 +176,12 @@ class AcrossHostsTest {
   }
 
   @Test
+  void aJobWithReplicasSpawnsOneOnTheHostsOfItsRoot() throws Exception {
+    Launch launch = run("-np 1 --replicas 2 --host h2,h1").program(Spreader.class);
+    assertThat(launch.finish().clean().lines()).containsExactly("h2 heard 0");
+  }
+
+  @Test
   void aRefusedLoginIsNamed() throws Exception {
     Result result = runFrom("head", ssh.refusedLaunchAgent(), "--host h1,h2 true").finish();
     assertThat(result.complaint(1)).matches("hawser: cannot start on host h[12]: .*denied.*");

@@ -11,14 +11,19 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.hawser.system.programs.Announcer;
 import org.hawser.system.programs.OtherJobs;
+import org.hawser.system.programs.Partners;
+import org.hawser.system.programs.Processes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spawn, connect and accept, and programs that start their own job. */
 class OtherJobsTest {
-  @Test
-  void spawnedJobsJoinTheirParentsAndEachOther() throws Exception {
-    assertThat(run("-np 2", "parent").finish().clean().lines())
+  @ParameterizedTest
+  @ValueSource(strings = {"-np 2", "-np 2 --replicate 1"})
+  void spawnedJobsJoinTheirParentsAndEachOther(String options) throws Exception {
+    assertThat(run(options, "parent").finish().clean().lines())
         .containsExactlyInAnyOrder(
             "parent [0, 0] is 0, sum 10",
             "parent [0, 0] is 1, sum 10",
@@ -38,9 +43,10 @@ class OtherJobsTest {
     }
   }
 
-  @Test
-  void theRootsMistakesAreErrorsOnEveryRank() throws Exception {
-    List<String> errors = run("-np 2", "mistakes").finish().exited(0).lines();
+  @ParameterizedTest
+  @ValueSource(strings = {"-np 2", "-np 2 --replicas 2"})
+  void theRootsMistakesAreErrorsOnEveryRank(String options) throws Exception {
+    List<String> errors = run(options, "mistakes").finish().exited(0).lines();
     assertThat(errors).hasSize(6);
     assertThat(errors.get(0)).contains("connect", "the port is closed", "ERR_PORT");
     assertThat(errors.get(1)).contains("\"nonsense\"", "ERR_PORT");
@@ -50,9 +56,10 @@ class OtherJobsTest {
     assertThat(errors.get(5)).contains("maxprocs is 0", "ERR_ARG");
   }
 
-  @Test
-  void aChildThatFailsEndsItsParent() throws Exception {
-    Result result = run("-np 1", "failing-child").finish();
+  @ParameterizedTest
+  @ValueSource(strings = {"-np 1", "-np 1 --replicas 2 --failure-timeout 60"})
+  void aChildThatFailsEndsItsParent(String options) throws Exception {
+    Result result = run(options, "failing-child").finish();
     assertThat(result.exited(7).err()).contains("exited with code 7");
   }
 
@@ -66,9 +73,55 @@ class OtherJobsTest {
   }
 
   @Test
-  void aJobWithReplicasRefuses() throws Exception {
-    assertThat(run("-np 2 --replicate 1", "parent").finish().complaint(1))
-        .contains("spawn", "not available in a job with replicas");
+  void aParentAndItsChildOutliveTheirLeaders(@TempDir Path folder) throws Exception {
+    Path stop = folder.resolve("stop");
+    try (RunningJob job = partner("-np 2 --replicas 2", "parent", stop).start()) {
+      job.awaitLines(1);
+      strike(job, false, 0, 0);
+      strike(job, true, 1, 0);
+      strike(job, true, 0, 1);
+      Files.createFile(stop);
+      Result result = job.finish().exited(0);
+      assertThat(result.lines())
+          .doesNotHaveDuplicates()
+          .contains("parent 0 is done", "parent 1 is done", "child 0 is done", "child 1 is done");
+      assertThat(result.errorLines())
+          .filteredOn(line -> line.contains("lost a replica"))
+          .hasSize(3);
+      assertThat(result.err()).contains("is not replaced, since the job has spawned");
+    }
+  }
+
+  @Test
+  void aClientWithoutReplicasOutlivesItsServersLeader(@TempDir Path folder) throws Exception {
+    Path stop = folder.resolve("stop");
+    try (RunningJob server = partner("-np 1 --replicas 3", "server", stop).start()) {
+      server.awaitLines(1);
+      try (RunningJob client = partner("-np 2", "client", stop).start()) {
+        server.awaitLines(2);
+        strike(server, false, 0, 0);
+        strike(server, false, 0, 2);
+        Files.createFile(stop);
+        assertThat(client.finish().clean().lines()).hasSize(2);
+      }
+      assertThat(server.finish().exited(0).lines()).contains("server 0 is done");
+    }
+  }
+
+  @Test
+  void aJobWithReplicasThatEndsTakesItsChildrenWithIt() throws Exception {
+    try (RunningJob job = run("-np 1 --replicas 2", "idle-child").start()) {
+      job.awaitLines(1);
+      kill(job, false, 0, 0);
+      kill(job, false, 0, 1);
+      assertThat(job.finish().exited(137).lines()).containsExactly("idle");
+    }
+  }
+
+  @Test
+  void aJobWithCheckpointsRefuses(@TempDir Path folder) throws Exception {
+    assertThat(run("-np 1 --checkpoint " + folder, "parent").finish().complaint(1))
+        .contains("spawn", "not available in a job with checkpoints");
   }
 
   @Test
@@ -102,5 +155,25 @@ class OtherJobsTest {
 
   private static Launch plainJava(List<String> options, Object... arguments) throws Exception {
     return Launch.plainJava(options, OtherJobs.class, arguments);
+  }
+
+  private static Launch partner(String options, String role, Path stop) {
+    return Launch.run(options).programWithAssertions(Partners.class, role, stop);
+  }
+
+  /** Kills a replica, and waits until the jobs have gone on without it. */
+  private static void strike(RunningJob job, boolean isOfChild, int rank, int replica)
+      throws Exception {
+    kill(job, isOfChild, rank, replica);
+    job.awaitLines((int) job.out().lines().count() + 2);
+  }
+
+  private static void kill(RunningJob job, boolean isOfChild, int rank, int replica) {
+    job.processes().stream()
+        .filter(each -> Processes.isReplica(each, rank, replica))
+        .filter(each -> isOfChild == (Processes.variable(each, "HAWSER_PARENT") != null))
+        .findFirst()
+        .orElseThrow()
+        .destroyForcibly();
   }
 }

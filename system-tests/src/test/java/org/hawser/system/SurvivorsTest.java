@@ -20,7 +20,8 @@ class SurvivorsTest {
     "calls, --replicas 2",
     "window, --replicas 1",
     "revoked, --link tcp",
-    "refill, --failure-timeout 3"
+    "refill, --failure-timeout 3",
+    "refill, --failure-timeout 3 --replicas 2"
   })
   void theOthersGoOn(String scene, String options) throws Exception {
     Launch launch = Launch.run("-np 3 --with-ft ulfm " + options);

@@ -61,7 +61,6 @@ class ThreadsOfTwinsTest {
   @ParameterizedTest
   @CsvSource({
     "overlap, '', that needs THREAD_MULTIPLE",
-    "spawn, '', are not available in a job with replicas",
     "window, returned 1, can attach only memory from MPI_Alloc_mem"
   })
   void aRefusalEndsTheJobThoughErrorsAreToBeReturned(String name, String output, String cause)

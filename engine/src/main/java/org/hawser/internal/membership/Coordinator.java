@@ -82,7 +82,7 @@ public final class Coordinator {
     this.shape = shape;
     this.membership = new Membership(JobView.first(shape));
     this.effects = effects;
-    this.addresses = new AddressTable(shape, effects);
+    this.addresses = new AddressTable(membership, effects);
     this.machines = new MachineTable(shape, effects);
     this.deadlocks = new DeadlockWatch(shape, new WatchedJob());
     this.processes = shape.processes();
@@ -150,7 +150,7 @@ public final class Coordinator {
     cut = null;
     viewsStart = start;
     membership = new Membership(start.view());
-    addresses = new AddressTable(shape, effects);
+    addresses = new AddressTable(membership, effects);
     verdicts.clear();
     Arrays.fill(verdictsApplied, 0);
     deadlocks.startOver((int) Arrays.stream(processes).filter(each -> !isLive(each)).count());
@@ -332,6 +332,7 @@ public final class Coordinator {
       deadlocks.onProcessLeft();
     }
     membership.remove(gone);
+    addresses.answerTwinsOf(gone);
     if (!hasLiveTwin(gone)) {
       machines.onLeft(shape.rankOf(gone));
     }

@@ -26,8 +26,8 @@ public abstract class Heap {
     this.free = new FreeRanges(pageBytes, memory.byteSize());
   }
 
-  /** Makes that many bytes usable, and returns whether it could. */
-  abstract boolean lengthen(long bytes);
+  /** Makes the first {@code bytes} usable, of which some are, and returns whether it could. */
+  abstract boolean lengthen(long usable, long bytes);
 
   /** Gives whole pages back to the system, after which they read as zeros. */
   abstract boolean discard(MemorySegment pages);
@@ -51,7 +51,7 @@ public abstract class Heap {
       return null;
     } else if (offset + size > usableBytes) {
       long length = roundedUp(offset + size, LENGTH_STEP_BYTES);
-      if (!lengthen(length)) {
+      if (!lengthen(usableBytes, length)) {
         free.give(offset, size);
         return null;
       }

@@ -17,9 +17,6 @@ public final class MirroredHeap extends Heap {
   private static final int PRIVATE_AND_ANONYMOUS = 0x22;
   private static final int DROP_PAGES = 4;
 
-  /** It grows as it is used, so that it counts against no limit before. */
-  private long mappedBytes;
-
   @SuppressWarnings("restricted") // Only native programs use it, and their JVM allows this.
   public MirroredHeap() {
     super(MemorySegment.ofAddress(START).reinterpret(BYTES));
@@ -29,14 +26,13 @@ public final class MirroredHeap extends Heap {
     return address >= START && address < START + BYTES;
   }
 
+  /** It grows as it is used, so that it counts against no limit before. */
   @Override
-  boolean lengthen(long bytes) {
-    long end = START + mappedBytes;
-    long more = bytes - mappedBytes;
+  boolean lengthen(long usable, long bytes) {
+    long end = START + usable;
+    long more = bytes - usable;
     long mapped = CFunctions.call("mmap", end, more, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0);
-    if (mapped == end) {
-      mappedBytes = bytes;
-    } else if (mapped != -1) {
+    if (mapped != end && mapped != -1) {
       CFunctions.call("munmap", mapped, more);
     }
     return mapped == end;

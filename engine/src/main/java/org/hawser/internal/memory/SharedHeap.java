@@ -69,7 +69,7 @@ public final class SharedHeap extends Heap {
   }
 
   @Override
-  boolean lengthen(long bytes) {
+  boolean lengthen(long usable, long bytes) {
     return file.lengthen(memory().address(), bytes);
   }
 

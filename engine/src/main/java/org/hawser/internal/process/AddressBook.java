@@ -21,8 +21,8 @@ import org.hawser.internal.wire.Wiring;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is who. The job's own processes keep their numbers. A <em>guest</em>, a process of another
- * job, gets the next free one when it is first heard of.
+ * Who is who. The job's own processes keep their numbers. One of another job, a <em>guest</em>,
+ * gets the next free one when it is first heard of.
  */
 final class AddressBook implements PeerDirectory {
   private final JobShape shape;
@@ -35,6 +35,7 @@ final class AddressBook implements PeerDirectory {
   private final Map<PeerName, Integer> guestNumbers = new HashMap<>();
   private final Map<PeerName, Endpoint> guestEndpoints = new HashMap<>();
   private final Set<Long> openPorts = new HashSet<>();
+  private long lastPortKey = Long.MIN_VALUE;
 
   /** Until the program asks for other jobs, they cannot call. */
   private byte @Nullable [] userKey;
@@ -70,29 +71,13 @@ final class AddressBook implements PeerDirectory {
     return numberOf(endpoint.name());
   }
 
-  synchronized PeerName nameOf(int process) {
-    return isGuest(process)
-        ? guests.get(process - shape.processLimit())
-        : new PeerName(self.job(), process);
+  synchronized long openPort() {
+    openPorts.add(++lastPortKey);
+    return lastPortKey;
   }
 
-  /** The guest whose job and process add up to {@code identity}, or -1. */
-  synchronized int findGuest(long identity) {
-    for (int i = 0; i < guests.size(); i++) {
-      PeerName name = guests.get(i);
-      if (name.job() + name.process() == identity && guestEndpoints.containsKey(name)) {
-        return shape.processLimit() + i;
-      }
-    }
-    return -1;
-  }
-
-  synchronized void setPortOpen(long portKey, boolean isOpen) {
-    if (isOpen) {
-      openPorts.add(portKey);
-    } else {
-      openPorts.remove(portKey);
-    }
+  synchronized void closePort(long portKey) {
+    openPorts.remove(portKey);
   }
 
   @Override
@@ -103,12 +88,13 @@ final class AddressBook implements PeerDirectory {
   @Override
   public Endpoint locate(int process) throws IOException, InterruptedException {
     return isGuest(process)
-        ? locateGuest(nameOf(process))
+        ? locateGuest(process)
         : Endpoint.decode(ByteBuffer.wrap(registry.lookUp(process)));
   }
 
-  /** A guest may call, and its connection break, before the program has been told of it. */
-  private synchronized Endpoint locateGuest(PeerName name) throws InterruptedException {
+  /** A guest may call, and its connection break, before it has given its address. */
+  private synchronized Endpoint locateGuest(int process) throws InterruptedException {
+    PeerName name = guests.get(process - shape.processLimit());
     while (!guestEndpoints.containsKey(name)) {
       wait();
     }
@@ -154,22 +140,20 @@ final class AddressBook implements PeerDirectory {
     return number;
   }
 
+  /** A key that is yet to be used here comes from a twin that is ahead. */
   @Override
   public synchronized boolean isPortOpen(long portKey) {
-    return openPorts.contains(portKey);
+    return openPorts.contains(portKey) || portKey > lastPortKey;
   }
 
   @Override
   public void onUnreachable(int process, String cause) {
-    if (isGuest(process) && shape.survivesRanks()) {
-      host.onGuestLost.accept(process);
+    if (isGuest(process)) {
+      host.onGuestMissed.accept(process, cause);
       host.onBacklog();
-      return;
-    } else if (isGuest(process)) {
-      throw host.fail(
-          "rank " + nameOf(process).process() + " of a connected job has gone (" + cause + ")");
+    } else {
+      registry.reportUnreachable(process, cause);
     }
-    registry.reportUnreachable(process, cause);
   }
 
   @Override

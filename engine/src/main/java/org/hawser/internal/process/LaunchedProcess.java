@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.hawser.internal.core.dynamic.JobStarter;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.LinkCounts;
@@ -55,6 +56,7 @@ final class LaunchedProcess extends AbstractRankProcess {
   private final Inspector inspector;
   private final @Nullable RedundantMode redundant;
   private final @Nullable HeldSignals signals;
+  private final @Nullable TwinSpawns spawns;
   private final @Nullable Recorder recorder;
   private final Thread first = Thread.currentThread();
   private final Thread exitHook;
@@ -86,6 +88,7 @@ final class LaunchedProcess extends AbstractRankProcess {
         parts.engine.control().journal() == null
             ? null
             : new HeldSignals(parts.engine.control().position(), this::tell);
+    this.spawns = parts.engine.hasTwins() ? new TwinSpawns(parts.engine, this::tell) : null;
     this.inspector = new Inspector(parts.engine);
     this.recorder =
         job.maxEvents() < 0
@@ -172,6 +175,11 @@ final class LaunchedProcess extends AbstractRankProcess {
   @Override
   ProcessEngine parts() {
     return parts;
+  }
+
+  @Override
+  public JobStarter jobStarter() {
+    return spawns == null ? super.jobStarter() : spawns;
   }
 
   @Override
@@ -313,6 +321,10 @@ final class LaunchedProcess extends AbstractRankProcess {
   private void onMessage(ControlMessage message) {
     switch (message) {
       case Located located -> registry.onLocated(located);
+      case ControlMessage.Twins met -> registry.onTwins(met);
+      // A failure ends this job, and this thread must then go on listening.
+      case ControlMessage.SpawnEnded ended when spawns != null ->
+          startDaemon("hawser-spawned", () -> spawns.onEnd(ended));
       case Machines run -> registry.onMachines(run);
       case Inspect(int round) ->
           inspector.inspect(snapshot -> tell(new Inspected(round, snapshot)));

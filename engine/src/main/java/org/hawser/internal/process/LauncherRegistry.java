@@ -1,8 +1,10 @@
 package org.hawser.internal.process;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.hawser.internal.wire.ControlMessage;
 import org.hawser.internal.wire.ControlMessage.CallMe;
@@ -22,6 +24,8 @@ final class LauncherRegistry implements Registry {
   /** The runs of ranks with one word, by their first. */
   private final TreeMap<Integer, Machines> machines = new TreeMap<>();
 
+  private final CompletableFuture<List<byte[]>> twins = new CompletableFuture<>();
+
   LauncherRegistry(Consumer<ControlMessage> launcher) {
     this.launcher = launcher;
   }
@@ -35,6 +39,16 @@ final class LauncherRegistry implements Registry {
   synchronized void onView() {
     endpoints.clear();
     notifyAll();
+  }
+
+  void onTwins(ControlMessage.Twins met) {
+    twins.complete(met.endpoints());
+  }
+
+  @Override
+  public List<byte[]> meetTwins() {
+    launcher.accept(new ControlMessage.Connecting());
+    return twins.join();
   }
 
   synchronized void onMachines(Machines run) {

@@ -44,7 +44,9 @@ public final class Lifecycle {
 
   /** Finalizes. It serves until every live process has: a twin's receiver may yet need the log. */
   public void finish() {
-    launcher.accept(new Finished(engine.endProgram()));
+    long digest = engine.endProgram();
+    engine.handOverToGuests();
+    launcher.accept(new Finished(digest));
     engine.serveTasksUntil(() -> mustQuiesce);
     leave(new Quiet());
   }

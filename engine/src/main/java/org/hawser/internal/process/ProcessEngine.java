@@ -2,6 +2,7 @@ package org.hawser.internal.process;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import org.hawser.internal.core.collective.RankLocations;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.FailureHandler;
@@ -66,7 +67,7 @@ final class ProcessEngine {
     this.locations = new WiredLocations(plan, registry, links.isOnOneHost);
     Limits limits = Limits.forRanks(plan.shape.ranks());
     this.engine = new Engine(plan.shape, plan.self, links.network, limits, plan.checkTwins, host);
-    host.onGuestLost = engine.control()::submitLossOfGuest;
+    host.onGuestMissed = engine.control()::submitMissOfGuest;
     EngineJournalCarrier journal = engine.hasTwins() ? TwinCalls.openJournal() : null;
     if (journal != null) {
       engine.control().carry(journal);
@@ -95,6 +96,12 @@ final class ProcessEngine {
   /** Those of the current view. */
   ProcessLinks links() {
     return links;
+  }
+
+  /** Where this rank's replicas listen. It waits until all that live have asked too. */
+  List<byte[]> endpointsOfRank() {
+    byte[] own = links.tcp().endpoint().encode();
+    return plan.shape.isReplicated() ? registry.meetTwins() : List.of(own);
   }
 
   /** Starts what the job needs from the outset. The thread comes last, since it may begin a cut. */

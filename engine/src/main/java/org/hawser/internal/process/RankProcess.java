@@ -3,6 +3,8 @@ package org.hawser.internal.process;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.hawser.internal.core.comm.Gateway;
+import org.hawser.internal.core.dynamic.ChildLauncher;
+import org.hawser.internal.core.dynamic.JobStarter;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -47,6 +49,10 @@ public interface RankProcess {
   Engine engine();
 
   Gateway gateway();
+
+  default JobStarter jobStarter() {
+    return new ChildLauncher(engine().incidents().survivesRanks());
+  }
 
   /** {@code MPI_APPNUM}: which program of {@code A : B} this process runs, from 0. */
   default int program() {

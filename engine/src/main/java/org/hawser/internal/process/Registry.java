@@ -1,6 +1,7 @@
 package org.hawser.internal.process;
 
 import java.io.IOException;
+import java.util.List;
 
 /** Where the processes of a job find each other's addresses. Any thread may call. */
 interface Registry {
@@ -11,6 +12,11 @@ interface Registry {
 
   /** Waits until that process has published. */
   byte[] lookUp(int process) throws IOException, InterruptedException;
+
+  /** In a job with replicas: waits for this rank's others, which all get the same answer. */
+  default List<byte[]> meetTwins() {
+    throw new UnsupportedOperationException("only Hawser's launcher starts replicas");
+  }
 
   /** Has a private process told to call this one. */
   void askToCall(int process, long purpose);

@@ -1,6 +1,6 @@
 package org.hawser.internal.process;
 
-import java.util.function.IntConsumer;
+import java.util.function.BiConsumer;
 import org.hawser.internal.core.match.EngineControl;
 import org.hawser.internal.core.match.EngineHost;
 import org.hawser.internal.error.FailureHandler;
@@ -21,8 +21,8 @@ final class SystemEngineHost implements EngineHost {
     backoff.isOversubscribed = is;
   }
 
-  /** Who hears, in a job that survives ranks, that a process of another job cannot be reached. */
-  volatile IntConsumer onGuestLost = _ -> {};
+  /** Who hears that a process of another job could not be reached, and why. */
+  volatile BiConsumer<Integer, String> onGuestMissed = (_, _) -> {};
 
   void onLongWait(Runnable listener) {
     backoff.onLongWait = listener;

@@ -14,11 +14,13 @@ public record OtherJobs(Ports ports, Spawner spawner, NameService names) {
     Spawner spawner =
         new Spawner(
             ports,
-            world.engine().incidents().survivesRanks(),
+            process.jobStarter(),
             (exitCode, reason) -> {
-              throw process.abort(exitCode, reason);
+              if (!world.engine().incidents().survivesRanks()) {
+                throw process.abort(exitCode, reason);
+              }
             });
     return new OtherJobs(
-        ports, spawner, new NameService(UserKey.cacheDirectory().resolve("names")));
+        ports, spawner, new NameService(world.engine(), UserKey.cacheDirectory().resolve("names")));
   }
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.World;
-import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.JobFailure;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.process.RankProcess;
 import org.hawser.internal.process.TwinThreads;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ public final class Session {
   private World join() {
     RankProcess joined = RankProcess.start();
     World world = new World(joined.engine(), joined.jobSeed(), joined.gateway());
-    String parentPort = System.getenv(Spawner.PARENT_VARIABLE);
+    String parentPort = System.getenv(SpawnedProgram.PARENT_VARIABLE);
     if (parentPort != null) {
       otherJobs = OtherJobs.of(world, joined);
       parent = otherJobs.ports().connect(world.everyone(), 0, parentPort);
@@ -176,13 +176,15 @@ public final class Session {
     return threadLevel;
   }
 
-  /** How many processes the user expects, spawned ones included. A protected job spawns none. */
+  /**
+   * How many processes the user expects, spawned ones included. A job with checkpoints has none.
+   */
   public int universeSize() {
     String wish = System.getenv().getOrDefault(UNIVERSE_VARIABLE, "0").strip();
     if (!wish.matches("[0-9]{1,9}")) {
       throw engine().endJob(UNIVERSE_VARIABLE + " is \"" + wish + "\", not a number of processes");
     }
-    return Math.max(engine().size(), engine().isJobReplicated() ? 0 : Integer.parseInt(wish));
+    return Math.max(engine().size(), engine().isResumable() ? 0 : Integer.parseInt(wish));
   }
 
   public boolean isMainThread() {

@@ -7,6 +7,7 @@ import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.JobView;
 import org.hawser.internal.job.LinkCounts;
+import org.hawser.internal.job.SpawnedProgram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,7 +164,7 @@ public sealed interface ControlMessage {
   /** Once the latest balances of all add up to 0, no frame is on its way, and none will be. */
   record Drained(int cut, long frameBalance) implements ControlMessage {}
 
-  /** The sender is on its way out, so the cut cannot be made. */
+  /** The sender is on its way out, or is {@link Connecting}, so the cut cannot be made. */
   record Leaving(int cut) implements ControlMessage {}
 
   /** The cut is called off. */
@@ -202,6 +203,23 @@ public sealed interface ControlMessage {
    * end: on the way to the launcher the private one, and from there the one that asks.
    */
   record CallMe(int process, long purpose) implements ControlMessage {}
+
+  /** The sender, in a job with replicas, is about to deal with other jobs. It listens already. */
+  record Connecting() implements ControlMessage {}
+
+  /** The answer, once every live replica of the rank has said so: where each of them listens. */
+  record Twins(List<byte[]> endpoints) implements ControlMessage {}
+
+  /**
+   * Asks for a job that is to connect to {@code port}. Each twin asks, and the first one counts.
+   *
+   * @param directory the sender's working directory
+   */
+  record Spawn(String port, List<SpawnedProgram> programs, String directory)
+      implements ControlMessage {}
+
+  /** To every twin. */
+  record SpawnEnded(String port, int exitCode) implements ControlMessage {}
 
   /** What the sender has sent over TCP. It follows its {@link Report}. */
   record Traffic(List<LinkCounts> links) implements ControlMessage {}

@@ -3,7 +3,7 @@ package org.hawser.internal.bindings.c;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -60,12 +60,12 @@ final class CMemory {
     if (heap == null || !Session.current().isRunning()) {
       return heap != null && heap.free(address);
     }
-    return inOrder(Session.current().engine(), () -> heap.free(address) ? 1 : 0) == 1;
+    return inOrder(Session.current().engine(), () -> heap.free(address));
   }
 
   /** Twins get the same addresses only if their threads allocate in the same order. */
-  private static long inOrder(Engine engine, LongSupplier change) {
-    return engine.hasTwins() ? engine.inOrder(change) : change.getAsLong();
+  private static <T> T inOrder(Engine engine, Supplier<T> change) {
+    return engine.hasTwins() ? engine.inOrder(change) : change.get();
   }
 
   private static long addressOf(@Nullable MemorySegment block) {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.dynamic.Ports;
-import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
+import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.session.OtherJobs;
 import org.hawser.internal.session.Session;
@@ -33,9 +33,10 @@ final class Jobs {
     if (port.length() >= Abi.MAX_PORT_NAME) {
       throw new MpiError(
           ErrorClass.PORT,
-          "this host has so many addresses that the port's name is too long for C");
+          "this rank has so many addresses that the port's name is too long for C");
     }
-    destination.setText(port, Abi.MAX_PORT_NAME);
+    // Programs send the whole array, and twins compare what they send.
+    destination.setText(port + "\0".repeat(Abi.MAX_PORT_NAME), Abi.MAX_PORT_NAME);
   }
 
   /**
@@ -89,12 +90,12 @@ final class Jobs {
       int root,
       CComm comm,
       long codes) {
-    Supplier<List<Spawner.Program>> programs =
+    Supplier<List<SpawnedProgram>> programs =
         () -> {
           if (count < 1) {
             throw new MpiError(ErrorClass.ARG, "the count " + count + " is not positive");
           }
-          List<Spawner.Program> all = new ArrayList<>();
+          List<SpawnedProgram> all = new ArrayList<>();
           for (int i = 0; i < count; i++) {
             long command = Native.argument(Native.nonNull(commands, "commands"), i);
             long argv = argvs == 0 ? 0 : Native.argument(argvs, i);
@@ -106,7 +107,7 @@ final class Jobs {
   }
 
   private static @Nullable CComm spawn(
-      Supplier<List<Spawner.Program>> programs, int root, CComm comm, long codes) {
+      Supplier<List<SpawnedProgram>> programs, int root, CComm comm, long codes) {
     Communicator children = others().spawner().spawn(comm.communicator, root, programs);
     if (codes != Abi.ERRCODES_IGNORE) {
       int started = children.peers().size();
@@ -115,9 +116,9 @@ final class Jobs {
     return comm.child(children);
   }
 
-  private static Spawner.Program program(long command, long argv, int processes, long info) {
+  private static SpawnedProgram program(long command, long argv, int processes, long info) {
     String directory = Infos.orEmpty(info).get("wdir");
-    return new Spawner.Program(
+    return new SpawnedProgram(
         Native.text(command, "command"), Native.texts(argv), processes, directory);
   }
 }

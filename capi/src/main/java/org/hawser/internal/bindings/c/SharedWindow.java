@@ -25,7 +25,7 @@ final class SharedWindow {
 
   private final SharingGroup members;
 
-  /** The size and the unit of each rank. */
+  /** Of each rank: its size, its unit, its host, and whether its job has replicas. */
   private final long[][] parts;
 
   private final Arena arena = Arena.ofShared();
@@ -34,11 +34,16 @@ final class SharedWindow {
   /** Collective. It fails on all ranks or on none. */
   SharedWindow(SharingGroup members, long bytes, long unit) {
     this.members = members;
-    this.parts = members.gather(bytes, unit, members.world().processorName().hashCode());
+    this.parts =
+        members.gather(
+            bytes,
+            unit,
+            members.world().processorName().hashCode(),
+            members.engine().isJobReplicated() ? 1 : 0);
     for (long[] part : parts) {
       if (part[0] < 0) {
         throw new MpiError(ErrorClass.SIZE, "a rank's size " + part[0] + " is negative");
-      } else if (members.engine().isJobReplicated() && parts.length > 1) {
+      } else if (part[3] != 0 && parts.length > 1) {
         throw members
             .engine()
             .refuse(

@@ -38,7 +38,7 @@ final class Partial {
     }
     boolean isLower = source < s.rank;
     // After a failover a piece may come again, and must find the value as it was.
-    boolean mustKeepValue = isValueInFlight || s.team.workspace.engine.isJobReplicated();
+    boolean mustKeepValue = isValueInFlight || s.team.workspace.engine.mayMeetReplicas();
     Span combined =
         s.combinesOnArrival() && !(mustKeepValue && value.equals(result))
             ? combiner.onArrival(value, isLower, result)

@@ -77,7 +77,7 @@ public final class Team {
       System.arraycopy(remote, 0, engineRanks, size, remoteSize);
     }
     Incidents incidents = workspace.engine.incidents();
-    this.circle = incidents.survivesRanks() ? incidents.enroll(context, engineRanks, false) : null;
+    this.circle = incidents.enroll(context, engineRanks, false);
     this.clusters = TeamClusters.of(workspace.locations, members, index);
     Representation common = commonTo(workspace.locations, engineRanks);
     this.representation = common == null ? workspace.locations.representation() : common;

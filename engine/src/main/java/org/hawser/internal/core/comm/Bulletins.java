@@ -21,11 +21,9 @@ final class Bulletins {
     this.consensus = new Consensus(engine.incidents(), engine.rank());
   }
 
-  /** No launcher tells of the failure of another job's process. Only a link to it does. */
-  void watch(int engineRank) {
-    if (engineRank >= engine.size() && engine.incidents().survivesRanks()) {
-      engine.exclusively(() -> engine.incidents().post(engineRank, new byte[] {GREETING}));
-    }
+  /** No launcher tells of the failure of another job's rank. Only a link to it does. */
+  void watch(int guest) {
+    engine.exclusively(() -> engine.incidents().post(guest, new byte[] {GREETING}));
   }
 
   void onFailure(int rank) {

@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import org.hawser.internal.core.collective.Team;
 import org.hawser.internal.core.match.ContextFamily;
 import org.hawser.internal.core.match.WaiterQuery;
@@ -22,6 +23,14 @@ final class CommunicatorNames implements WaiterQuery.ContextNames {
       sweepAt = 2 * known.size() + FEWEST_BEFORE_SWEEP;
     }
     known.add(new WeakReference<>(communicator));
+  }
+
+  synchronized List<Long> contexts() {
+    return known.stream()
+        .map(WeakReference::get)
+        .filter(Objects::nonNull)
+        .map(Communicator::context)
+        .toList();
   }
 
   @Override

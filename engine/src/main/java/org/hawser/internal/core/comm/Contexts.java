@@ -12,7 +12,7 @@ public final class Contexts {
     return scramble(scramble(context) + salt);
   }
 
-  static long mix(long context, String salt) {
+  public static long mix(long context, String salt) {
     long mixed = context;
     for (int i = 0; i < salt.length(); i++) {
       mixed = mix(mixed, salt.charAt(i));

@@ -47,11 +47,11 @@ public final class LeaderExchange {
   }
 
   private Communicator hold() {
-    long ownJob = gateway.jobOf(local.engine().rank());
+    long ownJob = gateway.job();
     int[] members = local.group().engineRanks();
     boolean isOneJob = true;
     for (int member : members) {
-      isOneJob &= gateway.jobOf(member) == ownJob;
+      isOneJob &= member < local.engine().size();
     }
     long[] own = {local.world().uniqueContext(), members.length, isOneJob ? 1 : 0, ownJob};
     long[] theirs = new long[own.length];
@@ -73,9 +73,15 @@ public final class LeaderExchange {
   }
 
   private void swapAddresses(int[] remote) {
-    byte[] own = new byte[local.size() * Gateway.ADDRESS_BYTES];
-    local.team().blocking().allgather(spanOf(gateway.address()), spanOf(own));
-    byte[] theirs = new byte[remote.length * Gateway.ADDRESS_BYTES];
+    byte[] address = gateway.address();
+    int[] lengths = new int[local.size()];
+    local.team().blocking().allgather(spanOf(new int[] {address.length}), spanOf(lengths));
+    int[] ownWidth = {Arrays.stream(lengths).max().orElseThrow()};
+    int[] width = {0};
+    swap(ownWidth, width);
+    byte[] own = new byte[local.size() * ownWidth[0]];
+    local.team().blocking().allgather(spanOf(Arrays.copyOf(address, ownWidth[0])), spanOf(own));
+    byte[] theirs = new byte[remote.length * width[0]];
     swap(own, theirs);
     int[] ownWords = new int[local.size()];
     for (int member = 0; member < ownWords.length; member++) {
@@ -84,10 +90,12 @@ public final class LeaderExchange {
     int[] words = new int[remote.length];
     swap(ownWords, words);
     for (int member = 0; member < remote.length; member++) {
-      int at = member * Gateway.ADDRESS_BYTES;
-      remote[member] = gateway.admit(Arrays.copyOfRange(theirs, at, at + Gateway.ADDRESS_BYTES));
+      int at = member * width[0];
+      remote[member] = gateway.admit(Arrays.copyOfRange(theirs, at, at + width[0]));
       gateway.locations().learn(remote[member], words[member]);
-      local.world().bulletins().watch(remote[member]);
+      if (remote[member] >= local.engine().size() && local.engine().incidents().survivesRanks()) {
+        local.world().bulletins().watch(remote[member]);
+      }
     }
   }
 

@@ -27,7 +27,7 @@ public final class PartitionedReceive extends RequestState {
     } else if (!request.isNull()) {
       throw new MpiError(ErrorClass.REQUEST, "the request is not that of a partitioned receive");
     }
-    return engine.inOrder(() -> request.peek(engine) == null ? 0 : 1) == 1;
+    return engine.inOrder(() -> request.peek(engine) != null);
   }
 
   @Override

@@ -32,9 +32,7 @@ public final class SharingGroup {
     this.group = parent.group();
     this.rank = parent.rank();
     this.context = parent.nextContext();
-    Incidents incidents = world.engine().incidents();
-    this.circle =
-        incidents.survivesRanks() ? incidents.enroll(context, group.engineRanks(), true) : null;
+    this.circle = world.engine().incidents().enroll(context, group.engineRanks(), true);
     Team team = new Team(world.workspace(), context, group.engineRanks(), rank, null);
     this.collectives = team.blocking();
     this.isMixed = team.isMixed();

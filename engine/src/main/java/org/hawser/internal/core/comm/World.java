@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.hawser.internal.core.collective.Workspace;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Incidents;
@@ -66,12 +67,14 @@ public final class World implements Incidents.Listener {
 
   /** A number for a process that is the same in every job that knows of it. */
   long identityOf(int engineRank) {
-    return gateway.jobOf(engineRank) + gateway.rankInJob(engineRank);
+    return engineRank < engine.size()
+        ? gateway.job() + engineRank
+        : gateway.identityOfGuest(engineRank);
   }
 
   /** The reverse of {@link #identityOf}; -1 for a process that this one has not heard of. */
   int engineRankOf(long identity) {
-    long rank = identity - gateway.jobOf(engine.rank());
+    long rank = identity - gateway.job();
     return rank >= 0 && rank < engine.size() ? (int) rank : gateway.findGuest(identity);
   }
 
@@ -89,6 +92,11 @@ public final class World implements Incidents.Listener {
   @Override
   public void onBulletin(int source, ByteBuffer bulletin) {
     bulletins().onBulletin(source, bulletin);
+  }
+
+  @Override
+  public List<Long> contextsInUse() {
+    return names.contexts();
   }
 
   /** {@code COMM_WORLD}. */
@@ -139,15 +147,12 @@ public final class World implements Incidents.Listener {
 
   /** The host's name. Twins all get the leader's first answer. */
   public String processorName() {
-    long _ =
-        engine.inOrder(() -> {
-          if (processorName == null) {
-            processorName =
-                new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
-          }
-          return 0;
-        });
-    return requireNonNull(processorName);
+    return engine.inOrder(() -> {
+      if (processorName == null) {
+        processorName = new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
+      }
+      return processorName;
+    });
   }
 
   /** Completes the sends that the program has no request for. */

@@ -3,12 +3,11 @@ package org.hawser.internal.core.dynamic;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import org.hawser.internal.core.comm.Gateway;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
-/** A port as text: the key that tells it from its process's other ports, and that one's address. */
+/** A port as text: the key that tells it from its rank's other ports, and that one's address. */
 final class PortName {
   private static final String PREFIX = "hawser:";
 
@@ -27,8 +26,7 @@ final class PortName {
       byte[] bytes = Base64.getUrlDecoder().decode(name.substring(name.indexOf(':') + 1));
       if (name.startsWith(PREFIX) && bytes.length > Long.BYTES && bytes[0] < 0) {
         return new PortName(
-            ByteBuffer.wrap(bytes).getLong(),
-            Arrays.copyOfRange(bytes, Long.BYTES, Long.BYTES + Gateway.ADDRESS_BYTES));
+            ByteBuffer.wrap(bytes).getLong(), Arrays.copyOfRange(bytes, Long.BYTES, bytes.length));
       }
     } catch (IllegalArgumentException notBase64) {
       // It is refused below like any other text.
@@ -38,12 +36,7 @@ final class PortName {
 
   @Override
   public String toString() {
-    int length = address.length;
-    while (length > 1 && address[length - 1] == 0) {
-      length--;
-    }
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Long.BYTES + length).putLong(key).put(address, 0, length);
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES + address.length).putLong(key).put(address);
     return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
   }
 }

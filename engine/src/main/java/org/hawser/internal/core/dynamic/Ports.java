@@ -2,7 +2,8 @@ package org.hawser.internal.core.dynamic;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.Contexts;
@@ -24,34 +25,50 @@ import org.jspecify.annotations.Nullable;
  * LeaderExchange}.
  */
 public final class Ports {
-  private static final long POLL_NANOS = 1_000_000;
-
   private final World world;
+  private final Engine engine;
   private final Gateway gateway;
-  private final Set<Long> openKeys = ConcurrentHashMap.newKeySet();
+
+  /** It changes only in the engine's order, so that the threads of twins see it alike. */
+  private final Set<String> openNames = ConcurrentHashMap.newKeySet();
 
   public Ports(World world) {
     this.world = world;
+    this.engine = world.engine();
     this.gateway = world.gateway();
   }
 
   public String open() {
-    refuseReplicas();
-    PortName port = new PortName(world.uniqueContext() | Long.MIN_VALUE, gateway.address());
-    openKeys.add(port.key);
-    gateway.setPortOpen(port.key, true);
-    return port.toString();
+    refuseCheckpoints();
+    byte[] address = gateway.address();
+    return engine.inOrder(() -> {
+      String name = new PortName(gateway.openPort(), address).toString();
+      openNames.add(name);
+      return name;
+    });
   }
 
   public void close(@Nullable String name) {
-    long key = ownKey(name);
-    openKeys.remove(key);
-    gateway.setPortOpen(key, false);
+    boolean _ =
+        engine.inOrder(() -> {
+          PortName port = ownPort(name);
+          gateway.closePort(port.key);
+          return openNames.remove(port.toString());
+        });
   }
 
   /** Only the root's {@code name} counts. */
   public Communicator accept(Communicator local, int root, @Nullable String name) {
-    return meet(local, root, () -> awaitRequest(name, () -> {}));
+    return meet(
+        local,
+        root,
+        () -> {
+          Line line = awaitRequest(name, Engine.NEVER);
+          if (line == null) {
+            throw new MpiError(ErrorClass.PORT, "another thread has closed the port");
+          }
+          return line;
+        });
   }
 
   public Communicator connect(Communicator local, int root, @Nullable String name) {
@@ -60,65 +77,56 @@ public final class Ports {
 
   /** The root finds the other root. If it fails, every member gets its error. */
   Communicator meet(Communicator local, int root, Supplier<Line> finder) {
-    refuseReplicas();
+    refuseCheckpoints();
     LeaderExchange.checkLeader(local, root, ErrorClass.ROOT, "root");
-    Line line = null;
-    String failure = "";
-    try {
-      line = local.rank() == root ? finder.get() : null;
-    } catch (MpiError e) {
-      failure = e.errorClass() + " " + e.getMessage();
-    }
-    failure = new SharingGroup(local).broadcast(root, failure);
-    if (!failure.isEmpty()) {
-      int space = failure.indexOf(' ');
-      throw new MpiError(
-          ErrorClass.valueOf(failure.substring(0, space)), failure.substring(space + 1));
-    }
-    return LeaderExchange.hold(local, root, line);
+    AtomicReference<@Nullable Line> line = new AtomicReference<>();
+    String outcome =
+        SharedOutcome.of(() -> {
+          line.set(local.rank() == root ? finder.get() : null);
+          return "";
+        });
+    String _ = SharedOutcome.open(new SharingGroup(local).broadcast(root, outcome));
+    return LeaderExchange.hold(local, root, line.get());
   }
 
-  /** {@code watch} runs while no request has come, and may throw. */
-  Line awaitRequest(@Nullable String name, Runnable watch) {
-    Engine engine = world.engine();
-    Probed request;
-    // The key is looked up each time, because another thread may close the port.
-    while ((request = engine.tryProbe(ownKey(name), Engine.ANY_SOURCE, 0, true)) == null) {
-      watch.run();
-      LockSupport.parkNanos(POLL_NANOS);
+  /** Null if the port is closed, or the wait {@code isHopeless}, before a request comes. */
+  @Nullable Line awaitRequest(@Nullable String name, BooleanSupplier isHopeless) {
+    PortName port = engine.inOrder(() -> ownPort(name));
+    String text = port.toString();
+    BooleanSupplier isOver = () -> isHopeless.getAsBoolean() || !openNames.contains(text);
+    Probed request = engine.probe(port.key, Engine.ANY_SOURCE, 0, true, true, isOver);
+    if (request == null) {
+      return null;
     }
-    byte[] address = new byte[Gateway.ADDRESS_BYTES];
+    byte[] address = new byte[Math.toIntExact(request.bytes())];
     engine.await(engine.startReceive(request, address, 0, Layout.CONTIGUOUS, address.length));
-    return lineTo(gateway.admit(address), PortName.parse(name));
+    return lineTo(gateway.admit(address), port);
   }
 
   private Line request(PortName port) {
     byte[] own = gateway.address();
-    gateway.checkPort(port.address, port.key);
+    SharedOutcome.onLeader(engine, () -> gateway.checkPort(port.address, port.key));
     int server = gateway.admit(port.address);
-    Engine engine = world.engine();
     engine.await(
         engine.startSend(port.key, server, 0, false, own, 0, Layout.CONTIGUOUS, own.length));
     return lineTo(server, port);
   }
 
   private Line lineTo(int engineRank, PortName port) {
-    return Line.to(world, engineRank, Contexts.mix(port.key, 1));
+    return Line.to(world, engineRank, Contexts.mix(port.key, port.toString()));
   }
 
-  private long ownKey(@Nullable String name) {
-    long key = PortName.parse(name).key;
-    if (!openKeys.contains(key)) {
+  private PortName ownPort(@Nullable String name) {
+    PortName port = PortName.parse(name);
+    if (!openNames.contains(port.toString())) {
       throw new MpiError(ErrorClass.PORT, "this process has no open port \"" + name + "\"");
     }
-    return key;
+    return port;
   }
 
-  private void refuseReplicas() {
-    if (world.engine().isJobReplicated()) {
-      throw world
-          .engine()
-          .endJob("spawn, connect and accept are not available in a job with replicas");
+  private void refuseCheckpoints() {
+    if (engine.isResumable()) {
+      throw engine.endJob("spawn, connect and accept are not available in a job with checkpoints");
     }
   }
 }

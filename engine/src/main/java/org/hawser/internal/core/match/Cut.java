@@ -22,7 +22,7 @@ public final class Cut {
     /** Nothing is left to send. It is said again whenever frames have moved since. */
     void onDrained(long frameBalance);
 
-    /** The process is on its way out of the job, and cannot take part. */
+    /** The process is on its way out of the job, or has links to another, and cannot take part. */
     void onLeaving();
   }
 
@@ -130,7 +130,7 @@ public final class Cut {
   }
 
   private void begin(Stage next, EngineLock.Gate gate, Listener told) {
-    if (isLeaving) {
+    if (isLeaving || streams.welcomesGuests()) {
       told.onLeaving();
       return;
     }

@@ -20,7 +20,7 @@ final class Departures {
 
   /** Call only when nothing has just moved, so that all that those ranks sent has been read. */
   void check(Awaited awaited) {
-    boolean mayMiss = streams.ranksLeft() > 0 || streams.hasGuests();
+    boolean mayMiss = streams.ranksLeft() > 0 || streams.welcomesGuests();
     int missing = mayMiss ? awaited.missingRank(this) : Membership.NOBODY;
     // A job that survives ranks is about to fail the operation instead.
     if (missing != Membership.NOBODY && !streams.isLost(missing)) {
@@ -37,7 +37,7 @@ final class Departures {
     if (source != Engine.ANY_SOURCE) {
       return streams.hasLeft(source) ? source : Membership.NOBODY;
     }
-    return streams.ranksLeft() == size - 1 && !streams.hasGuests()
+    return streams.ranksLeft() == size - 1 && !streams.welcomesGuests()
         ? (rank + 1) % size
         : Membership.NOBODY;
   }

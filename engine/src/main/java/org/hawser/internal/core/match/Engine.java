@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.hawser.internal.collection.Pool;
 import org.hawser.internal.datatype.Layout;
@@ -57,6 +56,7 @@ public final class Engine {
   private final EngineControl control;
   private final boolean hasTwins;
   private final boolean isJobReplicated;
+  private final boolean isResumable;
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
 
@@ -74,6 +74,7 @@ public final class Engine {
     this.size = shape.ranks();
     this.host = host;
     this.isJobReplicated = shape.isProtected();
+    this.isResumable = shape.isResumable();
     this.network = network;
     this.heaps = shape.isProtected() || shape.survivesRanks() ? HostHeaps.NONE : network.heaps();
     this.lock = new EngineLock(!shape.isProtected(), host);
@@ -130,6 +131,30 @@ public final class Engine {
   /** Whether any rank has twins. */
   public boolean isJobReplicated() {
     return isJobReplicated;
+  }
+
+  /** Whether it takes checkpoints. */
+  public boolean isResumable() {
+    return isResumable;
+  }
+
+  /** Whether this rank may exchange messages with replicas, of this job or of another. */
+  public boolean mayMeetReplicas() {
+    return isJobReplicated || streams.welcomesGuests();
+  }
+
+  /** The engine rank of another job's rank, which is the same on all twins. */
+  public int admit(byte[] address) {
+    enter();
+    try {
+      int guest = streams.admit(address);
+      for (long idleState = EngineHost.BUSY; guest < 0; guest = streams.admit(address)) {
+        idleState = progress.spin(idleState);
+      }
+      return guest;
+    } finally {
+      leave();
+    }
   }
 
   /**
@@ -231,7 +256,7 @@ public final class Engine {
 
   /** The program is done with what the buffer of a {@link Shield shielded} receive has held. */
   public void expose(@Nullable Operation operation) {
-    if (isJobReplicated && operation != null) {
+    if (mayMeetReplicas() && operation != null) {
       enter();
       try {
         operation.expose();
@@ -372,8 +397,7 @@ public final class Engine {
   public void awaitAll(@Nullable Operation[] operations) {
     enter();
     try {
-      for (int i = 0; isJobReplicated && i < operations.length; i++) {
-        Operation operation = operations[i];
+      for (Operation operation : operations) {
         if (operation != null) {
           operation.expose();
         }
@@ -443,7 +467,7 @@ public final class Engine {
   public void releaseBuffer(Operation operation) {
     enter();
     try {
-      if (isJobReplicated && operation instanceof Send send) {
+      if (mayMeetReplicas() && operation instanceof Send send) {
         send.copyPayload();
       }
     } finally {
@@ -478,18 +502,18 @@ public final class Engine {
    * Like {@link #exclusively}, for what any thread may ask at any time. It counts as a call only
    * where threads take turns.
    */
-  public long inOrder(LongSupplier action) {
+  public <T> T inOrder(Supplier<T> action) {
     if (!callers.turns.areDue()) {
       lock.lock();
       try {
-        return action.getAsLong();
+        return action.get();
       } finally {
         lock.unlock();
       }
     }
     enter();
     try {
-      return action.getAsLong();
+      return action.get();
     } finally {
       leave();
     }

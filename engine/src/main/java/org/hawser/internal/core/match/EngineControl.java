@@ -10,7 +10,7 @@ import org.hawser.internal.replication.stream.Decisions;
 import org.hawser.internal.replication.stream.EngineJournalCarrier;
 import org.hawser.internal.replication.stream.FrameCounts;
 import org.hawser.internal.replication.stream.Streams;
-import org.hawser.internal.transport.Network;
+import org.hawser.internal.transport.GuestBook;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's side towards its process: verdicts, background progress, and the end. */
@@ -80,12 +80,26 @@ public final class EngineControl {
     });
   }
 
-  /** From any thread, in a job that survives ranks. */
-  public void submitLossOfGuest(int guest) {
-    progress.submit(() -> {
-      streams.removeGuest(guest);
-      streams.network().forget(guest);
-    });
+  /** From any thread: a process of another job could not be reached. */
+  public void submitMissOfGuest(int process, String cause) {
+    progress.submit(() -> streams.onGuestMissed(process, cause));
+  }
+
+  /** Lets other jobs call. No cut succeeds after this, since their links could not be closed. */
+  public void welcome(GuestBook book) {
+    lock.lock();
+    try {
+      streams.welcome(book);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * After {@link #endProgram}: another job's replica may yet turn to this process for a message.
+   */
+  public void handOverToGuests() {
+    serveTasksUntil(streams::owesGuestsNothing);
   }
 
   private void confirmVerdicts() {
@@ -331,8 +345,8 @@ public final class EngineControl {
    */
   public long endProgram() {
     if (streams.hasTwins()) {
-      callers.enter(
-          progress); // It stays inside: no twin is stuck while it waits here for the others.
+      // It never leaves, so that it does not count as stuck while it waits for the others.
+      callers.enter(progress);
     } else {
       lock.lock();
     }
@@ -367,7 +381,7 @@ public final class EngineControl {
   /** Says goodbye on every link, and waits for the peers to have all. */
   private void flushNetwork(BooleanSupplier isOutOfTime) {
     streams.network().sayGoodbye();
-    serveUntil(() -> streams.network().isFlushed(Network.EVERYONE) || isOutOfTime.getAsBoolean());
+    serveUntil(() -> streams.isDelivered() || isOutOfTime.getAsBoolean());
   }
 
   /** Reads the last frames, once no more can come, and counts them all. */

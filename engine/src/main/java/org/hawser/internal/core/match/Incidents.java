@@ -6,6 +6,7 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -35,6 +36,9 @@ public final class Incidents {
     void onFailure(int rank);
 
     void onBulletin(int source, ByteBuffer bulletin);
+
+    /** The bases of the communicators that the program can still reach. */
+    List<Long> contextsInUse();
   }
 
   /** Ranks whose common operations fail when one of them does. It counts while it is reachable. */
@@ -135,10 +139,11 @@ public final class Incidents {
 
   /**
    * Closes a family's collectives, or its {@code whole}, once one of the ranks has failed. The
-   * caller keeps the result for as long as it uses the family.
+   * caller keeps the result for as long as it uses the family. It is null unless the job survives
+   * ranks.
    */
-  public Circle enroll(long base, int[] ranks, boolean isWhole) {
-    return add(new Circle(base, ranks, isWhole, base));
+  public @Nullable Circle enroll(long base, int[] ranks, boolean isWhole) {
+    return survivesRanks ? add(new Circle(base, ranks, isWhole, base)) : null;
   }
 
   /** Revokes a family whenever its {@code owner} is. The caller keeps the result, as above. */
@@ -299,8 +304,20 @@ public final class Incidents {
     isAny = true;
     if (isNews) {
       matcher.close(closure);
+      closures.sweep(this::basesInUse);
     }
     return isNews;
+  }
+
+  private Set<Long> basesInUse() {
+    Set<Long> bases = new HashSet<>(listener == null ? List.of() : listener.contextsInUse());
+    for (WeakReference<Circle> reference : circles) {
+      Circle circle = reference.get();
+      if (circle != null) {
+        bases.add(circle.base);
+      }
+    }
+    return bases;
   }
 
   private @Nullable Arrived firstFrom(int source) {

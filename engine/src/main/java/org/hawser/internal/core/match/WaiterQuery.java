@@ -87,7 +87,7 @@ public final class WaiterQuery {
     Transfers unreceived = new Transfers(names);
     matcher.describeWaiting(unreceived);
     Standstill standstill =
-        streams.hasBacklog() || streams.hasGuests() || streams.decisions().awaitsEntry()
+        streams.hasBacklog() || streams.welcomesGuests() || streams.decisions().awaitsEntry()
             ? null
             : streams.standstill(waits);
     answers.add(

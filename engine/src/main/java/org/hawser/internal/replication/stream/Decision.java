@@ -40,6 +40,9 @@ public final class Decision {
   /** It went on within a call, after another had had a turn. */
   public static final int RETURN = 13;
 
+  /** The rank of another job whose address is in the data got the next number. */
+  static final int GUEST = 14;
+
   static final byte[] NO_DATA = {};
 
   public final int kind;

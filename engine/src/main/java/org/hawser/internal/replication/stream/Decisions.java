@@ -228,6 +228,8 @@ public final class Decisions extends BlockedWriters.Writer {
       append(decision);
       if (decision.kind == Decision.WILDCARD) {
         listener.onWildcardDecided(decision.call, (int) decision.value);
+      } else if (decision.kind == Decision.GUEST) {
+        Guest _ = peers.guests.add(decision.data);
       } else if (decision.kind == Decision.JOURNAL) {
         requireNonNull(journal).deliver(decision.value, decision.data);
       } else {

@@ -249,7 +249,7 @@ final class Feed extends BlockedWriters.Writer {
     int flags =
         message.flags
             | (isLocated ? StreamFrames.LOCATED : 0)
-            | (outbox.isMixed() ? StreamFrames.MIXED : 0);
+            | (outbox.passesOnMixing() ? StreamFrames.MIXED : 0);
     Frame frame = peer.claim(StreamFrames.MESSAGE | flags, piece);
     if (frame == null) {
       return false;

@@ -63,7 +63,7 @@ final class Inbox {
     this.listener = listener;
     this.source = source;
     this.isLoopback = source == peers.rank;
-    this.acknowledges = !isLoopback && !peers.isGuest(source) && peers.shape.mayHaveTwins(source);
+    this.acknowledges = !isLoopback && peers.mayChangeFeeder(source);
     // Another job may have a smaller window.
     this.weightPerAck =
         peers.isGuest(source) ? Limits.SMALLEST_WINDOW_BYTES / 4 : peers.limits.weightPerAck();
@@ -71,8 +71,9 @@ final class Inbox {
   }
 
   private Peer currentFeeder() {
-    int chosen = acknowledges ? peers.membership.feeder(source, peers.self) : Membership.NOBODY;
-    return peers.get(isLoopback ? peers.self : chosen == Membership.NOBODY ? source : chosen);
+    int chosen =
+        isLoopback ? peers.self : acknowledges ? peers.feederOf(source) : Membership.NOBODY;
+    return chosen == Membership.NOBODY ? peers.get(source, 0) : peers.get(chosen);
   }
 
   /** The next view's first feeder goes on by itself, but knows of no request for a payload. */
@@ -310,11 +311,11 @@ final class Inbox {
 
   /** A replica of the source has died. If it was the feeder, another takes up the stream. */
   void onVerdict() {
-    int next = peers.membership.feeder(source, peers.self);
+    int next = peers.feederOf(source);
     if (isLoopback || next == feeder.process || next == Membership.NOBODY) {
       return;
     }
-    assert !peers.membership.isLive(feeder.process) : "only death ends a feeder's turn";
+    assert feeder.isMuted() : "only death ends a feeder's turn";
     feeder = peers.get(next);
     flush();
     feeder.tell(StreamFrames.RESUME, arrived);

@@ -45,7 +45,7 @@ final class Outbox {
     this.peers = peers;
     this.pool = pool;
     this.isLoopback = destination == peers.rank;
-    this.isAcknowledged = !isLoopback && peers.hasTwins;
+    this.isAcknowledged = !isLoopback && peers.mayHandOver(destination);
     this.decisions = decisions;
     this.destination = destination;
     this.feeds = newFeeds();
@@ -61,9 +61,7 @@ final class Outbox {
     for (int replica = 0; replica < all.length; replica++) {
       Peer peer = peers.get(destination, replica);
       // Later feeders wait to be asked, so that a receiver never hears two at once.
-      boolean isFirst =
-          !peers.hasTwins || peers.membership.firstFeeder(peers.rank, peer.process) == peers.self;
-      all[replica] = new Feed(this, peer, decisions, isFirst);
+      all[replica] = new Feed(this, peer, decisions, peers.feedsFirst(peer));
     }
     return all;
   }
@@ -223,8 +221,9 @@ final class Outbox {
     }
   }
 
-  boolean isMixed() {
-    return peers.isMixed;
+  /** A rank without twins can be mixed by a guest, which concerns no other rank of its job. */
+  boolean passesOnMixing() {
+    return peers.isMixed && peers.shape.isProtected();
   }
 
   JobFailure garbage(Peer from, String what) {

@@ -35,11 +35,11 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
   private final ArrayDeque<Notice> notices = new ArrayDeque<>(1);
   private boolean isMuted;
 
-  Peer(Peers peers, int process, Link link) {
+  Peer(Peers peers, int process, int rank, int replica, Link link) {
     this.peers = peers;
     this.process = process;
-    this.rank = peers.isGuest(process) ? process : peers.shape.rankOf(process);
-    this.replica = peers.isGuest(process) ? 0 : peers.shape.replicaOf(process);
+    this.rank = rank;
+    this.replica = replica;
     this.link = link;
     this.bulk =
         peers.shape.isProtected() || peers.shape.survivesRanks() || process == peers.self
@@ -74,7 +74,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
 
   /** With replicas a send may complete through a twin, while this link still needs its payload. */
   boolean sendsInPlace() {
-    return !peers.shape.isProtected() && link.sendsInPlace();
+    return !peers.shape.isProtected() && !peers.isMixed && link.sendsInPlace();
   }
 
   void publish() {

@@ -22,6 +22,7 @@ final class Peers {
   final CallTrace trace;
   final BlockedWriters backlog = new BlockedWriters();
   final PayloadCopies copies = new PayloadCopies();
+  final Guests guests = new Guests(this);
 
   // These are the current view's.
   JobShape shape;
@@ -104,17 +105,20 @@ final class Peers {
     return new SplittableRandom((long) from << 32 | to).nextLong();
   }
 
+  /** One of this job, or of a guest that has been met. */
   Peer get(int process) {
+    Peer peer = byProcess[process];
+    return peer != null ? peer : open(process, shape.rankOf(process), shape.replicaOf(process));
+  }
+
+  Peer open(int process, int ofRank, int replica) {
     if (process >= byProcess.length) {
       byProcess = Arrays.copyOf(byProcess, 2 * process);
     }
-    Peer peer = byProcess[process];
-    if (peer == null) {
-      peer = new Peer(this, process, network.linkTo(process));
-      byProcess[process] = peer;
-      if (isSilent) {
-        peer.mute();
-      }
+    Peer peer = new Peer(this, process, ofRank, replica, network.linkTo(process));
+    byProcess[process] = peer;
+    if (isSilent) {
+      peer.mute();
     }
     return peer;
   }
@@ -125,16 +129,40 @@ final class Peers {
   }
 
   Peer get(int rank, int replica) {
-    return get(shape.process(rank, replica));
+    return isGuest(rank)
+        ? guests.meet(guests.get(rank)).get(replica)
+        : get(shape.process(rank, replica));
   }
 
-  /** A process of another job is a rank of its own, numbered beyond those of this job. */
+  /** The ranks and the processes of other jobs are numbered beyond the processes of this one. */
   boolean isGuest(int rankOrProcess) {
     return rankOrProcess >= shape.processLimit();
   }
 
   int replicas(int ofRank) {
-    return isGuest(ofRank) ? 1 : shape.replicas(ofRank);
+    return isGuest(ofRank) ? guests.get(ofRank).processes.length : shape.replicas(ofRank);
+  }
+
+  /** Whether the stream from that rank can pass from one of its replicas to another. */
+  boolean mayChangeFeeder(int source) {
+    return isGuest(source) ? replicas(source) > 1 : shape.mayHaveTwins(source);
+  }
+
+  /** The same for the stream to that rank. */
+  boolean mayHandOver(int destination) {
+    return isGuest(destination) ? guests.ownReplicas() > 1 : hasTwins;
+  }
+
+  /** The process that delivers a rank's messages here, or {@link Membership#NOBODY}. */
+  int feederOf(int source) {
+    return isGuest(source) ? guests.feederOf(source) : membership.feeder(source, self);
+  }
+
+  /** Whether this process feeds {@code receiver} without being asked to. */
+  boolean feedsFirst(Peer receiver) {
+    return isGuest(receiver.rank)
+        ? Guest.firstFeeder(receiver.replica, guests.ownReplicas()) == guests.ownReplica()
+        : !hasTwins || membership.firstFeeder(rank, receiver.process) == self;
   }
 
   /** The peers whose links may hold frames. */
@@ -143,11 +171,19 @@ final class Peers {
     for (int caller = network.nextCaller();
         caller != Network.NO_CALLER;
         caller = network.nextCaller()) {
-      callers = Arrays.copyOf(callers, callers.length + 1);
-      callers[callers.length - 1] = get(caller);
-      get(caller).hasCalled = true;
+      if (isGuest(caller)) {
+        guests.onCall(caller);
+      } else {
+        listenTo(get(caller));
+      }
     }
     return callers;
+  }
+
+  void listenTo(Peer caller) {
+    callers = Arrays.copyOf(callers, callers.length + 1);
+    callers[callers.length - 1] = caller;
+    caller.hasCalled = true;
   }
 
   void remove(int process) {

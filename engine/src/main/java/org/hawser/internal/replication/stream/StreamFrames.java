@@ -26,6 +26,10 @@ import org.hawser.internal.transport.BulkTransfer;
  * OPEN        number                                                 the next ACK skips this payload
  * SETTLED     number                                                 that payload is here now
  *
+ * to every replica of a {@linkplain Guests guest}
+ * INTRODUCTION                                                       the address of my rank
+ * GONE        replica                                                that twin of mine is dead
+ *
  * between twins
  * DECISION    number         kind       subject         value        a piece of a result
  * HELD        held           replayed   vote                         to every senior
@@ -51,10 +55,12 @@ final class StreamFrames {
   static final int URGE = 8;
   static final int WRITTEN = 9;
   static final int TAKEN = 10;
-  static final int DECISION = 11;
-  static final int HELD = 12;
-  static final int DIGEST = 13;
-  static final int REPLAYED = 14;
+  static final int INTRODUCTION = 11;
+  static final int GONE = 12;
+  static final int DECISION = 13;
+  static final int HELD = 14;
+  static final int DIGEST = 15;
+  static final int REPLAYED = 16;
 
   static final int KIND_MASK = 0xFF;
 

@@ -15,6 +15,7 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.JobView;
 import org.hawser.internal.membership.Membership;
 import org.hawser.internal.transport.Frame;
+import org.hawser.internal.transport.GuestBook;
 import org.hawser.internal.transport.Lane;
 import org.hawser.internal.transport.Network;
 import org.jspecify.annotations.Nullable;
@@ -125,13 +126,28 @@ public final class Streams {
   /** Whether every process of a rank has left. */
   public boolean hasLeft(int rank) {
     return peers.isGuest(rank)
-        ? isLost(rank) || peers.network.hasClosed(rank)
+        ? peers.guests.get(rank).hasLeft(peers.network)
         : peers.membership.leaderOf(rank) == Membership.NOBODY;
   }
 
-  /** Whether this process has dealt with one of another job. */
-  public boolean hasGuests() {
-    return inboxes.length > peers.shape.ranks();
+  /** Before the first address is given to another job. */
+  public void welcome(GuestBook book) {
+    peers.guests.welcome(book);
+  }
+
+  /** Whether other jobs may send to this process. Any thread may ask. */
+  public boolean welcomesGuests() {
+    return peers.guests.areWelcome();
+  }
+
+  /** The number of another job's rank, or {@link Membership#NOBODY} until the leader has said. */
+  public int admit(byte[] address) {
+    Guest guest = peers.guests.enter(address, decisions);
+    if (guest == null) {
+      return Membership.NOBODY;
+    }
+    guest.isAdmitted = true;
+    return guest.rank;
   }
 
   /** How many of this job's ranks {@linkplain #hasLeft have left}. */
@@ -264,6 +280,9 @@ public final class Streams {
     for (Peer peer : peers.callers()) {
       read(peer);
     }
+    if (peers.guests.areAnyStrangers()) {
+      peers.guests.placeStrangers(decisions);
+    }
     if (hasTwins) {
       decisions.reportIfHoldingMore();
     }
@@ -302,10 +321,11 @@ public final class Streams {
     peers.remove(process);
     ranksLeft += hasLeft(rank) ? 1 : 0;
     if (survivesRanks() && hasLeft(rank)) {
-      lose(rank, process);
+      lose(peers.get(process));
     }
     if (rank == peers.rank) {
       decisions.onVerdict();
+      peers.guests.onTwinGone(process);
       return;
     }
     Outbox outbox = outboxes[rank];
@@ -317,20 +337,51 @@ public final class Streams {
     }
   }
 
-  /** In a job that survives ranks: a process of another job cannot be reached. */
-  public void removeGuest(int guest) {
-    if (!isLost(guest)) {
-      readLastWords(guest);
-      peers.get(guest).mute();
-      lose(guest, guest);
-      outbox(guest).onVerdict();
+  /** A process of another job could not be reached within the patience. */
+  public void onGuestMissed(int process, String cause) {
+    Guest guest = peers.guests.ofProcess(process);
+    if (guest == null) {
+      return;
+    }
+    Peer missed = peers.guests.peerOf(guest, process);
+    readLastWords(process);
+    if (guest.isGone(missed.replica)) {
+      return;
+    } else if (guest.hasSaidGoodbye(peers.network)) {
+      removeOfGuest(missed); // Its twin has finished, and so can no longer tell of its death.
+    } else if (!guest.awaitsVerdictAfterMiss(missed.replica)) {
+      if (guest.isAdmitted && !survivesRanks()) {
+        throw peers.failures.fail(peers.guests.describe(guest) + " has gone (" + cause + ")");
+      }
+      guest.peers.forEach(this::removeOfGuest);
+      if (survivesRanks()) {
+        lose(missed);
+      }
     }
   }
 
-  private void lose(int rank, int lastProcess) {
-    peers.get(lastProcess).isIgnored = true;
-    lostCount += isLost(rank) ? 0 : 1;
-    lostRanks.set(rank);
+  private void onGone(Peer teller, long replica) {
+    if (replica < 0 || replica >= peers.replicas(teller.rank) || replica == teller.replica) {
+      throw peers.garbage(teller.rank, "a verdict on replica " + replica);
+    }
+    removeOfGuest(peers.get(teller.rank, (int) replica));
+  }
+
+  private void removeOfGuest(Peer replica) {
+    Inbox inbox = inbox(replica.rank); // It must know its first feeder.
+    peers.guests.get(replica.rank).remove(replica.replica);
+    replica.mute();
+    replica.isIgnored = true;
+    peers.network.forget(replica.process);
+    outbox(replica.rank).onVerdict();
+    inbox.onVerdict();
+  }
+
+  /** {@code last} stands for a rank that has no replica left. */
+  private void lose(Peer last) {
+    last.isIgnored = true;
+    lostCount += isLost(last.rank) ? 0 : 1;
+    lostRanks.set(last.rank);
   }
 
   public boolean survivesRanks() {
@@ -391,7 +442,7 @@ public final class Streams {
     for (int rank = 0; rank < outboxes.length; rank++) {
       ranksLeft += hasLeft(rank) ? 1 : 0;
       if (survivesRanks() && hasLeft(rank)) {
-        lose(rank, rank);
+        lose(peers.get(rank, 0));
       }
       Outbox outbox = outboxes[rank];
       if (outbox != null) {
@@ -403,13 +454,28 @@ public final class Streams {
 
   /** Whether the job could do without this process, had its program ended here. */
   public boolean owesNothing() {
-    for (int rank = 0; rank < outboxes.length; rank++) {
+    return owesNothingFrom(0) && decisions.isCommitted(decisions.stamp());
+  }
+
+  /** Whether other jobs could. */
+  public boolean owesGuestsNothing() {
+    return owesNothingFrom(peers.shape.ranks());
+  }
+
+  private boolean owesNothingFrom(int firstRank) {
+    for (int rank = firstRank; rank < outboxes.length; rank++) {
       Outbox outbox = outboxes[rank];
-      if (outbox != null && rank != peers.rank && outbox.owesPayload()) {
+      if (outbox != null && rank != peers.rank && outbox.owesPayload() && !hasLeft(rank)) {
         return false;
       }
     }
-    return decisions.isCommitted(decisions.stamp());
+    return true;
+  }
+
+  /** After {@link Network#sayGoodbye}: whether every peer has all that was sent to it. */
+  public boolean isDelivered() {
+    peers.guests.dismissStrangers();
+    return peers.network.isFlushed(Network.EVERYONE);
   }
 
   /** Whether a receiver has had more messages from a twin than this process has sent. */
@@ -512,17 +578,18 @@ public final class Streams {
     boolean isOfJournal =
         kind == StreamFrames.REPLAYED
             || (kind == StreamFrames.DECISION && (int) frame.word(1) == Decision.JOURNAL);
-    boolean needsTwins =
+    boolean isDue =
         switch (kind) {
           case StreamFrames.PULL,
               StreamFrames.ACK,
               StreamFrames.URGE,
               StreamFrames.WRITTEN,
               StreamFrames.TAKEN ->
-              false;
-          default -> true;
+              true;
+          case StreamFrames.INTRODUCTION, StreamFrames.GONE -> peers.isGuest(peer.rank);
+          default -> hasTwins;
         };
-    if ((needsTwins && !hasTwins) || (isOfJournal && decisions.journal() == null)) {
+    if (!isDue || (isOfJournal && decisions.journal() == null)) {
       throw misplaced(peer, kind);
     }
     switch (kind) {
@@ -534,6 +601,8 @@ public final class Streams {
       case StreamFrames.SETTLED -> feed(peer).onSettled(frame.word(0));
       case StreamFrames.ACK -> feed(peer).onAck(frame.word(0), frame.word(1), frame.word(2), trace);
       case StreamFrames.URGE -> inbox(peer.rank).onUrge(frame.word(0));
+      case StreamFrames.INTRODUCTION -> {}
+      case StreamFrames.GONE -> onGone(peer, frame.word(0));
       case StreamFrames.DECISION -> decisions.onDecision(frame);
       case StreamFrames.HELD -> decisions.onHeld(peer, frame);
       case StreamFrames.REPLAYED -> decisions.onJournalReplayed(peer, frame);

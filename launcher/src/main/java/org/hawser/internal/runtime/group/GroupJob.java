@@ -225,6 +225,7 @@ final class GroupJob {
               group.runtime.logins,
               group.streams,
               history,
+              new SpawnedJobs(prepared, granted.placement().machines(), group.runtime.hosts),
               group.onStart());
       running = own;
       earlySignals.forEach(signal -> signal.accept(own));

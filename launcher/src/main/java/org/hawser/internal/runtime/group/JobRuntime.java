@@ -19,7 +19,9 @@ import org.hawser.internal.runtime.spec.JobSpec;
 import org.hawser.internal.runtime.spec.StreamSpec;
 import org.hawser.internal.runtime.stdio.GroupStreams;
 import org.hawser.internal.runtime.stdio.OutputFiles;
+import org.hawser.internal.runtime.stdio.RankSinks;
 import org.hawser.internal.runtime.supervisor.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** What a runtime's groups share. Thread-safe. */
 public final class JobRuntime implements Closeable {
@@ -51,7 +53,12 @@ public final class JobRuntime implements Closeable {
    * group, and is not thrown.
    */
   public RunningGroup start(JobSpec spec) {
-    RunningGroup group = newGroup(spec.streams());
+    return start(spec, null);
+  }
+
+  /** The same for a job that writes where its {@code parent} rank does. */
+  RunningGroup start(JobSpec spec, @Nullable RankSinks parent) {
+    RunningGroup group = newGroup(spec.streams(), parent);
     try {
       PreparedGroup prepared = PreparedGroup.of(spec, services.installation());
       String passedOver = spec.passedOverNotice(prepared.mpi().protocol() == PmiProtocol.PMIX);
@@ -71,18 +78,18 @@ public final class JobRuntime implements Closeable {
 
   /** Returns a group that has failed, for a job that could not even be described. */
   public RunningGroup refuse(StreamSpec streams, UsageException cause) {
-    RunningGroup group = newGroup(streams);
+    RunningGroup group = newGroup(streams, null);
     group.refuse(Outcome.of(cause));
     return group;
   }
 
-  private synchronized RunningGroup newGroup(StreamSpec options) {
+  private synchronized RunningGroup newGroup(StreamSpec options, @Nullable RankSinks parent) {
     if (isClosed) {
       throw new IllegalStateException("the runtime is closed");
     }
     String id = Long.toHexString(services.randomLong() | Long.MIN_VALUE);
     RunningGroup group =
-        new RunningGroup(id, this, new GroupStreams(options, services.temporary()));
+        new RunningGroup(id, this, new GroupStreams(options, services.temporary(), parent));
     unended.add(group);
     return group;
   }

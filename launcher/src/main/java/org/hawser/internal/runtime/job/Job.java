@@ -53,6 +53,7 @@ public final class Job {
   private final GroupStreams groupStreams;
   private final long startNanos;
   private final JobHistory history;
+  private final Offspring offspring;
 
   private final AtomicReference<@Nullable Outcome> streamFailure = new AtomicReference<>();
   private final JobSignals signals;
@@ -61,6 +62,7 @@ public final class Job {
   private int[] onLostHosts = {};
   private Set<String> lostHosts = Set.of();
   private @Nullable Checkpointer checkpointer;
+  private @Nullable JobSpawns spawns;
   private boolean rollsBack;
   private long progressDueMillis = PROGRESS_MILLIS;
 
@@ -71,7 +73,9 @@ public final class Job {
       SharedLogins logins,
       GroupStreams streams,
       JobHistory history,
+      Offspring offspring,
       long startNanos) {
+    this.offspring = offspring;
     this.history = history;
     this.job = job;
     this.services = services;
@@ -151,7 +155,8 @@ public final class Job {
                 history.streams(),
                 services.randomLong(),
                 new StreamFailures());
-        JobSockets sockets = new JobSockets(host.privateDirectory())) {
+        JobSockets sockets = new JobSockets(host.privateDirectory());
+        offspring) {
       wake = host::wake;
       JobOutput output = new JobOutput(job, host, streams, history, groupStreams::notice);
       Supervisor supervisor =
@@ -164,6 +169,12 @@ public final class Job {
       }
       if (job.spec().replaces() && job.shape().isReplicated()) {
         supervisor.replaceWith(new JobCopies(job.shape(), host, streams));
+      }
+      if (job.shape().isReplicated()) {
+        spawns =
+            new JobSpawns(
+                offspring, job.layout(), supervisor.processes(), host, streams, services.workers());
+        supervisor.spawnWith(spawns::onOrder);
       }
       CheckpointFolder folder = history.folder();
       if (folder != null && supervisor.outcome() == null && cancellation() == null) {
@@ -393,6 +404,9 @@ public final class Job {
   private void poll(JobHosts host, Supervisor supervisor) throws IOException {
     signals.serve(host);
     host.poll(TICK_MILLIS, supervisor);
+    if (spawns != null) {
+      spawns.tellEndings();
+    }
   }
 
   /** A time-out gives a grace period only to those who have asked for one. */
@@ -438,6 +452,7 @@ public final class Job {
       }
     }
     output.collectLast(supervisor);
+    offspring.close(); // First, or they would report the loss of their parents.
     host.stopAll();
     streams.endAll();
     Outcome undelivered = null;

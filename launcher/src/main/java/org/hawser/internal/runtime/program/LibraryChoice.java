@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.program.Linkage.Form;
 import org.hawser.internal.runtime.program.Linkage.Mpi;
@@ -38,7 +39,8 @@ public record LibraryChoice(
         cause = "Java ranks";
       } else if (cause == null && isBuiltForHawser(linkage)) {
         cause = "a program from hawser cc";
-      } else if (cause == null && program.environment().containsKey("HAWSER_PARENT")) {
+      } else if (cause == null
+          && program.environment().containsKey(SpawnedProgram.PARENT_VARIABLE)) {
         cause = "a parent on Hawser";
       }
     }

@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.hawser.internal.runtime.Seconds;
 import org.hawser.internal.runtime.spec.StreamSpec;
+import org.jspecify.annotations.Nullable;
 
 /** What a group keeps of its standard streams, and of the launcher's words. Thread-safe. */
 public final class GroupStreams {
@@ -30,6 +31,9 @@ public final class GroupStreams {
   /** Of a longer report, the oldest lines go. */
   static final int MAX_REPORT_CHARS = 1 << 20;
 
+  /** Those of the rank that has spawned the group, which take all its output. */
+  final @Nullable RankSinks parent;
+
   private final StreamSpec options;
   private final Path directory;
   private final Map<Integer, Map<Stream, Capture>> capturesByRank = new HashMap<>();
@@ -40,7 +44,8 @@ public final class GroupStreams {
   private boolean isDiscarded;
 
   /** What is too long for memory goes to {@code directory}. */
-  public GroupStreams(StreamSpec options, Path directory) {
+  public GroupStreams(StreamSpec options, Path directory, @Nullable RankSinks parent) {
+    this.parent = parent;
     this.options = options;
     this.directory = directory;
   }
@@ -116,6 +121,8 @@ public final class GroupStreams {
     record(text);
     if (options.inherited()) {
       Console.complain(lineOf(text));
+    } else if (parent != null) {
+      parent.notice(text);
     }
   }
 

@@ -63,6 +63,7 @@ public final class JobStreams implements Closeable {
   private final Listener listener;
   private final List<RankOutput> outputs = new ArrayList<>();
   private final List<RankOutput> errors = new ArrayList<>();
+  private final List<RankSinks> sinksByRank = new ArrayList<>();
   private final Set<LineSink> sinks = new HashSet<>();
   private final List<FileChannel> files = new ArrayList<>();
   private final Map<Integer, CompletableFuture<OutputEnd>> ends = new HashMap<>();
@@ -118,11 +119,16 @@ public final class JobStreams implements Closeable {
       error =
           Console.isMerged() ? output : new LineSink(Console.error(), OPEN_LINE_PATIENCE, _ -> {});
     }
-    noticeWriter = error == null ? null : error.writer("");
+    RankSinks parent = group.parent;
+    noticeWriter =
+        parent != null
+            ? parent.of(Stream.ERROR).writer(parent.tag)
+            : error == null ? null : error.writer("");
     try {
       for (int rank = 0; rank < shape.ranks(); rank++) {
-        outputs.add(connect(rank, Stream.OUTPUT, output, spoolDirectory));
-        errors.add(connect(rank, Stream.ERROR, error, spoolDirectory));
+        sinksByRank.add(parent != null ? parent : openSinks(firstRank + rank, output, error));
+        outputs.add(connect(rank, Stream.OUTPUT, spoolDirectory));
+        errors.add(connect(rank, Stream.ERROR, spoolDirectory));
       }
     } catch (IOException e) {
       closeFiles();
@@ -148,30 +154,42 @@ public final class JobStreams implements Closeable {
     var _ = spawn(this::keepTime);
   }
 
-  private RankOutput connect(int rank, Stream stream, @Nullable LineSink console, Path spools)
+  public RankSinks sinksOf(int rank) {
+    return sinksByRank.get(rank);
+  }
+
+  /** {@code name} is the rank's number in its group. */
+  private RankSinks openSinks(int name, @Nullable LineSink output, @Nullable LineSink error)
       throws IOException {
-    int name = firstRank + rank;
+    return new RankSinks(
+        openSink(name, Stream.OUTPUT, output),
+        openSink(name, Stream.ERROR, error),
+        group.options().tagged() ? "[" + name + "] " : "");
+  }
+
+  private LineSink openSink(int name, Stream stream, @Nullable LineSink console)
+      throws IOException {
     Path directory = group.options().directory();
-    LineSink sink;
     if (directory != null) {
       Path file = directory.resolve("rank." + name + (stream == Stream.OUTPUT ? ".out" : ".err"));
       boolean isNew =
           group.isFirstUse(name, stream) && (resumable == null || !resumable.isResumed());
-      sink = open(file, isNew ? TRUNCATE_EXISTING : APPEND);
-    } else if (console == null) {
-      sink =
-          new LineSink(
-              group.capture(name, stream),
-              Duration.ZERO,
-              e -> listener.onStreamFailure(String.valueOf(e.getMessage())));
-    } else {
-      sink = console;
+      return open(file, isNew ? TRUNCATE_EXISTING : APPEND);
     }
+    return console != null
+        ? console
+        : new LineSink(
+            group.capture(name, stream),
+            Duration.ZERO,
+            e -> listener.onStreamFailure(String.valueOf(e.getMessage())));
+  }
+
+  private RankOutput connect(int rank, Stream stream, Path spools) {
+    LineSink sink = sinksOf(rank).of(stream);
     sinks.add(sink);
-    String tag = group.options().tagged() ? "[" + name + "] " : "";
     return new RankOutput(
         shape.replicas(rank),
-        sink.writer(tag),
+        sink.writer(sinksOf(rank).tag),
         spools,
         resumable == null ? null : resumable.rewound(rank, stream));
   }

@@ -81,6 +81,12 @@ final class Recovery {
     }
   }
 
+  void onConnecting() {
+    if (replacements != null) {
+      replacements.onConnecting();
+    }
+  }
+
   void onRejoined(SupervisedProcess member) {
     if (member.isRestoring && member.isReplacement && replacements != null) {
       replacements.onCaughtUp(member);

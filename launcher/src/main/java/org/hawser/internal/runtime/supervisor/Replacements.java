@@ -86,6 +86,7 @@ final class Replacements implements CutPurpose {
 
   private long unpluggedMillis;
   private int count;
+  private boolean isConnected;
 
   Replacements(
       ProcessTable processes,
@@ -159,6 +160,11 @@ final class Replacements implements CutPurpose {
         : Math.min(FIRST_DELAY_MILLIS << Math.min(failures - 1, 16), LONGEST_DELAY_MILLIS);
   }
 
+  /** A rank is about to deal with other jobs, which would take no part in a cut. */
+  void onConnecting() {
+    isConnected = true;
+  }
+
   boolean isAnyOpen() {
     return vacancies.values().stream().anyMatch(vacancy -> vacancy.isOpen);
   }
@@ -173,7 +179,9 @@ final class Replacements implements CutPurpose {
       if (!vacancy.isOpen || vacancy.dueMillis > nowMillis || ranks.get(rank)) {
         continue;
       }
-      if (roster.hasSplitFiles()) {
+      if (isConnected) {
+        giveUp(vacancy, "the job has spawned, connected or opened a port");
+      } else if (roster.hasSplitFiles()) {
         giveUp(
             vacancy,
             "twins keep their files on different file systems",

@@ -4,6 +4,7 @@ import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hawser.internal.job.JobShape;
@@ -70,6 +71,7 @@ public final class Supervisor implements RemoteHost.Listener {
   private final SignalAgreement signals;
   private final Cuts cuts;
   private final Recovery recovery;
+  private BiConsumer<Integer, ControlMessage.Spawn> spawns = (_, _) -> {};
   private int unended;
   private boolean isOutOfTime;
   private boolean isInGrace;
@@ -140,6 +142,11 @@ public final class Supervisor implements RemoteHost.Listener {
   /** Before any process starts. */
   public void checkpointWith(CheckpointPolicy policy) {
     recovery.checkpointWith(policy);
+  }
+
+  /** Before any process starts: who hears that one asks for a new job. */
+  public void spawnWith(BiConsumer<Integer, ControlMessage.Spawn> starter) {
+    spawns = starter;
   }
 
   /** Whether a rank has lost its last replica through no fault of the program's. */
@@ -344,6 +351,11 @@ public final class Supervisor implements RemoteHost.Listener {
       case ControlMessage.Written written -> recovery.onWritten(process, written);
       case Caught caught -> recovery.onCaught(member, caught);
       case Holding holding -> signals.onHolding(member, holding.call());
+      case ControlMessage.Connecting _ -> {
+        recovery.onConnecting();
+        coordinator.onMessage(process, message);
+      }
+      case ControlMessage.Spawn order -> spawns.accept(process, order);
       case Traffic traffic -> hostTraffic.add(process, traffic);
       case Inspected answer when answer.round() < 0 -> inspection.onAnswer(process, answer);
       case Recorded _, Clock _ -> onRecord(process, message);
