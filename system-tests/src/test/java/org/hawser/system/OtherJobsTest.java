@@ -47,13 +47,13 @@ class OtherJobsTest {
   @ValueSource(strings = {"-np 2", "-np 2 --replicas 2"})
   void theRootsMistakesAreErrorsOnEveryRank(String options) throws Exception {
     List<String> errors = run(options, "mistakes").finish().exited(0).lines();
-    assertThat(errors).hasSize(6);
-    assertThat(errors.get(0)).contains("connect", "the port is closed", "ERR_PORT");
-    assertThat(errors.get(1)).contains("\"nonsense\"", "ERR_PORT");
-    assertThat(errors.get(2)).contains("accept", "no open port", "ERR_PORT");
-    assertThat(errors.get(3)).contains("no such service", "ERR_NAME");
-    assertThat(errors.get(4)).contains("no-such-program", "ERR_SPAWN");
-    assertThat(errors.get(5)).contains("maxprocs is 0", "ERR_ARG");
+    assertThat(errors).hasSize(7);
+    assertThat(errors.subList(0, 2)).allSatisfy(error -> assertThat(error).contains("connect", "the port is closed", "ERR_PORT"));
+    assertThat(errors.get(2)).contains("\"nonsense\"", "ERR_PORT");
+    assertThat(errors.get(3)).contains("accept", "no open port", "ERR_PORT");
+    assertThat(errors.get(4)).contains("no such service", "ERR_NAME");
+    assertThat(errors.get(5)).contains("no-such-program", "ERR_SPAWN");
+    assertThat(errors.get(6)).contains("maxprocs is 0", "ERR_ARG");
   }
 
   @ParameterizedTest

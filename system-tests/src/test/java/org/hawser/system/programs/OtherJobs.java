@@ -1,4 +1,5 @@
 package org.hawser.system.programs;
+import java.util.concurrent.locks.LockSupport;
 
 import java.util.Arrays;
 import java.util.List;
@@ -78,6 +79,7 @@ public final class OtherJobs {
     List<Runnable> calls =
         List.of(
             () -> world.connect(closed, 0),
+            () -> connectAsItCloses(world),
             () -> world.connect("nonsense", 0),
             () -> world.accept(closed, 0),
             () -> Intracomm.lookupName("no such service"),
@@ -91,6 +93,19 @@ public final class OtherJobs {
           System.out.println(e.getMessage());
         }
       }
+    }
+  }
+
+  /** Rank 0 closes its port while rank 1 waits there. */
+  private static void connectAsItCloses(Intracomm world) {
+    char[] name = Arrays.copyOf(Intracomm.openPort().toCharArray(), 1024);
+    world.bcast(name, name.length, MPI.CHAR, 0);
+    MPI.COMM_SELF.setErrhandler(MPI.ERRORS_RETURN);
+    if (world.getRank() == 0) {
+      LockSupport.parkNanos(1_000_000_000);
+      Intracomm.closePort(new String(name));
+    } else {
+      MPI.COMM_SELF.connect(new String(name), 0);
     }
   }
 

@@ -1,4 +1,6 @@
 package org.hawser.internal.core.dynamic;
+import java.util.HashMap;
+import java.util.Map;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,17 +22,33 @@ import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's ports. To connect is to send one's address to the port's process, with the port's key
- * as the context; to accept is to receive one such request. The two roots then hold a {@link
- * LeaderExchange}.
+ * A rank's ports. To connect is to send one's address to the port's rank, with the port's key as
+ * the context; to accept is to receive one such request and answer it. The two roots then hold a
+ * {@link LeaderExchange}.
+ *
+ * <p>A client that waits asks now and then whether the port is still open. The answer to its
+ * request is synchronous, so a port that it finds closed has not accepted it.
  */
 public final class Ports {
+  private static final long ASK_AGAIN_NANOS = 500_000_000;
+  private static final int ANSWER_TAG = 1;
+  private static final byte[] NOTHING = {};
+
+  /** It changes only in the engine's order, so that the threads of twins see it alike. */
+  private static final class Port {
+    final PortName name;
+    int accepts;
+    boolean isClosed;
+
+    Port(PortName name) {
+      this.name = name;
+    }
+  }
+
   private final World world;
   private final Engine engine;
   private final Gateway gateway;
-
-  /** It changes only in the engine's order, so that the threads of twins see it alike. */
-  private final Set<String> openNames = ConcurrentHashMap.newKeySet();
+  private final Map<String, Port> open = new HashMap<>();
 
   public Ports(World world) {
     this.world = world;
@@ -42,19 +60,19 @@ public final class Ports {
     refuseCheckpoints();
     byte[] address = gateway.address();
     return engine.inOrder(() -> {
-      String name = new PortName(gateway.openPort(), address).toString();
-      openNames.add(name);
-      return name;
+      PortName name = new PortName(gateway.openPort(), address);
+      open.put(name.toString(), new Port(name));
+      return name.toString();
     });
   }
 
   public void close(@Nullable String name) {
-    boolean _ =
-        engine.inOrder(() -> {
-          PortName port = ownPort(name);
-          gateway.closePort(port.key);
-          return openNames.remove(port.toString());
-        });
+    engine.exclusively(() -> {
+      Port port = ownPort(name);
+      open.remove(port.name.toString());
+      port.isClosed = true;
+      releaseIfUnused(port);
+    });
   }
 
   /** Only the root's {@code name} counts. */
@@ -91,34 +109,70 @@ public final class Ports {
 
   /** Null if the port is closed, or the wait {@code isHopeless}, before a request comes. */
   @Nullable Line awaitRequest(@Nullable String name, BooleanSupplier isHopeless) {
-    PortName port = engine.inOrder(() -> ownPort(name));
-    String text = port.toString();
-    BooleanSupplier isOver = () -> isHopeless.getAsBoolean() || !openNames.contains(text);
-    Probed request = engine.probe(port.key, Engine.ANY_SOURCE, 0, true, true, isOver);
-    if (request == null) {
-      return null;
+    Port port =
+        engine.inOrder(() -> {
+          Port own = ownPort(name);
+          own.accepts++;
+          return own;
+        });
+    try {
+      BooleanSupplier isOver = () -> port.isClosed || isHopeless.getAsBoolean();
+      Probed request = engine.claimUnless(port.name.key, Engine.ANY_SOURCE, 0, isOver);
+      if (request == null) {
+        return null;
+      }
+      int client = gateway.admit(take(request));
+      long line = lineOf(port.name);
+      engine.await(
+          engine.startSend(line, client, ANSWER_TAG, true, NOTHING, 0, Layout.CONTIGUOUS, 0));
+      return Line.to(world, client, line);
+    } finally {
+      engine.exclusively(() -> {
+        port.accepts--;
+        releaseIfUnused(port);
+      });
     }
-    byte[] address = new byte[Math.toIntExact(request.bytes())];
-    engine.await(engine.startReceive(request, address, 0, Layout.CONTIGUOUS, address.length));
-    return lineTo(gateway.admit(address), port);
   }
 
   private Line request(PortName port) {
     byte[] own = gateway.address();
-    SharedOutcome.onLeader(engine, () -> gateway.checkPort(port.address, port.key));
+    Runnable check = () -> gateway.checkPort(port.address, port.key);
+    SharedOutcome.onLeader(engine, check);
     int server = gateway.admit(port.address);
     engine.await(
         engine.startSend(port.key, server, 0, false, own, 0, Layout.CONTIGUOUS, own.length));
-    return lineTo(server, port);
+    long line = lineOf(port);
+    while (true) {
+      long start = System.nanoTime();
+      BooleanSupplier isLate = () -> System.nanoTime() - start > ASK_AGAIN_NANOS;
+      Probed answer = engine.claimUnless(line, server, ANSWER_TAG, isLate);
+      if (answer != null) {
+        byte[] _ = take(answer);
+        return Line.to(world, server, line);
+      }
+      SharedOutcome.onLeader(engine, check);
+    }
   }
 
-  private Line lineTo(int engineRank, PortName port) {
-    return Line.to(world, engineRank, Contexts.mix(port.key, port.toString()));
+  private byte[] take(Probed message) {
+    byte[] bytes = new byte[Math.toIntExact(message.bytes())];
+    engine.await(engine.startReceive(message, bytes, 0, Layout.CONTIGUOUS, bytes.length));
+    return bytes;
   }
 
-  private PortName ownPort(@Nullable String name) {
-    PortName port = PortName.parse(name);
-    if (!openNames.contains(port.toString())) {
+  private static long lineOf(PortName port) {
+    return Contexts.mix(port.key, port.toString());
+  }
+
+  private void releaseIfUnused(Port port) {
+    if (port.isClosed && port.accepts == 0) {
+      gateway.closePort(port.name.key);
+    }
+  }
+
+  private Port ownPort(@Nullable String name) {
+    Port port = open.get(PortName.parse(name).toString());
+    if (port == null) {
       throw new MpiError(ErrorClass.PORT, "this process has no open port \"" + name + "\"");
     }
     return port;

@@ -324,6 +324,20 @@ public final class Engine {
     return requireNonNull(probe(context, source, tag, claims, true, NEVER));
   }
 
+  /**
+   * Waits for a message and claims it, unless the wait {@code isOver} first. That may depend on
+   * timing, as it is asked only on the leader.
+   */
+  public @Nullable Probed claimUnless(long context, int source, int tag, BooleanSupplier isOver) {
+    enter();
+    try {
+      int found = arbiter.decide(TimingQuery.probe(matcher, context, source, tag, isOver), true);
+      return found == TimingQuery.HOPELESS ? null : probed(context, found, tag, true);
+    } finally {
+      leave();
+    }
+  }
+
   public @Nullable Probed tryProbe(long context, int source, int tag, boolean claims) {
     return probe(context, source, tag, claims, false, NEVER);
   }

@@ -102,12 +102,16 @@ public final class CallTrace {
     record(call, context, peer, tag, 0, 0);
   }
 
-  /** Unless payloads are compared, twins may serialize objects to different lengths. */
+  /**
+   * What a rank sends to itself is no more than a copy, and is compared only if it is passed on.
+   * Unless payloads are compared, twins may serialize objects to different lengths.
+   */
   void recordSend(int destination, Outgoing message) {
-    long size = checksum == null && message.holdsObjects() ? -1 : message.bytes;
+    Checksum due = destination == rank ? null : checksum;
+    long size = due == null && message.holdsObjects() ? -1 : message.bytes;
     long contents = mix(message.label, message.flags);
-    if (checksum != null) {
-      contents = mix(contents, message.checksum(checksum));
+    if (due != null) {
+      contents = mix(contents, message.checksum(due));
     }
     record(
         Call.SEND, message.context, destination, StreamFrames.tagOf(message.label), size, contents);
