@@ -236,6 +236,47 @@ static void combine_as_java_does(void) {
   fesetround(FE_TONEAREST);
 }
 
+/* Java makes a type's first call, and the library the later ones. */
+static void check_packs_of(MPI_Datatype type) {
+  enum { BYTES = 4096, MIDDLE = 1024, START = 3 };
+  char items[BYTES], packed[3][BYTES] = {0}, unpacked[3][BYTES] = {0};
+  int ends[3] = {START, START, START}, end = START;
+  for (int i = 0; i < BYTES; i++) {
+    items[i] = (char)(1 + i % 251);
+  }
+  MPI_Type_commit(&type);
+  MPI_Unpack(items, BYTES, &end, unpacked[0] + MIDDLE, 3, type, MPI_COMM_SELF);
+  for (int i = 0; i < 3; i++) {
+    MPI_Pack(items + MIDDLE, 3, type, packed[i], BYTES, &ends[i], WORLD);
+    CHECK(ends[i] == end && memcmp(packed[i], packed[0], BYTES) == 0);
+  }
+  ends[1] = ends[2] = START;
+  MPI_Unpack(items, BYTES, &ends[1], unpacked[1] + MIDDLE, 3, type, WORLD);
+  CHECK(ends[1] == end && memcmp(unpacked[1], unpacked[0], BYTES) == 0);
+  CHECK(class_of(MPI_Pack(items + MIDDLE, 3, type, packed[0], end - 1, &ends[2], WORLD)) ==
+        MPI_ERR_TRUNCATE);
+  CHECK(class_of(MPI_Pack(NULL, 3, type, packed[0], BYTES, &ends[2], WORLD)) == MPI_ERR_BUFFER);
+  MPI_Datatype stale = type;
+  MPI_Type_free(&type);
+  CHECK(class_of(MPI_Pack(items + MIDDLE, 3, stale, packed[0], BYTES, &ends[2], WORLD)) ==
+        MPI_ERR_TYPE);
+  CHECK(ends[2] == START);
+}
+
+static void pack_as_java_does(void) {
+  MPI_Datatype types[5];
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  MPI_Type_vector(9, 1, -3, MPI_DOUBLE, &types[0]);
+  MPI_Type_indexed(6, (int[]){1, 1, 0, 3, 3, 1}, (int[]){9, 2, 0, 4, 20, -5}, MPI_INT, &types[1]);
+  MPI_Type_create_hindexed_block(1, 5, (MPI_Aint[]){24}, MPI_SHORT, &types[2]);
+  MPI_Type_create_struct(3, (int[]){1, 2, 1}, (MPI_Aint[]){0, 16, 400},
+                         (MPI_Datatype[]){MPI_CHAR, types[1], types[0]}, &types[3]);
+  MPI_Type_create_resized(MPI_INT, 0, 12, &types[4]);
+  for (int i = 0; i < 5; i++) {
+    check_packs_of(types[i]);
+  }
+}
+
 static void fail_as_java_does(void) {
   MPI_Request request;
   MPI_Status status;
@@ -351,6 +392,7 @@ int main(int argc, char **argv) {
     reach_a_window();
     fork_a_copy();
     fail_as_java_does();
+    pack_as_java_does();
   }
   printf("passed\n");
   return MPI_Finalize();
