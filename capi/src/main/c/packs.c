@@ -14,7 +14,7 @@ struct known {
   long type, comm, changes;
   bool is_described;
   /* Null if Java must do the work. */
-  struct pattern *pattern;
+  const struct pattern *pattern;
 };
 
 enum { KNOWN = 32 };
@@ -39,7 +39,6 @@ static const struct pattern *pattern_of(long type, long comm) {
   struct known *entry = entry_for(type, comm);
   long now = __atomic_load_n(&changes, __ATOMIC_RELAXED);
   if (entry->type != type || entry->comm != comm || entry->changes != now) {
-    free(entry->pattern);
     *entry = (struct known){type, comm, now, false, NULL};
   } else if (!entry->is_described) {
     entry->is_described = true;

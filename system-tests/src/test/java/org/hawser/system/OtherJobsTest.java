@@ -48,7 +48,9 @@ class OtherJobsTest {
   void theRootsMistakesAreErrorsOnEveryRank(String options) throws Exception {
     List<String> errors = run(options, "mistakes").finish().exited(0).lines();
     assertThat(errors).hasSize(7);
-    assertThat(errors.subList(0, 2)).allSatisfy(error -> assertThat(error).contains("connect", "the port is closed", "ERR_PORT"));
+    assertThat(errors.subList(0, 2))
+        .allSatisfy(
+            error -> assertThat(error).contains("connect", "the port is closed", "ERR_PORT"));
     assertThat(errors.get(2)).contains("\"nonsense\"", "ERR_PORT");
     assertThat(errors.get(3)).contains("accept", "no open port", "ERR_PORT");
     assertThat(errors.get(4)).contains("no such service", "ERR_NAME");

@@ -44,8 +44,8 @@ public final class CopyPattern extends Walker {
   @Override
   void blocks(@Nullable Scalar leaf, long offset, long length, long count, long stride) {
     if (used > MOST_WORDS) {
- return;
- } else if (count > 1) {
+      return;
+    } else if (count > 1) {
       list = NO_LIST;
       add(length, count, offset, stride);
     } else if (list != NO_LIST && words[list] == length) {

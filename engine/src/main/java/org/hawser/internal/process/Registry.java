@@ -14,9 +14,7 @@ interface Registry {
   byte[] lookUp(int process) throws IOException, InterruptedException;
 
   /** In a job with replicas: waits for this rank's others, which all get the same answer. */
-  default List<byte[]> meetTwins() {
-    throw new UnsupportedOperationException("only Hawser's launcher starts replicas");
-  }
+  List<byte[]> meetTwins();
 
   /** Has a private process told to call this one. */
   void askToCall(int process, long purpose);

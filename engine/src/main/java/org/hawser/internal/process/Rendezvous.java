@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -202,6 +203,11 @@ final class Rendezvous implements Registry, Closeable {
       throw new IOException("it shares this host, and has no address");
     }
     return endpoints[process];
+  }
+
+  @Override
+  public List<byte[]> meetTwins() {
+    throw new UnsupportedOperationException("only Hawser's launcher starts replicas");
   }
 
   @Override

@@ -1,8 +1,8 @@
 package org.hawser.system.programs;
-import java.util.concurrent.locks.LockSupport;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import mpi.Info;
 import mpi.Intercomm;
 import mpi.Intracomm;

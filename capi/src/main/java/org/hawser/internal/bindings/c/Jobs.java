@@ -26,7 +26,7 @@ final class Jobs {
   private Jobs() {}
 
   static OtherJobs others() {
- PackPatterns.beforeMeetingOtherJobs();
+    PackPatterns.beforeMeetingOtherJobs();
     return Session.current().otherJobs();
   }
 

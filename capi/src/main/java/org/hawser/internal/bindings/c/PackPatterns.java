@@ -1,9 +1,10 @@
 package org.hawser.internal.bindings.c;
 
-import org.hawser.internal.core.comm.World;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.Map;
 import org.hawser.internal.datatype.CopyPattern;
-import org.hawser.internal.datatype.Memory;
-import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.recording.Calls;
 import org.hawser.internal.session.Session;
 
@@ -14,9 +15,12 @@ final class PackPatterns {
 
   private static volatile boolean hasOtherJobs;
 
+  /** One for each entry of the library's table. Only the main thread comes here. */
+  private static final Map<Long, Arena> arenaByDestination = new HashMap<>();
+
   private PackPatterns() {}
 
-  /** Stores a pattern, which the library frees, unless the data might need converting. */
+  /** Stores a pattern's address, unless the data might need converting. */
   static void describe(long typeHandle, long commHandle, long changesAddress, long destination) {
     changes = changesAddress;
     CDatatype type = CDatatype.find(typeHandle);
@@ -31,10 +35,13 @@ final class PackPatterns {
       return;
     }
     long[] words = CopyPattern.of(type.map);
-    long pattern = words == null ? 0 : CFunctions.call("malloc", Memory.sizeOf(words));
-    if (words != null && pattern != 0) {
-      Memory.copy(words, 0, Native.ALL, pattern, Memory.sizeOf(words));
-      Native.setLong(destination, pattern);
+    if (words != null) {
+      Arena arena = Arena.ofConfined();
+      Arena earlier = arenaByDestination.put(destination, arena);
+      if (earlier != null) {
+        earlier.close();
+      }
+      Native.setLong(destination, arena.allocateFrom(ValueLayout.JAVA_LONG, words).address());
     }
   }
 

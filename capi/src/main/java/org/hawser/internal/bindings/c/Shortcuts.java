@@ -72,7 +72,7 @@ final class Shortcuts implements Loan.Borrower {
 
   /** Comes before a communicator or a datatype loses its handle. */
   static void beforeFree() {
- PackPatterns.outdate();
+    PackPatterns.outdate();
     Shortcuts shortcuts = open;
     if (shortcuts != null) {
       shortcuts.engine.exclusively(() -> shortcuts.count(FREES));

@@ -1,9 +1,7 @@
 package org.hawser.internal.core.dynamic;
+
 import java.util.HashMap;
 import java.util.Map;
-
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -35,7 +35,7 @@ final class SpawnedJobs implements Offspring {
   private final RuntimeHosts hosts;
   private final boolean isOnOneHost;
   private @Nullable JobRuntime runtime;
-  private boolean isClosed;
+  private volatile boolean isClosed;
 
   SpawnedJobs(PreparedJob parent, List<HostEntry> machines, RuntimeHosts outer) {
     this.parent = parent;
@@ -51,9 +51,11 @@ final class SpawnedJobs implements Offspring {
     try {
       JobRuntime opened = runtime();
       return opened == null ? 1 : opened.start(specOf(order, rank, names), sinks).join().exitCode();
-    } catch (UsageException | IOException | InterruptedException | RuntimeException e) {
+    } catch (UsageException | IOException | InterruptedException | RuntimeException | Error e) {
       Outcome outcome = Outcome.of(e);
-      sinks.notice(outcome.report());
+      if (!isClosed) {
+        sinks.notice(outcome.report());
+      }
       return outcome.exitCode();
     }
   }
@@ -128,10 +130,10 @@ final class SpawnedJobs implements Offspring {
 
   @Override
   public synchronized void close() {
+    isClosed = true;
     if (runtime != null) {
       runtime.close();
     }
     runtime = null;
-    isClosed = true;
   }
 }
