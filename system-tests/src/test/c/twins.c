@@ -224,6 +224,9 @@ int main(int argc, char **argv) {
     CHECK(connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *)&nobody, sizeof nobody) < 0);
   } else if (strcmp(name, "dynamic") == 0) {
     use_a_dynamic_window(is_victim);
+  } else if (strcmp(name, "to-itself") == 0) {
+    int own = replica;
+    MPI_Sendrecv_replace(&own, 1, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
   } else if (strcmp(name, "window") == 0) {
     attach_the_stack(&result);
     printf("returned %d\n", class_of(result) == MPI_ERR_RMA_ATTACH);

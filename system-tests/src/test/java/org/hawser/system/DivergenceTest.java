@@ -47,6 +47,11 @@ class DivergenceTest {
   }
 
   @Test
+  void whatARankSendsToItselfMayDiffer() throws Exception {
+    runC("-np 1 --replicas 2", "to-itself").clean();
+  }
+
+  @Test
   void aCallToALocalServerThatIsNotThereCostsNoFollower() throws Exception {
     runC("-np 1 --replicas 2", "no-server").clean();
   }

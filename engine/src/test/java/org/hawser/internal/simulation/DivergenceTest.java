@@ -103,10 +103,12 @@ class DivergenceTest {
   @Test
   void objectsAreComparedToo() {
     assertReport(
-        JobShape.uniform(1, 2),
+        JobShape.uniform(2, 2),
         player -> {
-          player.observe(player.replica);
-          player.sendObjects(0, 0, 0, 20, false);
+          if (player.rank == 0) {
+            player.observe(player.replica);
+            player.sendObjects(0, 1, 0, 20, false);
+          }
           player.end(false);
         },
         "the replicas of rank 0 diverged: they sent different data");

@@ -18,6 +18,7 @@ import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.JobView;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
+import org.hawser.internal.job.SpawnedProgram;
 import org.junit.jupiter.api.Test;
 
 class ControlCodecTest {
@@ -58,6 +59,11 @@ class ControlCodecTest {
           new ControlMessage.Located(4, new byte[] {1, 2}),
           new ControlMessage.Unreachable(4, "refused"),
           new ControlMessage.CallMe(4, 1),
+          new ControlMessage.Connecting(),
+          new ControlMessage.Twins(List.of(new byte[] {1}, new byte[] {2, 3})),
+          new ControlMessage.Spawn(
+              "port", List.of(new SpawnedProgram("a", List.of("b"), 2, null)), "/c"),
+          new ControlMessage.SpawnEnded("port", 7),
           new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, 9, 2))),
           new ControlMessage.LongWait(),
           new ControlMessage.Recorded(new byte[] {1}, new byte[] {2, 3}),

@@ -1,6 +1,7 @@
 package org.hawser.internal.bindings.c;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,8 +16,8 @@ final class PackPatterns {
 
   private static volatile boolean hasOtherJobs;
 
-  /** One for each entry of the library's table. Only the main thread comes here. */
-  private static final Map<Long, Arena> arenaByDestination = new HashMap<>();
+  /** Keeps a pattern for each entry of the library's table. Only the main thread comes here. */
+  private static final Map<Long, MemorySegment> inUse = new HashMap<>();
 
   private PackPatterns() {}
 
@@ -36,12 +37,9 @@ final class PackPatterns {
     }
     long[] words = CopyPattern.of(type.map);
     if (words != null) {
-      Arena arena = Arena.ofConfined();
-      Arena earlier = arenaByDestination.put(destination, arena);
-      if (earlier != null) {
-        earlier.close();
-      }
-      Native.setLong(destination, arena.allocateFrom(ValueLayout.JAVA_LONG, words).address());
+      MemorySegment pattern = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, words);
+      inUse.put(destination, pattern);
+      Native.setLong(destination, pattern.address());
     }
   }
 

@@ -74,7 +74,7 @@ public final class JobStreams implements Closeable {
   private final @Nullable ResumableStreams resumable;
   private final String mark;
   private final GroupStreams group;
-  private final int firstRank;
+
   private final @Nullable InputStream pipedInput;
   private final @Nullable InputFanOut input;
   private final boolean inheritsInput;
@@ -108,7 +108,7 @@ public final class JobStreams implements Closeable {
     this.workers = workers;
     this.shape = shape;
     this.group = group;
-    this.firstRank = firstRank;
+
     this.listener = listener;
     StreamSpec options = group.options();
     LineSink output = null;
