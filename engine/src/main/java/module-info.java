@@ -42,7 +42,6 @@ module org.hawser.engine {
       org.hawser.launcher;
   exports org.hawser.internal.job to
       org.hawser,
-      org.hawser.capi,
       org.hawser.launcher;
   exports org.hawser.internal.membership to
       org.hawser.launcher;

@@ -14,10 +14,10 @@ import org.hawser.internal.core.comm.Graph;
 import org.hawser.internal.core.comm.Grid;
 import org.hawser.internal.core.comm.Operator;
 import org.hawser.internal.core.comm.Topology;
+import org.hawser.internal.core.dynamic.Spawner.Program;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -106,8 +106,7 @@ public class Intracomm extends Comm {
     return new Intercomm(withOtherJob, errors.inherited());
   }
 
-  private Intercomm spawned(
-      int root, int @Nullable [] errcodes, Supplier<List<SpawnedProgram>> programs) {
+  private Intercomm spawned(int root, int @Nullable [] errcodes, Supplier<List<Program>> programs) {
     int[] codes = errcodes == null ? new int[0] : errcodes;
     Arrays.fill(codes, MPI.ERR_SPAWN);
     Intercomm children =
@@ -116,7 +115,7 @@ public class Intracomm extends Comm {
     return children;
   }
 
-  private static List<SpawnedProgram> programs(
+  private static List<Program> programs(
       String @Nullable [] commands,
       String @Nullable [][] argv,
       int @Nullable [] maxprocs,
@@ -129,7 +128,7 @@ public class Intracomm extends Comm {
         || (info != null && info.length < commands.length)) {
       throw new MpiError(ErrorClass.ARG, "the arrays need a command, and an entry for each");
     }
-    List<SpawnedProgram> programs = new ArrayList<>();
+    List<Program> programs = new ArrayList<>();
     for (int i = 0; i < commands.length; i++) {
       programs.add(
           program(
@@ -141,12 +140,12 @@ public class Intracomm extends Comm {
     return programs;
   }
 
-  private static SpawnedProgram program(
+  private static Program program(
       @Nullable String command, String @Nullable [] argv, int maxprocs, @Nullable Info info) {
     List<String> arguments = argv == null ? List.of() : Arrays.asList(argv);
     if (command == null || (argv != null && arguments.contains(null))) {
       throw new MpiError(ErrorClass.ARG, "the command or one of its arguments is null");
     }
-    return new SpawnedProgram(command, arguments, maxprocs, Info.hintsOf(info).get("wdir"));
+    return new Program(command, arguments, maxprocs, Info.hintsOf(info).get("wdir"));
   }
 }

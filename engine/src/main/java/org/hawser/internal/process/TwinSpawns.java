@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.hawser.internal.core.dynamic.JobStarter;
+import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.wire.ControlMessage;
@@ -29,7 +30,7 @@ final class TwinSpawns implements JobStarter {
   }
 
   @Override
-  public CompletableFuture<Integer> start(List<SpawnedProgram> programs, String port)
+  public CompletableFuture<Integer> start(List<Spawner.Program> programs, String port)
       throws IOException {
     if (programs.toString().length() > MOST_CHARS) {
       throw new IOException("its commands have more than " + MOST_CHARS + " characters");
@@ -37,7 +38,13 @@ final class TwinSpawns implements JobStarter {
     // After this no heir can take another path. All ask, since any may die before it is heard.
     byte[] _ = engine.once(() -> new byte[0]);
     String directory = Path.of("/proc/self/cwd").toFile().getCanonicalPath();
-    launcher.accept(new ControlMessage.Spawn(port, programs, directory));
+    List<SpawnedProgram> ordered =
+        programs.stream()
+            .map(each ->
+                new SpawnedProgram(
+                    each.command(), each.arguments(), each.processes(), each.directory()))
+            .toList();
+    launcher.accept(new ControlMessage.Spawn(port, ordered, directory));
     return exitOf(port);
   }
 

@@ -2,12 +2,12 @@ package org.hawser.system.programs;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import mpi.Info;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import org.hawser.system.time.Delay;
 
 /** Spawns, or is spawned, serves or is a client, as its first argument says. */
 public final class OtherJobs {
@@ -102,7 +102,11 @@ public final class OtherJobs {
     world.bcast(name, name.length, MPI.CHAR, 0);
     MPI.COMM_SELF.setErrhandler(MPI.ERRORS_RETURN);
     if (world.getRank() == 0) {
-      LockSupport.parkNanos(1_000_000_000);
+      try {
+        Delay.millis(1_000);
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
       Intracomm.closePort(new String(name));
     } else {
       MPI.COMM_SELF.connect(new String(name), 0);

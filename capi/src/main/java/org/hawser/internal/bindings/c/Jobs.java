@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.dynamic.Ports;
+import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.job.SpawnedProgram;
 import org.hawser.internal.memory.CFunctions;
 import org.hawser.internal.session.OtherJobs;
 import org.hawser.internal.session.Session;
@@ -91,12 +91,12 @@ final class Jobs {
       int root,
       CComm comm,
       long codes) {
-    Supplier<List<SpawnedProgram>> programs =
+    Supplier<List<Spawner.Program>> programs =
         () -> {
           if (count < 1) {
             throw new MpiError(ErrorClass.ARG, "the count " + count + " is not positive");
           }
-          List<SpawnedProgram> all = new ArrayList<>();
+          List<Spawner.Program> all = new ArrayList<>();
           for (int i = 0; i < count; i++) {
             long command = Native.argument(Native.nonNull(commands, "commands"), i);
             long argv = argvs == 0 ? 0 : Native.argument(argvs, i);
@@ -108,7 +108,7 @@ final class Jobs {
   }
 
   private static @Nullable CComm spawn(
-      Supplier<List<SpawnedProgram>> programs, int root, CComm comm, long codes) {
+      Supplier<List<Spawner.Program>> programs, int root, CComm comm, long codes) {
     Communicator children = others().spawner().spawn(comm.communicator, root, programs);
     if (codes != Abi.ERRCODES_IGNORE) {
       int started = children.peers().size();
@@ -117,9 +117,9 @@ final class Jobs {
     return comm.child(children);
   }
 
-  private static SpawnedProgram program(long command, long argv, int processes, long info) {
+  private static Spawner.Program program(long command, long argv, int processes, long info) {
     String directory = Infos.orEmpty(info).get("wdir");
-    return new SpawnedProgram(
+    return new Spawner.Program(
         Native.text(command, "command"), Native.texts(argv), processes, directory);
   }
 }

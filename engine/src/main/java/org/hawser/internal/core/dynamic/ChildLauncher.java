@@ -12,7 +12,7 @@ import org.hawser.internal.job.SpawnedProgram;
 /** Gives each new job a launcher that is a child of this process, and dies with it. */
 public record ChildLauncher(boolean survivesRanks) implements JobStarter {
   @Override
-  public CompletableFuture<Integer> start(List<SpawnedProgram> programs, String port)
+  public CompletableFuture<Integer> start(List<Spawner.Program> programs, String port)
       throws IOException {
     ProcessBuilder builder = LauncherCommand.run(argumentsFor(programs, port));
     // A bare "java App" finds the classes that this program has.
@@ -24,9 +24,9 @@ public record ChildLauncher(boolean survivesRanks) implements JobStarter {
         .thenApply(Process::exitValue);
   }
 
-  private List<String> argumentsFor(List<SpawnedProgram> programs, String port) {
+  private List<String> argumentsFor(List<Spawner.Program> programs, String port) {
     List<String> words = new ArrayList<>();
-    for (SpawnedProgram program : programs) {
+    for (Spawner.Program program : programs) {
       if (program.arguments().contains(":")) {
         throw new MpiError(ErrorClass.ARG, "an argument \":\" would start another program");
       } else if (!words.isEmpty()) {

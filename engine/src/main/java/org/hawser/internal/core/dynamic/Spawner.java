@@ -10,10 +10,14 @@ import org.hawser.internal.core.comm.Communicator;
 import org.hawser.internal.core.comm.LeaderExchange.Line;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
-import org.hawser.internal.job.SpawnedProgram;
+import org.jspecify.annotations.Nullable;
 
 /** Starts jobs for a program. Each connects to a port of the root's during {@code Init}. */
 public final class Spawner {
+  /** One program of a new job. Without a {@code directory} it runs in the root's. */
+  public record Program(
+      String command, List<String> arguments, int processes, @Nullable String directory) {}
+
   /** Hears that a spawned job has failed. */
   public interface Listener {
     void onFailure(int exitCode, String reason);
@@ -31,7 +35,7 @@ public final class Spawner {
   }
 
   /** Only the root asks for the {@code programs}, which may throw for a wrong argument. */
-  public Communicator spawn(Communicator local, int root, Supplier<List<SpawnedProgram>> programs) {
+  public Communicator spawn(Communicator local, int root, Supplier<List<Program>> programs) {
     return ports.meet(local, root, () -> launch(programs.get()));
   }
 
@@ -40,8 +44,8 @@ public final class Spawner {
     running.forEach(CompletableFuture::join);
   }
 
-  private Line launch(List<SpawnedProgram> programs) {
-    for (SpawnedProgram program : programs) {
+  private Line launch(List<Program> programs) {
+    for (Program program : programs) {
       if (program.processes() < 1) {
         throw new MpiError(ErrorClass.ARG, "maxprocs is " + program.processes() + ", not positive");
       }
