@@ -2,9 +2,11 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.hawser.system.programs.Differing;
 import org.hawser.system.programs.Differing.Case;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What is compared of twins' messages, what is not, and the report. */
 class DivergenceTest {
@@ -27,6 +29,13 @@ class DivergenceTest {
         .last()
         .asString()
         .startsWith("  likely causes: uninitialized memory");
+  }
+
+  @Test
+  void aFileIsNotLeftHalfWritten(@TempDir Path folder) throws Exception {
+    Launch launch = Launch.run("-np 2 --replicas 2").program(Differing.class, Case.WRITER);
+    assertThat(launch.in(folder).finish().exited(1).err()).contains("rank 1 diverged");
+    assertThat(folder.resolve("pieces")).hasContent("0123456789");
   }
 
   @Test

@@ -15,12 +15,18 @@ import org.jspecify.annotations.Nullable;
  * Finds out where a divergence began. Data that differ spread, so the rank that notices is often
  * not the one to blame. All twins stop and recall every 256th call, and then the calls after the
  * last of those on which they agree. The twins that differed first then say where they are.
+ *
+ * <p>The report ends the job. A program that is killed between two writes may leave a file that it
+ * cannot read again, so the report waits until each rank's leader has come to rest in an MPI call.
  */
 public final class DivergenceSearch {
   /** What a search needs from its job. */
   public interface Job extends SnapshotRound.Asker {
     /** Whether the process would answer. */
     boolean isPresent(int process);
+
+    /** The process that writes the rank's files, or a negative number if none is left. */
+    int leaderOf(int rank);
 
     /** Asks for the calls {@code first}, {@code first + step} and so on. */
     void recall(int process, long first, int step);
@@ -37,6 +43,9 @@ public final class DivergenceSearch {
   /** For each stage. A twin that is stopped is then left out. */
   private static final long PATIENCE_MILLIS = 3_000;
 
+  /** For programs to come to their next call. */
+  private static final long REST_PATIENCE_MILLIS = 10_000;
+
   private static final String CAUSES =
       "likely causes: uninitialized memory or addresses in the data, threads that race, hardware"
           + " random numbers or cycle counters, or unlike machines or libraries";
@@ -45,6 +54,7 @@ public final class DivergenceSearch {
     OUTLINE,
     DETAIL,
     WHEREABOUTS,
+    REST,
     OVER
   }
 
@@ -84,15 +94,27 @@ public final class DivergenceSearch {
   }
 
   public void onRecollection(int process, CallExcerpt calls) {
-    if (stage != Stage.WHEREABOUTS && awaited.get(process)) {
+    if ((stage == Stage.OUTLINE || stage == Stage.DETAIL) && awaited.get(process)) {
       answers.put(process, calls);
       stopAwaiting(process);
     }
   }
 
   public void onSnapshot(int process, Snapshot snapshot) {
-    snapshots.put(process, snapshot);
-    stopAwaiting(process);
+    Snapshot previous = snapshots.put(process, snapshot);
+    if (stage == Stage.REST && awaited.get(process) && !isAtRest(previous, snapshot)) {
+      job.ask(process, ROUND);
+    } else {
+      stopAwaiting(process);
+    }
+  }
+
+  /** One look may catch a call that is about to return. */
+  private static boolean isAtRest(@Nullable Snapshot previous, Snapshot latest) {
+    return previous != null
+        && previous.threads().equals(latest.threads())
+        && latest.threads().stream()
+            .allMatch(thread -> thread.isWaiting() || !thread.call().isEmpty());
   }
 
   /** The process has answered, or has ended. */
@@ -103,7 +125,7 @@ public final class DivergenceSearch {
 
   public void onTime(long elapsedMillis) {
     waitedMillis += elapsedMillis;
-    if (waitedMillis >= PATIENCE_MILLIS) {
+    if (waitedMillis >= (stage == Stage.REST ? REST_PATIENCE_MILLIS : PATIENCE_MILLIS)) {
       silent.or(awaited);
       awaited.clear();
       advance();
@@ -124,6 +146,9 @@ public final class DivergenceSearch {
       } else if (stage == Stage.DETAIL) {
         stage = Stage.WHEREABOUTS;
         askWhereabouts(blame());
+      } else if (stage == Stage.WHEREABOUTS) {
+        stage = Stage.REST;
+        askLeaders();
       } else {
         stage = Stage.OVER;
         job.onConclusion(report(requireNonNull(first)));
@@ -177,6 +202,15 @@ public final class DivergenceSearch {
       int process = shape.process(culprit.rank(), replica);
       if (expect(process)) {
         job.ask(process, ROUND);
+      }
+    }
+  }
+
+  private void askLeaders() {
+    for (int rank = 0; rank < shape.ranks(); rank++) {
+      int leader = job.leaderOf(rank);
+      if (leader >= 0 && expect(leader)) {
+        job.ask(leader, ROUND);
       }
     }
   }

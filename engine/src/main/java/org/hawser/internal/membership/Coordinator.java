@@ -44,6 +44,9 @@ public final class Coordinator {
     /** A process has left the job; it exits with 0 by itself. */
     default void retired(int process) {}
 
+    /** The job will fail, and twins stop answering each other. */
+    default void diverged() {}
+
     /** Ends the job with exit code 1. */
     void fail(String reason);
   }
@@ -297,6 +300,7 @@ public final class Coordinator {
       effects.fail("a process complained of rank " + notice.rank() + ", which there is not");
     } else if (search == null) {
       callOffCut();
+      effects.diverged();
       search = new DivergenceSearch(shape, new WatchedJob(), notice);
       search.open();
     } else {
@@ -418,6 +422,11 @@ public final class Coordinator {
     @Override
     public boolean isPresent(int process) {
       return isLive(process) && stages[process] != Stage.STARTING && exits[process] == null;
+    }
+
+    @Override
+    public int leaderOf(int rank) {
+      return membership.leaderOf(rank);
     }
 
     @Override

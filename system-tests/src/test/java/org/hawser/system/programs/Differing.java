@@ -1,5 +1,10 @@
 package org.hawser.system.programs;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -13,6 +18,8 @@ public final class Differing {
     /** What differs goes to rank 0, and from there round and round. */
     SPREADING,
     OBJECTS,
+    /** Rank 1 goes on to write a file, slowly, before its next call. */
+    WRITER,
     /** Nothing differs, and the calls come from a pool's thread. */
     POOL,
     /** Nothing differs, and a thread asks for the host's name while the main one is in MPI. */
@@ -42,6 +49,16 @@ public final class Differing {
         }
       }
       case OBJECTS -> world.Bcast(new Object[] {List.of("twin " + own)}, 0, 1, MPI.OBJECT, 1);
+      case WRITER -> {
+        world.bcast(data, 1, MPI.INT, 1);
+        if (world.getRank() == 1) {
+          for (int piece = 0; piece < 10; piece++) {
+            Files.writeString(Path.of("pieces"), "" + piece, CREATE, APPEND);
+            Delay.millis(150);
+          }
+        }
+        world.barrier();
+      }
       case POOL -> {
         int[] sum = {1};
         try (var pool = Executors.newSingleThreadExecutor()) {

@@ -28,6 +28,7 @@ final class JournalHub {
   private final LagWatch lags;
   private final Progress[] progressByProcess;
   private final int[] splitKindsByRank;
+  private boolean areLeadersFree;
 
   JournalHub(ProcessTable processes, JobHost host, LagWatch lags) {
     this.processes = processes;
@@ -81,6 +82,20 @@ final class JournalHub {
     return Arrays.stream(splitKindsByRank).anyMatch(kinds -> kinds != 0);
   }
 
+  /**
+   * A leader that waited for followers which have stopped would be killed between two writes. From
+   * now on it waits for none, and so none may take over.
+   */
+  void freeLeaders() {
+    areLeadersFree = true;
+    for (int rank = 0; rank < processes.shape.ranks(); rank++) {
+      List<SupervisedProcess> live = processes.byRank.get(rank).getFirst().liveTwins();
+      if (processes.shape.mayHaveTwins(rank) && !live.isEmpty()) {
+        tellLeader(live);
+      }
+    }
+  }
+
   void onUpdate(SupervisedProcess from, JournalUpdate update) {
     List<SupervisedProcess> live = from.liveTwins();
     if (!live.contains(from)) {
@@ -116,7 +131,7 @@ final class JournalHub {
   /** Before the verdict on a process that has ended in any way. */
   void onEnd(SupervisedProcess ended) {
     List<SupervisedProcess> live = ended.liveTwins();
-    if (!live.isEmpty()) {
+    if (!live.isEmpty() && !areLeadersFree) {
       warnNeighboursOf(ended);
       tellLeader(live);
       host.pass(live.getFirst().process, new Lead());
@@ -148,7 +163,7 @@ final class JournalHub {
     long held = JournalMemory.NO_TWIN;
     long tail = JournalMemory.NO_TWIN;
     long arrived = JournalMemory.NO_TWIN;
-    for (SupervisedProcess follower : live.subList(1, live.size())) {
+    for (SupervisedProcess follower : live.subList(1, areLeadersFree ? 1 : live.size())) {
       Progress progress = progressOf(follower);
       held = Math.min(held, progress.held());
       tail = Math.min(tail, progress.tail());

@@ -497,6 +497,11 @@ public final class Supervisor implements RemoteHost.Listener {
     }
 
     @Override
+    public void diverged() {
+      journals.freeLeaders();
+    }
+
+    @Override
     public void fail(String reason) {
       conclude(Outcome.failure(reason));
     }
