@@ -112,6 +112,16 @@ static void shared_window(int expected_sharers) {
   MPI_Win_free(&win);
 }
 
+/* Only a program that asks for its errors hears of it. */
+static void unreceived_message(MPI_Errhandler handler, int expected) {
+  MPI_Comm copy;
+  MPI_Comm_dup(WORLD, &copy);
+  MPI_Comm_set_errhandler(copy, handler);
+  MPI_Send(&rank, 1, MPI_INT, next, 0, copy);
+  MPI_Probe(previous, 0, copy, MPI_STATUS_IGNORE);
+  CHECK(class_of(MPI_Comm_free(&copy)) == expected && copy == MPI_COMM_NULL);
+}
+
 static void dynamic_window(void) {
   MPI_Win win;
   MPI_Aint own, theirs;
@@ -126,6 +136,26 @@ static void dynamic_window(void) {
   MPI_Win_fence(0, win);
   CHECK(cell == previous);
   MPI_Win_detach(win, &cell);
+
+  /* One access may span regions that touch, and skip what lies between others. */
+  int cells[] = {0, 0, 0, 0}, values[] = {1, 2, 4};
+  MPI_Datatype gapped;
+  MPI_Type_create_indexed_block(3, 1, (int[]){0, 1, 3}, MPI_INT, &gapped);
+  MPI_Type_commit(&gapped);
+  MPI_Win_attach(win, &cells[0], sizeof(int));
+  MPI_Win_attach(win, &cells[1], sizeof(int));
+  MPI_Win_attach(win, &cells[3], sizeof(int));
+  MPI_Get_address(cells, &own);
+  MPI_Sendrecv(&own, 1, MPI_AINT, previous, 0, &theirs, 1, MPI_AINT, next, 0, WORLD,
+               MPI_STATUS_IGNORE);
+  MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+  MPI_Win_fence(0, win);
+  CHECK(MPI_Accumulate(values, 2, MPI_INT, next, theirs, 2, MPI_INT, MPI_SUM, win) == MPI_SUCCESS);
+  CHECK(MPI_Accumulate(values, 3, MPI_INT, next, theirs, 1, gapped, MPI_SUM, win) == MPI_SUCCESS);
+  CHECK(class_of(MPI_Put(values, 3, MPI_INT, next, theirs, 3, MPI_INT, win)) == MPI_ERR_RMA_RANGE);
+  MPI_Win_fence(0, win);
+  CHECK(memcmp(cells, (int[]){2, 4, 0, 4}, sizeof cells) == 0);
+  MPI_Type_free(&gapped);
   MPI_Win_free(&win);
 }
 
@@ -165,6 +195,10 @@ int main(int argc, char **argv) {
   learn_ranks();
   callbacks();
   communicators();
+  unreceived_message(MPI_ERRORS_ARE_FATAL, MPI_SUCCESS);
+#ifndef OPEN_MPI
+  unreceived_message(MPI_ERRORS_RETURN, MPI_ERR_OTHER);
+#endif
   windows();
   shared_window(argc > 1 ? 1 : ranks);
   if (argc == 1) {

@@ -27,7 +27,7 @@ final class Attachments {
       throw new MpiError(ErrorClass.RMA_ATTACH, "the buffer is attached already");
     }
     long start = regions.isEmpty() ? 0 : regions.getLast().end;
-    window.attach(start, memory, bytes);
+    window.attach(start, memory, 0, bytes);
     regions.add(new Attached(buffer, start, start + Math.max(bytes, 1)));
   }
 

@@ -58,7 +58,7 @@ class DivergenceTest {
       if (player.replica == 0) {
         player.engine.nanoTime();
       } else {
-        player.engine.tryProbe(0, 0, 0, false);
+        player.engine.probe(0, 0, 0, false, false, Engine.NEVER);
       }
     });
   }

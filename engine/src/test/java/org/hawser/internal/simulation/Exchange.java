@@ -139,7 +139,7 @@ final class Exchange implements Phase {
           random.nextBoolean() ? engine.probe(context, pattern.source, pattern.tag, claims) : null;
       int polls = 0;
       for (; found == null; polls++) {
-        found = engine.tryProbe(context, pattern.source, pattern.tag, claims);
+        found = engine.probe(context, pattern.source, pattern.tag, claims, false, Engine.NEVER);
       }
       assertThat(pattern.overlaps(found.source(), found.tag())).isTrue();
       player.observe(polls + 1000 * (found.source() + found.bytes() + found.elements()));

@@ -10,7 +10,9 @@ import org.hawser.internal.core.comm.PointToPoint;
 import org.hawser.internal.core.comm.RankGroup;
 import org.hawser.internal.core.comm.SendBuffer;
 import org.hawser.internal.core.comm.SpecialRanks;
+import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
+import org.hawser.internal.core.match.Probed;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
@@ -28,6 +30,9 @@ final class CComm extends Subject {
 
   final Communicator communicator;
   final PointToPoint messenger;
+
+  /** A persistent receive may take a message after the communicator has been freed. */
+  volatile boolean hasPlannedReceive;
 
   /** Null if it stems from {@code MPI_Init}. */
   private final @Nullable CSession session;
@@ -154,12 +159,31 @@ final class CComm extends Subject {
     CComm comm = of(handle.get());
     comm.communicator.prepareToFree(disconnects);
     comm.attributes().deleteAll();
+    Probed unreceived = comm.unreceivedMessage();
     Shortcuts.beforeFree();
     CSession.count(HANDLES.remove(comm.handle()).session, -1);
     if (comm == parent) {
       parent = null;
     }
     handle.set(Abi.COMM_NULL);
+    if (unreceived != null) {
+      throw new MpiError(
+              ErrorClass.OTHER,
+              ("a message from rank " + comm.messenger.sourceOf(unreceived))
+                  + (" with tag " + unreceived.tag() + " was never received"))
+          .in(comm.errors);
+    }
+  }
+
+  /** It is not worth the end of a job, and no surprise after a failure. */
+  private @Nullable Probed unreceivedMessage() {
+    boolean isNews =
+        Abi.IS_STRICT != 0
+            && errors.survives()
+            && !hasPlannedReceive
+            && !communicator.engine().incidents().survivesRanks()
+            && !communicator.engine().incidents().isAny();
+    return isNews ? messenger.probe(Engine.ANY_SOURCE, Engine.ANY_TAG, false, false) : null;
   }
 
   /** Gives a handle, and this one's error handler, to what was made from it. */

@@ -146,7 +146,7 @@ final class CWin extends Subject {
   }
 
   void attach(long address, long bytes) {
-    long checked = CBuffer.of(address, Math.max(bytes, 0), Abi.BYTE).bytes();
+    long _ = CBuffer.of(address, Math.max(bytes, 0), Abi.BYTE).bytes();
     Engine engine = Session.current().engine();
     if (bytes > 0 && engine.read(Setting.REPLICAS) > 1 && !MirroredHeap.holds(address)) {
       throw engine.refuse(
@@ -155,7 +155,7 @@ final class CWin extends Subject {
               "a rank with replicas can attach only memory from MPI_Alloc_mem, since any other has"
                   + " different addresses on its replicas"));
     }
-    core.window().attach(address, Native.ALL.asSlice(Math.max(address, 0), checked), bytes);
+    core.window().attach(address, Native.ALL, address, bytes);
   }
 
   @Override

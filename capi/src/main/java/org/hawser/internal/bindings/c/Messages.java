@@ -74,6 +74,7 @@ final class Messages {
   }
 
   static CRequest planReceive(CBuffer room, int source, int tag, CComm comm) {
+    comm.hasPlannedReceive = true;
     return new CRequest(comm.messenger.newReceive(room.items(), source, tag).persistent(), comm);
   }
 

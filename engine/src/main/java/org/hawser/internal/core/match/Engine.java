@@ -338,10 +338,6 @@ public final class Engine {
     }
   }
 
-  public @Nullable Probed tryProbe(long context, int source, int tag, boolean claims) {
-    return probe(context, source, tag, claims, false, NEVER);
-  }
-
   /** Null if there is no message, and it either {@code isHopeless} or does not wait. */
   public @Nullable Probed probe(
       long context,

@@ -58,7 +58,7 @@ public final class Window {
 
   private WindowServer startServer(Object memory, long bytes) {
     if (!directory.isDynamic()) {
-      regions.attach(0, memory, bytes);
+      regions.attach(0, memory, 0, bytes);
     }
     WindowServer server = new WindowServer(port, regions, fault);
     engine.start(server);
@@ -104,14 +104,15 @@ public final class Window {
   }
 
   /**
-   * Adds {@code bytes} of {@code memory} to a dynamic window, at the displacement {@code address}.
+   * Adds {@code bytes} of {@code memory}, from {@code origin} on, to a dynamic window at the
+   * displacement {@code address}.
    */
-  public void attach(long address, Object memory, long bytes) {
+  public void attach(long address, Object memory, long origin, long bytes) {
     checkDynamic();
     if (bytes < 0) {
       throw new MpiError(ErrorClass.SIZE, "the size to attach is negative");
     }
-    engine.exclusively(() -> regions.attach(address, memory, bytes));
+    engine.exclusively(() -> regions.attach(address, memory, origin, bytes));
   }
 
   public void detach(long address) {

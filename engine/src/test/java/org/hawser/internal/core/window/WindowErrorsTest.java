@@ -124,7 +124,7 @@ class WindowErrorsTest {
           window.complete();
           window.awaitExposure();
 
-          assertRefused(RMA_FLAVOR, "only a dynamic", () -> window.attach(0, new int[1], 4));
+          assertRefused(RMA_FLAVOR, "only a dynamic", () -> window.attach(0, new int[1], 0, 4));
         });
   }
 
@@ -157,9 +157,9 @@ class WindowErrorsTest {
           Window window = new Window(members, Flavor.DYNAMIC, new byte[0], 0, 1, false);
           WindowJob job = new WindowJob(members, window, new int[2]);
           int[] other = new int[1];
-          window.attach(1000, job.memory(), 8);
-          window.attach(1008, other, 4);
-          assertRefused(RMA_ATTACH, "overlaps", () -> window.attach(996, new int[2], 8));
+          window.attach(1000, job.memory(), 0, 8);
+          window.attach(1008, other, 0, 4);
+          assertRefused(RMA_ATTACH, "overlaps", () -> window.attach(996, new int[2], 0, 8));
           assertRefused(RMA_ATTACH, "no memory", () -> window.detach(4));
 
           window.fence(false);
