@@ -1,6 +1,6 @@
 package mpi;
 
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
@@ -49,7 +49,7 @@ enum Dialect {
     }
   }
 
-  static RuntimeException abort(String call, @Nullable Communicator comm, int exitCode) {
+  static RuntimeException abort(String call, @Nullable CommState comm, int exitCode) {
     String reason = "rank " + session().engine().rank() + " called " + call + "(" + exitCode + ")";
     return session()
         .abort(

@@ -6,7 +6,7 @@ import java.util.function.BinaryOperator;
 import org.hawser.internal.core.collective.ObjectPiece;
 import org.hawser.internal.core.comm.Operator;
 import org.hawser.internal.datatype.Primitive;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.UserOp;
@@ -62,7 +62,7 @@ abstract class UserCall implements Operator<JavaBuffer> {
   abstract void call(Object in, Object inOut, int offset, int count, Datatype type);
 
   @Override
-  public final Reduction on(JavaBuffer operand) {
+  public final ReductionOp on(JavaBuffer operand) {
     Datatype type = operand.type;
     TypeMap _ = operand.map();
     Primitive element = elementFor(type, operand.buffer);

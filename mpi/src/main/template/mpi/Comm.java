@@ -1,9 +1,9 @@
 package mpi;
 
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.DistributedGraph;
 import org.hawser.internal.core.comm.Graph;
-import org.hawser.internal.core.comm.Grid;
+import org.hawser.internal.core.comm.GridTopology;
 import org.hawser.internal.core.comm.Payload;
 import org.hawser.internal.core.comm.PointToPoint;
 import org.hawser.internal.core.comm.RequestState;
@@ -34,11 +34,11 @@ public class Comm implements Freeable, Cloneable {
   final ErrorScope errors;
 
   /** Null in the null communicator. */
-  @Nullable Communicator communicator;
+  @Nullable CommState communicator;
 
   private @Nullable Request duplication;
 
-  Comm(@Nullable Communicator communicator, ErrorScope errors) {
+  Comm(@Nullable CommState communicator, ErrorScope errors) {
     this.communicator = communicator;
     this.errors = errors;
   }
@@ -49,16 +49,16 @@ public class Comm implements Freeable, Cloneable {
   }
 
   /** The communicator. It is an error if there is none, or if MPI is not running. */
-  final Communicator live() {
+  final CommState live() {
     Session.current().requireRunning();
-    Communicator live = communicator;
+    CommState live = communicator;
     if (live == null) {
       throw new MpiError(ErrorClass.COMM, "the communicator is null or freed");
     }
     return live;
   }
 
-  static Communicator liveOf(@Nullable Comm comm) {
+  static CommState liveOf(@Nullable Comm comm) {
     if (comm == null) {
       throw new MpiError(ErrorClass.COMM, "the communicator is null");
     }
@@ -70,11 +70,11 @@ public class Comm implements Freeable, Cloneable {
   }
 
   /** A handle of this one's class for another communicator. */
-  Comm sibling(Communicator other) {
+  Comm sibling(CommState other) {
     return new Comm(other, errors.inherited());
   }
 
-  final Intracomm child(@Nullable Communicator made) {
+  final Intracomm child(@Nullable CommState made) {
     return new Intracomm(made, errors.inherited());
   }
 
@@ -90,7 +90,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   private Comm shrunk() {
-    Communicator[] made = new Communicator[1];
+    CommState[] made = new CommState[1];
     live().resilience().shrink(survivors -> made[0] = survivors).await(live().engine());
     return made[0].isInter() ? new Intercomm(made[0], errors.inherited()) : child(made[0]);
   }
@@ -115,7 +115,7 @@ public class Comm implements Freeable, Cloneable {
 
   private int topologyCode() {
     return switch (live().topology()) {
-      case Grid _ -> MPI.CART;
+      case GridTopology _ -> MPI.CART;
       case Graph _ -> MPI.GRAPH;
       case DistributedGraph _ -> MPI.DIST_GRAPH;
       case null -> MPI.UNDEFINED;
@@ -123,7 +123,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   private @Nullable Object attribute(int keyval) {
-    Communicator live = live();
+    CommState live = live();
     return switch (keyval) {
       case MPI.TAG_UB -> Integer.MAX_VALUE;
       case MPI.HOST -> MPI.PROC_NULL;

@@ -1,6 +1,6 @@
 package mpi;
 
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class Intercomm extends Comm {
   private static @Nullable Intercomm parent;
 
-  Intercomm(@Nullable Communicator communicator, ErrorScope errors) {
+  Intercomm(@Nullable CommState communicator, ErrorScope errors) {
     super(communicator, errors);
   }
 
   @Override
-  Intercomm sibling(Communicator other) {
+  Intercomm sibling(CommState other) {
     return new Intercomm(other, errors.inherited());
   }
 
   private static synchronized Intercomm parent() {
-    Communicator spawner = Session.current().parent();
+    CommState spawner = Session.current().parent();
     if (parent == null) {
       parent = new Intercomm(spawner, ErrorScope.fatal());
     }

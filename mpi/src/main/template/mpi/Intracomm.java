@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.CollectiveCall;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.comm.DistributedGraph;
 import org.hawser.internal.core.comm.Graph;
-import org.hawser.internal.core.comm.Grid;
+import org.hawser.internal.core.comm.GridTopology;
 import org.hawser.internal.core.comm.Operator;
 import org.hawser.internal.core.comm.Topology;
 import org.hawser.internal.core.dynamic.Spawner.Program;
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator within one group. */
 public class Intracomm extends Comm {
-  Intracomm(@Nullable Communicator communicator, ErrorScope errors) {
+  Intracomm(@Nullable CommState communicator, ErrorScope errors) {
     super(communicator, errors);
   }
 
   @Override
-  Intracomm sibling(Communicator other) {
+  Intracomm sibling(CommState other) {
     return new Intracomm(other, errors.inherited());
   }
 
@@ -66,8 +66,8 @@ public class Intracomm extends Comm {
         0);
   }
 
-  final Grid grid(int[] dims, boolean[] periods) {
-    return new Grid(
+  final GridTopology grid(int[] dims, boolean[] periods) {
+    return new GridTopology(
         present(dims, "array of dimensions"), present(periods, "array of periods"), live().size());
   }
 
@@ -102,7 +102,7 @@ public class Intracomm extends Comm {
     return new GraphComm(Construction.connect(live(), graph), errors.inherited());
   }
 
-  private Intercomm joined(Communicator withOtherJob) {
+  private Intercomm joined(CommState withOtherJob) {
     return new Intercomm(withOtherJob, errors.inherited());
   }
 

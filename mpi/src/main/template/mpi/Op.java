@@ -5,7 +5,7 @@ import static org.hawser.internal.error.Arguments.present;
 import org.hawser.internal.core.comm.Operator;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public final class Op implements Freeable {
   private record Predefined(PredefinedOp usual, PredefinedOp onBytes)
       implements Operator<JavaBuffer> {
     @Override
-    public Reduction on(JavaBuffer operand) {
+    public ReductionOp on(JavaBuffer operand) {
       return onBytes != usual && operand.map().basic() == BasicType.BYTE && !operand.type.isOfC
           ? onBytes
           : usual;

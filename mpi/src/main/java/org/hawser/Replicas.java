@@ -2,7 +2,7 @@ package org.hawser;
 
 import java.util.Objects;
 import mpi.MPIException;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.ActionOutcome;
@@ -49,7 +49,7 @@ public final class Replicas {
     return world("Replicas.seed").nextSeed();
   }
 
-  private static World world(String call) {
+  private static WorldState world(String call) {
     try {
       return Session.current().world();
     } catch (MpiError e) {

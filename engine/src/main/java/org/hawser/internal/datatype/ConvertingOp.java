@@ -3,7 +3,7 @@ package org.hawser.internal.datatype;
 import org.hawser.internal.datatype.Converter.Place;
 
 /** A user's operation on operands in another representation, which it sees in its own. */
-record ConvertingOp(UserOp op, TypeMap own, String rank) implements Reduction {
+record ConvertingOp(UserOp op, TypeMap own, String rank) implements ReductionOp {
   @Override
   public void check(TypeMap type) {
     op.check(own);

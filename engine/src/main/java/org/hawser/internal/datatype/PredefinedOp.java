@@ -8,7 +8,7 @@ import org.hawser.internal.error.MpiError;
  * MPI's operations, with Java's arithmetic: integers wrap round, bytes are signed, and a NaN wins a
  * maximum or a minimum. They also apply to a derived type that is made of one predefined type.
  */
-public enum PredefinedOp implements Reduction {
+public enum PredefinedOp implements ReductionOp {
   MAX,
   MIN,
   SUM,

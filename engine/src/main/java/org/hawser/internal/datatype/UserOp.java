@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * ignores offsets or scribbles on its input does no harm. An instance keeps its two copies for the
  * next use, so it serves one thread at a time and one kind of memory.
  */
-public abstract non-sealed class UserOp implements Reduction {
+public abstract non-sealed class UserOp implements ReductionOp {
   private static final long PAGE_BYTES = 4096;
 
   private @Nullable Object in;
@@ -42,7 +42,7 @@ public abstract non-sealed class UserOp implements Reduction {
   }
 
   @Override
-  public final Reduction convertingTo(TypeMap own, String rank) {
+  public final ReductionOp convertingTo(TypeMap own, String rank) {
     return new ConvertingOp(this, own, rank);
   }
 

@@ -1,6 +1,6 @@
 package org.hawser.internal.session;
 
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.dynamic.NameService;
 import org.hawser.internal.core.dynamic.Ports;
 import org.hawser.internal.core.dynamic.Spawner;
@@ -9,7 +9,7 @@ import org.hawser.internal.process.RankProcess;
 
 /** What a session needs to deal with other jobs. Most never do, and never make one. */
 public record OtherJobs(Ports ports, Spawner spawner, NameService names) {
-  static OtherJobs of(World world, RankProcess process) {
+  static OtherJobs of(WorldState world, RankProcess process) {
     Ports ports = new Ports(world);
     Spawner spawner =
         new Spawner(

@@ -3,8 +3,8 @@ package org.hawser.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import org.hawser.internal.core.comm.Communicator;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.CommState;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
@@ -35,14 +35,14 @@ public final class Session {
   private final ErrorScope fileErrors = ErrorScope.returning();
 
   /** Null unless it is running. */
-  private volatile @Nullable World running;
+  private volatile @Nullable WorldState running;
 
-  private @Nullable World suspended;
+  private @Nullable WorldState suspended;
   private volatile @Nullable RankProcess process;
   private volatile @Nullable Thread mainThread;
   private volatile int threadLevel;
   private boolean leavesWithMainThread;
-  private @Nullable Communicator parent;
+  private @Nullable CommState parent;
   private @Nullable OtherJobs otherJobs;
 
   private Session() {}
@@ -59,7 +59,7 @@ public final class Session {
     } else if (hasBegun() && suspended == null) {
       throw new MpiError(ErrorClass.OTHER, "MPI cannot be initialized again after Finalize");
     }
-    World world = suspended == null ? join() : suspended;
+    WorldState world = suspended == null ? join() : suspended;
     suspended = null;
     running = world;
     threadLevel = grant(required);
@@ -96,9 +96,9 @@ public final class Session {
     }
   }
 
-  private World join() {
+  private WorldState join() {
     RankProcess joined = RankProcess.start();
-    World world = new World(joined.engine(), joined.jobSeed(), joined.gateway());
+    WorldState world = new WorldState(joined.engine(), joined.jobSeed(), joined.gateway());
     String parentPort = System.getenv(SpawnedProgram.PARENT_VARIABLE);
     if (parentPort != null) {
       otherJobs = OtherJobs.of(world, joined);
@@ -119,7 +119,7 @@ public final class Session {
 
   /** {@code Finalize}, but the rank stays in the job until the main thread ends. */
   public void suspend() {
-    World world = world();
+    WorldState world = world();
     world.flush();
     world.detachedSends().ofProcess().detach();
     world.everyone().blocking().barrier(); // There this rank serves whoever still needs it.
@@ -150,8 +150,8 @@ public final class Session {
   /**
    * It is an error to ask before {@code Init} or after {@code Finalize}, as for all that follow.
    */
-  public World world() {
-    World world = running;
+  public WorldState world() {
+    WorldState world = running;
     if (world == null) {
       throw notRunning();
     }
@@ -159,7 +159,7 @@ public final class Session {
   }
 
   public void requireRunning() {
-    World _ = world();
+    WorldState _ = world();
   }
 
   public Engine engine() {
@@ -193,13 +193,13 @@ public final class Session {
   }
 
   /** The intercommunicator to the group that spawned this job, if one did. */
-  public @Nullable Communicator parent() {
+  public @Nullable CommState parent() {
     requireRunning();
     return parent;
   }
 
   public synchronized OtherJobs otherJobs() {
-    World world = world();
+    WorldState world = world();
     if (otherJobs == null) {
       otherJobs = OtherJobs.of(world, process());
     }
@@ -207,7 +207,7 @@ public final class Session {
   }
 
   /** The program's blocking barrier. */
-  public void barrier(Communicator comm) {
+  public void barrier(CommState comm) {
     comm.blocking().barrier();
     if (comm.equals(world().everyone())) {
       process().afterWorldBarrier();
@@ -225,7 +225,7 @@ public final class Session {
   }
 
   /** A job that survives ranks loses only the members of {@code comm}. It never returns. */
-  public RuntimeException abort(Communicator comm, int exitCode, String reason) {
+  public RuntimeException abort(CommState comm, int exitCode, String reason) {
     int ranks = engine().size();
     int[] members =
         Arrays.stream(comm.group().union(comm.peers()).engineRanks())
@@ -238,7 +238,7 @@ public final class Session {
 
   /** Ends the job, or only this process if it is in none. It never returns. */
   public RuntimeException abort(int exitCode, String reason) {
-    World world = running;
+    WorldState world = running;
     if (world != null) {
       return process().abort(exitCode, "rank " + world.engine().rank() + ": " + reason);
     }

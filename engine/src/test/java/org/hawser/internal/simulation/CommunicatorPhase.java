@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.hawser.internal.core.collective.Span;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.PredefinedOp;
@@ -33,17 +33,17 @@ final class CommunicatorPhase implements Phase {
 
   @Override
   public void run(Player player, long context) {
-    Communicator everyone = player.everyone(context);
+    CommState everyone = player.everyone(context);
     boolean isHigh = player.rank >= border;
-    Communicator half = Construction.split(everyone, isHigh ? 1 : 0, (int) player.digest());
+    CommState half = Construction.split(everyone, isHigh ? 1 : 0, (int) player.digest());
     player.observe(half.rank());
     Sum inHalf = startSum(half);
     Sum inDuplicate = startSum(everyone.duplicate());
 
     int leader = half.group().rankOf(isHigh ? border : 0);
-    Communicator between = Construction.join(half, leader, everyone, isHigh ? 0 : border, 0);
+    CommState between = Construction.join(half, leader, everyone, isHigh ? 0 : border, 0);
     Sum across = startSum(between);
-    Communicator merged = Construction.merge(between, !isHigh);
+    CommState merged = Construction.merge(between, !isHigh);
     player.observe(Arrays.hashCode(merged.group().engineRanks()));
     assertThat(merged.rank()).isEqualTo(half.rank() + (isHigh ? 0 : everyone.size() - border));
 
@@ -57,7 +57,7 @@ final class CommunicatorPhase implements Phase {
   }
 
   /** Each rank gives a bit of its own, so the sum says who took part. */
-  private Sum startSum(Communicator communicator) {
+  private Sum startSum(CommState communicator) {
     long[] own = new long[count];
     long[] sums = new long[count];
     Arrays.fill(own, 1L << communicator.engine().rank());

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
-import org.hawser.internal.core.comm.Communicator;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.CommState;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.core.match.Probed;
@@ -134,9 +134,9 @@ final class Player {
   }
 
   /** A communicator of all ranks, whose traffic is apart from that of any other context. */
-  Communicator everyone(long context) {
-    World world = new World(engine, context);
-    return new Communicator(world, context, world.everyone().group(), null).duplicate();
+  CommState everyone(long context) {
+    WorldState world = new WorldState(engine, context);
+    return new CommState(world, context, world.everyone().group(), null).duplicate();
   }
 
   void compute() {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import org.hawser.internal.core.collective.Span;
 import org.hawser.internal.core.collective.Team;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.job.JobShape;
@@ -71,7 +71,7 @@ class ScaleTest {
   }
 
   private static Team everyone(Player player) {
-    return new World(player.engine, 0).everyone().team();
+    return new WorldState(player.engine, 0).everyone().team();
   }
 
   private static long framesOf(Player player, Runnable call) {

@@ -14,13 +14,13 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import org.hawser.internal.core.collective.Collectives;
 import org.hawser.internal.core.collective.Span;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.core.comm.PointToPoint;
 import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.core.comm.Resilience;
 import org.hawser.internal.core.comm.SendMode;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Counter;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
@@ -108,11 +108,11 @@ class UlfmTest {
     private final class Solver {
       private final Player player;
       private final List<String> history = new ArrayList<>();
-      private Communicator comm;
+      private CommState comm;
 
       Solver(Player player) {
         this.player = player;
-        this.comm = new World(player.engine, seed).everyone();
+        this.comm = new WorldState(player.engine, seed).everyone();
       }
 
       void solve() {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.SharingGroup;
 import org.hawser.internal.core.window.Flavor;
 import org.hawser.internal.core.window.Target;
@@ -57,7 +57,7 @@ final class WindowPhase implements Phase {
   }
 
   /** {@code everyone} has all the ranks, in any order. */
-  void runOn(Communicator everyone, Player player, long context) {
+  void runOn(CommState everyone, Player player, long context) {
     Run run = new Run(player, new SharingGroup(everyone), width);
     for (Consumer<Run> epoch : epochs) {
       Arrays.fill(run.memory, 0);

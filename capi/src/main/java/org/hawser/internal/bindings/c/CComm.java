@@ -3,7 +3,7 @@ package org.hawser.internal.bindings.c;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.IntSupplier;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.PointToPoint;
@@ -28,7 +28,7 @@ final class CComm extends Subject {
   private static @Nullable CComm self;
   private static @Nullable CComm parent;
 
-  final Communicator communicator;
+  final CommState communicator;
   final PointToPoint messenger;
 
   /** A persistent receive may take a message after the communicator has been freed. */
@@ -37,7 +37,7 @@ final class CComm extends Subject {
   /** Null if it stems from {@code MPI_Init}. */
   private final @Nullable CSession session;
 
-  private CComm(Communicator communicator, ErrorScope errors, @Nullable CSession session) {
+  private CComm(CommState communicator, ErrorScope errors, @Nullable CSession session) {
     super(Category.COMM, errors);
     this.communicator = communicator;
     this.messenger = communicator.messenger();
@@ -122,7 +122,7 @@ final class CComm extends Subject {
   }
 
   private static @Nullable CComm ofGroup(
-      @Nullable Communicator made, CGroup group, Hints hints, ErrorHandler handler) {
+      @Nullable CommState made, CGroup group, Hints hints, ErrorHandler handler) {
     CComm comm = register(made, ErrorScope.fatal(), group.session());
     if (comm != null) {
       comm.setHandler(handler);
@@ -132,12 +132,12 @@ final class CComm extends Subject {
   }
 
   /** An intercommunicator that belongs to no other. */
-  static @Nullable CComm joined(Communicator made) {
+  static @Nullable CComm joined(CommState made) {
     return register(made, noObject().errors.inherited(), null);
   }
 
   private static @Nullable CComm register(
-      @Nullable Communicator made, ErrorScope errors, @Nullable CSession session) {
+      @Nullable CommState made, ErrorScope errors, @Nullable CSession session) {
     if (made == null) {
       return null;
     }
@@ -187,7 +187,7 @@ final class CComm extends Subject {
   }
 
   /** Gives a handle, and this one's error handler, to what was made from it. */
-  @Nullable CComm child(@Nullable Communicator made) {
+  @Nullable CComm child(@Nullable CommState made) {
     return register(made, errors.inherited(), session);
   }
 
@@ -258,7 +258,7 @@ final class CComm extends Subject {
   }
 
   @Nullable CComm splitByType(int type, int key, Hints hints) {
-    Communicator made = Hardware.split(communicator, type, key, hints);
+    CommState made = Hardware.split(communicator, type, key, hints);
     if (made != null) {
       made.hints().setAll(hints);
     }
@@ -266,7 +266,7 @@ final class CComm extends Subject {
   }
 
   @Nullable CComm join(int leader, long bridge, int remoteLeader, int tag) {
-    Communicator between = communicator.rank() == leader ? of(bridge).communicator : null;
+    CommState between = communicator.rank() == leader ? of(bridge).communicator : null;
     return child(Construction.join(communicator, leader, between, remoteLeader, tag));
   }
 

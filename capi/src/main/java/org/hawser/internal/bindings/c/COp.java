@@ -11,7 +11,7 @@ import org.hawser.internal.core.comm.RequestState;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.UserOp;
 import org.hawser.internal.error.ErrorClass;
@@ -133,7 +133,7 @@ record COp(
   }
 
   @Override
-  public Reduction on(CBuffer buffer) {
+  public ReductionOp on(CBuffer buffer) {
     checkDefinedOn(buffer);
     return predefined != null ? predefined : new Callback(this, buffer);
   }

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.RankGroup;
 import org.hawser.internal.core.comm.SendBuffer;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorHandler;
 import org.hawser.internal.error.ErrorScope;
@@ -95,7 +95,7 @@ final class CSession extends Subject {
   }
 
   static RankGroup membersOf(String set) {
-    World world = Session.current().world();
+    WorldState world = Session.current().world();
     if (set.equalsIgnoreCase(SETS.getFirst())) {
       return world.everyone().group();
     } else if (set.equalsIgnoreCase(SETS.getLast())) {

@@ -2,7 +2,7 @@ package org.hawser.internal.bindings.c;
 
 import java.io.File;
 import java.util.Set;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.error.ErrorClass;
@@ -26,7 +26,7 @@ final class Hardware {
   }
 
   /** {@code MPI_Comm_split_type}. */
-  static @Nullable Communicator split(Communicator parent, int type, int key, Hints hints) {
+  static @Nullable CommState split(CommState parent, int type, int key, Hints hints) {
     String set = hints.get("mpi_pset_name");
     if (type == Abi.COMM_TYPE_RESOURCE_GUIDED && set != null) {
       int color = CSession.membersOf(set).engineRank(0);
@@ -36,7 +36,7 @@ final class Hardware {
       return Construction.splitShared(
           parent, resource != null && HOST_NAMES.contains(resource), key);
     } else if (type == Abi.COMM_TYPE_HW_UNGUIDED) {
-      Communicator host = Construction.splitShared(parent, true, key);
+      CommState host = Construction.splitShared(parent, true, key);
       if (host == null || host.size() == parent.size()) {
         return null;
       }

@@ -6,7 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.dynamic.Ports;
 import org.hawser.internal.core.dynamic.Spawner;
 import org.hawser.internal.error.ErrorClass;
@@ -54,7 +54,7 @@ final class Jobs {
       transfer("recv", socket, name, 0);
       name.set(ValueLayout.JAVA_BYTE, JOIN_BYTES - 1, (byte) 0);
       String other = name.getString(0);
-      Communicator self = Session.current().world().self();
+      CommState self = Session.current().world().self();
       return CComm.joined(
           own.compareTo(other) < 0 ? ports.accept(self, 0, own) : ports.connect(self, 0, other));
     } finally {
@@ -109,7 +109,7 @@ final class Jobs {
 
   private static @Nullable CComm spawn(
       Supplier<List<Spawner.Program>> programs, int root, CComm comm, long codes) {
-    Communicator children = others().spawner().spawn(comm.communicator, root, programs);
+    CommState children = others().spawner().spawn(comm.communicator, root, programs);
     if (codes != Abi.ERRCODES_IGNORE) {
       int started = children.peers().size();
       new Pointer(codes, Integer.BYTES, "codes").setAll(new int[started], started);

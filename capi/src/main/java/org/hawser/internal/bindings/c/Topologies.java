@@ -3,8 +3,8 @@ package org.hawser.internal.bindings.c;
 import org.hawser.internal.core.comm.Construction;
 import org.hawser.internal.core.comm.DistributedGraph;
 import org.hawser.internal.core.comm.Graph;
-import org.hawser.internal.core.comm.Grid;
 import org.hawser.internal.core.comm.GridShapes;
+import org.hawser.internal.core.comm.GridTopology;
 import org.hawser.internal.core.comm.Topology;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ final class Topologies {
 
   static int kindOf(CComm comm) {
     return switch (comm.communicator.topology()) {
-      case Grid _ -> Abi.CART;
+      case GridTopology _ -> Abi.CART;
       case Graph _ -> Abi.GRAPH;
       case DistributedGraph _ -> Abi.DIST_GRAPH;
       case null -> Abi.UNDEFINED;
@@ -27,8 +27,9 @@ final class Topologies {
     dimensions.setAll(lengths, count);
   }
 
-  static Grid grid(CComm comm, int count, Pointer dimensions, Pointer periods) {
-    return new Grid(dimensions.ints(count), periods.flags(count), comm.communicator.intra().size());
+  static GridTopology grid(CComm comm, int count, Pointer dimensions, Pointer periods) {
+    return new GridTopology(
+        dimensions.ints(count), periods.flags(count), comm.communicator.intra().size());
   }
 
   static Graph graph(CComm comm, int nodes, Pointer index, Pointer edges) {
@@ -43,7 +44,7 @@ final class Topologies {
 
   static void describeGrid(
       CComm comm, int room, Pointer dimensions, Pointer periods, Pointer coordinates) {
-    Grid grid = comm.communicator.grid();
+    GridTopology grid = comm.communicator.grid();
     dimensions.setAll(grid.dims(), room);
     coordinates.setAll(grid.coordinatesOf(comm.communicator.rank()), room);
     boolean[] isPeriodic = grid.periods();
@@ -53,7 +54,7 @@ final class Topologies {
   }
 
   static int rankAt(CComm comm, Pointer coordinates) {
-    Grid grid = comm.communicator.grid();
+    GridTopology grid = comm.communicator.grid();
     return grid.rankAt(coordinates.ints(grid.dims().length));
   }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +142,7 @@ public sealed class Collectives permits MixedCollectives {
 
   /** In place, the root's {@code send} is null. */
   public Operation reduce(
-      @Nullable Span send, @Nullable Span receive, TypeMap type, Reduction op, int root) {
+      @Nullable Span send, @Nullable Span receive, TypeMap type, ReductionOp op, int root) {
     if (isBystander(root)) {
       return team.open(blocks).close();
     }
@@ -176,7 +176,7 @@ public sealed class Collectives permits MixedCollectives {
     return withinGroup(GroupReduction.REDUCE, send, out, combiner, root);
   }
 
-  public Operation allreduce(@Nullable Span send, Span receive, TypeMap type, Reduction op) {
+  public Operation allreduce(@Nullable Span send, Span receive, TypeMap type, ReductionOp op) {
     return allreduce(send, receive, combiner(type, op));
   }
 
@@ -195,7 +195,7 @@ public sealed class Collectives permits MixedCollectives {
     return s.close();
   }
 
-  public Operation scan(@Nullable Span send, Span receive, TypeMap type, Reduction op) {
+  public Operation scan(@Nullable Span send, Span receive, TypeMap type, ReductionOp op) {
     return withinGroup(GroupReduction.SCAN, send, receive, combiner(type, op), 0);
   }
 
@@ -205,7 +205,8 @@ public sealed class Collectives permits MixedCollectives {
   }
 
   /** Rank 0's {@code receive} is left alone, and may be null unless it is in place. */
-  public Operation exscan(@Nullable Span send, @Nullable Span receive, TypeMap type, Reduction op) {
+  public Operation exscan(
+      @Nullable Span send, @Nullable Span receive, TypeMap type, ReductionOp op) {
     Span out = CollectiveChecks.given(team.rank == 0 && send != null ? send : receive, "receive");
     return withinGroup(GroupReduction.EXSCAN, send, out, combiner(type, op), 0);
   }
@@ -215,7 +216,7 @@ public sealed class Collectives permits MixedCollectives {
    * receive} spans the whole input, and this rank's share ends up at its start.
    */
   public Operation reduceScatter(
-      @Nullable Span send, Span receive, long[] counts, TypeMap type, Reduction op) {
+      @Nullable Span send, Span receive, long[] counts, TypeMap type, ReductionOp op) {
     Combiner combiner = combiner(type, op);
     CollectiveChecks.oneEach("counts", counts.length, team.size);
     long[] starts = new long[team.size + 1];
@@ -286,7 +287,7 @@ public sealed class Collectives permits MixedCollectives {
     return root == (team.isInter() ? Team.ROOT : team.rank);
   }
 
-  private Combiner combiner(TypeMap type, Reduction op) {
+  private Combiner combiner(TypeMap type, ReductionOp op) {
     Combiner last = lastCombiner;
     if (last != null && last.isFor(type, op)) {
       return last;

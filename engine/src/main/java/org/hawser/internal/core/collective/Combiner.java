@@ -6,7 +6,7 @@ import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.NativeLoops;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.datatype.UserOp;
@@ -35,7 +35,7 @@ abstract class Combiner {
   }
 
   /** Checks that a collective may apply {@code op} to {@code type}. */
-  static Combiner of(Workspace workspace, TypeMap type, Reduction op) {
+  static Combiner of(Workspace workspace, TypeMap type, ReductionOp op) {
     if (op == PredefinedOp.REPLACE || op == PredefinedOp.NO_OP) {
       throw new MpiError(
           ErrorClass.OP, "the operation " + op + " is for one-sided communication only");
@@ -58,7 +58,7 @@ abstract class Combiner {
   abstract void combine(Piece left, Piece right, Piece out);
 
   /** Whether {@link #of} is known to give its like for these. */
-  boolean isFor(TypeMap type, Reduction op) {
+  boolean isFor(TypeMap type, ReductionOp op) {
     return false;
   }
 
@@ -78,9 +78,9 @@ abstract class Combiner {
   private static final class OfSpans extends Combiner {
     private final Workspace workspace;
     private final TypeMap type;
-    private final Reduction op;
+    private final ReductionOp op;
 
-    OfSpans(Workspace workspace, TypeMap type, Reduction op, Primitive kind, long unit) {
+    OfSpans(Workspace workspace, TypeMap type, ReductionOp op, Primitive kind, long unit) {
       BasicType basic = type.basic();
       super(
           kind, unit, op instanceof PredefinedOp known && basic != null && known.isExactOn(basic));
@@ -91,7 +91,7 @@ abstract class Combiner {
 
     @Override
     @SuppressWarnings("ReferenceEquality") // A quick test that may miss.
-    boolean isFor(TypeMap otherType, Reduction otherOp) {
+    boolean isFor(TypeMap otherType, ReductionOp otherOp) {
       return type == otherType && op == otherOp;
     }
 

@@ -1,7 +1,7 @@
 package org.hawser.internal.core.collective;
 
 import org.hawser.internal.core.match.Operation;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.datatype.TypeMap;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +102,7 @@ final class MixedCollectives extends Collectives {
 
   @Override
   public Operation reduce(
-      @Nullable Span send, @Nullable Span receive, TypeMap type, Reduction op, int root) {
+      @Nullable Span send, @Nullable Span receive, TypeMap type, ReductionOp op, int root) {
     Staging s = stage();
     Span out = receive != null && isRoot(root) ? s.out(receive, send == null, REDUCTION) : null;
     return s.finish(
@@ -110,7 +110,7 @@ final class MixedCollectives extends Collectives {
   }
 
   @Override
-  public Operation allreduce(@Nullable Span send, Span receive, TypeMap type, Reduction op) {
+  public Operation allreduce(@Nullable Span send, Span receive, TypeMap type, ReductionOp op) {
     Staging s = stage();
     Span out = s.out(receive, send == null, REDUCTION);
     return s.finish(
@@ -118,14 +118,15 @@ final class MixedCollectives extends Collectives {
   }
 
   @Override
-  public Operation scan(@Nullable Span send, Span receive, TypeMap type, Reduction op) {
+  public Operation scan(@Nullable Span send, Span receive, TypeMap type, ReductionOp op) {
     Staging s = stage();
     Span out = s.out(receive, send == null, REDUCTION);
     return s.finish(alike.scan(s.inOrNull(send), out, type.as(common), inCommon(op, type)), blocks);
   }
 
   @Override
-  public Operation exscan(@Nullable Span send, @Nullable Span receive, TypeMap type, Reduction op) {
+  public Operation exscan(
+      @Nullable Span send, @Nullable Span receive, TypeMap type, ReductionOp op) {
     Staging s = stage();
     Span out =
         team.rank == 0 || receive == null
@@ -137,7 +138,7 @@ final class MixedCollectives extends Collectives {
 
   @Override
   public Operation reduceScatter(
-      @Nullable Span send, Span receive, long[] counts, TypeMap type, Reduction op) {
+      @Nullable Span send, Span receive, long[] counts, TypeMap type, ReductionOp op) {
     Staging s = stage();
     Span out = s.copyOf(receive, send == null);
     Operation collective =
@@ -150,7 +151,7 @@ final class MixedCollectives extends Collectives {
     return !isBystander(root) && root != Team.ROOT;
   }
 
-  private Reduction inCommon(Reduction op, TypeMap type) {
+  private ReductionOp inCommon(ReductionOp op, TypeMap type) {
     return op.convertingTo(type, team.describe(team.rank));
   }
 

@@ -15,7 +15,7 @@ final class Bulletins {
   final Consensus consensus;
   private final Engine engine;
 
-  Bulletins(World world) {
+  Bulletins(WorldState world) {
     this.engine = world.engine();
     this.revocations = new Revocations(world);
     this.consensus = new Consensus(engine.incidents(), engine.rank());

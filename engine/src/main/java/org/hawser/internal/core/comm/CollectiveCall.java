@@ -12,7 +12,7 @@ import org.hawser.internal.core.collective.Piece;
 import org.hawser.internal.core.collective.Span;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.Arguments;
@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 public final class CollectiveCall {
   private static final RequestState DONE = new RequestState(null);
 
-  private final Communicator comm;
+  private final CommState comm;
   private final boolean blocks;
   private final Collectives run;
   private final int peers;
 
-  CollectiveCall(Communicator comm, boolean blocks) {
+  CollectiveCall(CommState comm, boolean blocks) {
     this.comm = comm;
     this.blocks = blocks;
     this.run = blocks ? comm.team().blocking() : comm.team().nonBlocking();
@@ -47,7 +47,7 @@ public final class CollectiveCall {
    * A persistent collective. It has a context of its own, so ranks may start several in any order.
    */
   public static RequestState persistent(
-      Communicator comm, Function<CollectiveCall, RequestState> start) {
+      CommState comm, Function<CollectiveCall, RequestState> start) {
     CollectiveCall on = comm.duplicate().resilience().revokedWith(comm).nonBlocking();
     return new RequestState(null) {
       private RequestState started = DONE;
@@ -171,7 +171,7 @@ public final class CollectiveCall {
     }
     Span in = send == null ? null : send.span(total, false);
     Span out = receive.span(send == null ? total : shares[comm.rank()], true);
-    Reduction reduction = op.on(send == null ? receive : send);
+    ReductionOp reduction = op.on(send == null ? receive : send);
     return conclude(run.reduceScatter(in, out, shares, receive.map(), reduction), null);
   }
 
@@ -203,7 +203,7 @@ public final class CollectiveCall {
     Span in = send == null ? null : send.span(send.count(), false);
     Span out = receive.span(receive.count(), true);
     TypeMap type = receive.map();
-    Reduction reduction = op.on(receive);
+    ReductionOp reduction = op.on(receive);
     return conclude(
         scans ? run.scan(in, out, type, reduction) : run.allreduce(in, out, type, reduction), null);
   }

@@ -14,10 +14,10 @@ import org.hawser.internal.inspect.PendingMessage;
 final class CommunicatorNames implements WaiterQuery.ContextNames {
   private static final int FEWEST_BEFORE_SWEEP = 64;
 
-  private final List<WeakReference<Communicator>> known = new ArrayList<>();
+  private final List<WeakReference<CommState>> known = new ArrayList<>();
   private int sweepAt = FEWEST_BEFORE_SWEEP;
 
-  synchronized void add(Communicator communicator) {
+  synchronized void add(CommState communicator) {
     if (known.size() >= sweepAt) {
       known.removeIf(each -> each.refersTo(null));
       sweepAt = 2 * known.size() + FEWEST_BEFORE_SWEEP;
@@ -29,15 +29,15 @@ final class CommunicatorNames implements WaiterQuery.ContextNames {
     return known.stream()
         .map(WeakReference::get)
         .filter(Objects::nonNull)
-        .map(Communicator::context)
+        .map(CommState::context)
         .toList();
   }
 
   @Override
   public synchronized PendingMessage describe(
       PendingMessage.Role role, long context, int peer, int tag) {
-    for (WeakReference<Communicator> reference : known) {
-      Communicator each = reference.get();
+    for (WeakReference<CommState> reference : known) {
+      CommState each = reference.get();
       if (each != null && ContextFamily.has(each.context(), context)) {
         return new PendingMessage(
             role, peer, each.context() == context ? tag : PendingMessage.HIDDEN, nameOf(each));
@@ -52,7 +52,7 @@ final class CommunicatorNames implements WaiterQuery.ContextNames {
   }
 
   /** The digits tell unnamed ones apart, and are the same on every member. */
-  private static String nameOf(Communicator communicator) {
+  private static String nameOf(CommState communicator) {
     return communicator.name().isEmpty()
         ? "communicator #" + HexFormat.of().toHexDigits((short) communicator.context())
         : communicator.name();

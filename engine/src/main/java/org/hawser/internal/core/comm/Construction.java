@@ -35,7 +35,7 @@ public final class Construction {
   private Construction() {}
 
   /** One communicator for each colour, ordered by key and then by rank. */
-  public static @Nullable Communicator split(Communicator parent, int color, int key) {
+  public static @Nullable CommState split(CommState parent, int color, int key) {
     if (color < 0 && color != SpecialRanks.UNDEFINED) {
       throw new MpiError(ErrorClass.ARG, "the color " + color + " is negative, and not UNDEFINED");
     }
@@ -47,7 +47,7 @@ public final class Construction {
    * share memory. Those are the ranks of a host, but in a job with replicas each is alone. An
    * intercommunicator, which can have no window, is always split by host.
    */
-  public static @Nullable Communicator splitShared(Communicator parent, boolean join, int key) {
+  public static @Nullable CommState splitShared(CommState parent, boolean join, int key) {
     if (parent.engine().isJobReplicated() && !parent.isInter()) {
       return split(parent, join, parent.rank(), key);
     }
@@ -59,7 +59,7 @@ public final class Construction {
    * Ranks may pass different groups, which must then be disjoint. Within one group it needs no
    * message. Of an intercommunicator, each group passes its own part.
    */
-  public static @Nullable Communicator create(Communicator parent, RankGroup group) {
+  public static @Nullable CommState create(CommState parent, RankGroup group) {
     checkSubset(parent, group);
     if (parent.isInter()) {
       int rank = group.rankOf(parent.engine().rank());
@@ -69,7 +69,7 @@ public final class Construction {
   }
 
   /** Collective over the group alone. */
-  public static @Nullable Communicator createAmong(Communicator parent, RankGroup group, int tag) {
+  public static @Nullable CommState createAmong(CommState parent, RankGroup group, int tag) {
     checkSubset(parent.intra(), group);
     PointToPoint.checkTag(tag);
 
@@ -77,13 +77,12 @@ public final class Construction {
   }
 
   /** Collective over the group alone, which needs no communicator yet. */
-  public static @Nullable Communicator createAmong(World world, RankGroup group, String tag) {
+  public static @Nullable CommState createAmong(WorldState world, RankGroup group, String tag) {
     return meet(world.self(), group, Contexts.mix(AMONG_MEMBERS, tag));
   }
 
-  private static @Nullable Communicator meet(Communicator parent, RankGroup group, long meeting) {
-    Communicator members =
-        member(parent, Contexts.mix(meeting, group.digest(parent.world())), group);
+  private static @Nullable CommState meet(CommState parent, RankGroup group, long meeting) {
+    CommState members = member(parent, Contexts.mix(meeting, group.digest(parent.world())), group);
     if (members == null) {
       return null;
     }
@@ -97,9 +96,9 @@ public final class Construction {
    *
    * @param remoteLeader its engine rank, which only the leader is asked for
    */
-  public static Communicator join(
-      World world, RankGroup group, int leader, IntSupplier remoteLeader, String tag) {
-    Communicator local = createAmong(world, group, tag);
+  public static CommState join(
+      WorldState world, RankGroup group, int leader, IntSupplier remoteLeader, String tag) {
+    CommState local = createAmong(world, group, tag);
     if (local == null) {
       throw new MpiError(ErrorClass.GROUP, "this process is not in the local group");
     }
@@ -113,15 +112,15 @@ public final class Construction {
   }
 
   /** As many of the first ranks as {@code topology} has, connected by it. */
-  public static @Nullable Communicator connect(Communicator parent, Topology topology) {
+  public static @Nullable CommState connect(CommState parent, Topology topology) {
     int size =
         switch (topology) {
-          case Grid grid -> grid.size();
+          case GridTopology grid -> grid.size();
           case Graph graph -> graph.size();
           case DistributedGraph _ -> parent.size();
         };
     RankGroup group = RankGroup.of(Arrays.copyOf(parent.intra().group().engineRanks(), size));
-    Communicator connected = create(parent, group);
+    CommState connected = create(parent, group);
     if (connected != null) {
       connected.setTopology(topology);
     }
@@ -129,10 +128,10 @@ public final class Construction {
   }
 
   /** The slice through this rank, along the dimensions that remain, of {@code parent}'s grid. */
-  public static Communicator slice(Communicator parent, boolean[] remains) {
-    Grid grid = parent.grid();
+  public static CommState slice(CommState parent, boolean[] remains) {
+    GridTopology grid = parent.grid();
     RankGroup group = parent.group().include(grid.sliceThrough(parent.rank(), remains));
-    Communicator slice = requireNonNull(create(parent, group));
+    CommState slice = requireNonNull(create(parent, group));
     slice.setTopology(grid.keeping(remains));
     return slice;
   }
@@ -142,8 +141,8 @@ public final class Construction {
    *
    * @param bridge holds both leaders; only they need it
    */
-  public static Communicator join(
-      Communicator local, int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+  public static CommState join(
+      CommState local, int leader, @Nullable CommState bridge, int remoteLeader, int tag) {
     LeaderExchange.checkLeader(local, leader, ErrorClass.RANK, "local leader");
     LeaderExchange.Line line =
         local.rank() == leader
@@ -153,7 +152,7 @@ public final class Construction {
   }
 
   /** Both groups of an intercommunicator as one, in which the {@code high} one comes last. */
-  public static Communicator merge(Communicator inter, boolean high) {
+  public static CommState merge(CommState inter, boolean high) {
     int[] own = {high ? 1 : 0};
     int[] remote = new int[1];
     inter
@@ -167,11 +166,11 @@ public final class Construction {
             PredefinedOp.MAX);
     RankGroup near = inter.group();
     RankGroup far = inter.peers();
-    World world = inter.world();
+    WorldState world = inter.world();
     boolean comesLater = world.identityOf(near.engineRank(0)) > world.identityOf(far.engineRank(0));
     boolean isLast = own[0] == remote[0] ? comesLater : high;
     RankGroup merged = isLast ? far.union(near) : near.union(far);
-    return new Communicator(inter.world(), inter.nextContext(), merged, null);
+    return new CommState(inter.world(), inter.nextContext(), merged, null);
   }
 
   static Span spanOf(Object array) {
@@ -184,8 +183,7 @@ public final class Construction {
         array, requireNonNull(Primitive.ofArray(array)).size(), ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static @Nullable Communicator split(
-      Communicator parent, boolean join, long color, int key) {
+  private static @Nullable CommState split(CommState parent, boolean join, long color, int key) {
     if (parent.isInter()) {
       return halves(
           parent, split(merge(parent, false).resilience().revokedWith(parent), join, color, key));
@@ -209,35 +207,33 @@ public final class Construction {
   }
 
   /** Parts {@code both} as {@code inter} is parted. A part with no counterpart gets nothing. */
-  private static @Nullable Communicator halves(Communicator inter, @Nullable Communicator both) {
+  private static @Nullable CommState halves(CommState inter, @Nullable CommState both) {
     if (both == null) {
       return null;
     }
     RankGroup local = both.group().intersection(inter.group());
     RankGroup remote = both.group().intersection(inter.peers());
-    return remote.size() == 0
-        ? null
-        : new Communicator(inter.world(), both.context(), local, remote);
+    return remote.size() == 0 ? null : new CommState(inter.world(), both.context(), local, remote);
   }
 
   /** Apart from the program's messages, so that no wildcard of its takes the leaders'. */
-  private static PointToPoint leadersOf(@Nullable Communicator bridge, int remoteLeader) {
+  private static PointToPoint leadersOf(@Nullable CommState bridge, int remoteLeader) {
     if (bridge == null) {
       throw new MpiError(ErrorClass.COMM, "the leader's peer communicator is null or freed");
     } else if (remoteLeader < 0 || remoteLeader >= bridge.peers().size()) {
-      throw Communicator.noSuchRank(ErrorClass.RANK, "remote leader", remoteLeader, bridge.peers());
+      throw CommState.noSuchRank(ErrorClass.RANK, "remote leader", remoteLeader, bridge.peers());
     }
     long context = ContextFamily.member(bridge.context(), ContextFamily.FIRST_LINE);
     return new PointToPoint(bridge.world(), context, bridge.peers(), null);
   }
 
-  private static @Nullable Communicator member(Communicator parent, long context, RankGroup group) {
+  private static @Nullable CommState member(CommState parent, long context, RankGroup group) {
     return group.rankOf(parent.engine().rank()) == SpecialRanks.UNDEFINED
         ? null
-        : new Communicator(parent.world(), context, group, null);
+        : new CommState(parent.world(), context, group, null);
   }
 
-  private static void checkSubset(Communicator parent, RankGroup group) {
+  private static void checkSubset(CommState parent, RankGroup group) {
     if (!parent.group().contains(group)) {
       throw new MpiError(ErrorClass.GROUP, "the group has a process that the communicator lacks");
     }

@@ -44,11 +44,7 @@ public final class DistributedGraph implements Topology {
    * learns its own.
    */
   public static DistributedGraph assemble(
-      Communicator comm,
-      int[] sources,
-      int[] degrees,
-      int[] destinations,
-      int @Nullable [] weights) {
+      CommState comm, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
     int ranks = comm.size();
     int edges = edgeCount(sources, degrees, destinations);
     int[] from = nodes(sources, sources.length, ranks);
@@ -99,7 +95,7 @@ public final class DistributedGraph implements Topology {
   }
 
   /** Sends each rank its list, and returns what all have sent to this one. */
-  private static int[] exchange(Communicator comm, List<List<Integer>> outgoing) {
+  private static int[] exchange(CommState comm, List<List<Integer>> outgoing) {
     int ranks = comm.size();
     int[] sendCounts = new int[ranks];
     Span[] send = new Span[ranks];

@@ -94,6 +94,7 @@ public final class GridShapes {
 
   private static MpiError misfit(int ranks, int[] dims) {
     return new MpiError(
-        ErrorClass.DIMS, Grid.describe(dims) + " cannot make a grid of " + ranks + " ranks");
+        ErrorClass.DIMS,
+        GridTopology.describe(dims) + " cannot make a grid of " + ranks + " ranks");
   }
 }

@@ -15,17 +15,17 @@ public final class LeaderExchange {
   /** The leader's line to the other leader, who is rank {@code peer} of the messenger. */
   public record Line(PointToPoint messenger, int peer, int tag) {
     /** A line to one engine rank on a context of its own. */
-    public static Line to(World world, int engineRank, long context) {
+    public static Line to(WorldState world, int engineRank, long context) {
       return new Line(new PointToPoint(world, context, RankGroup.of(engineRank), null), 0, 0);
     }
   }
 
-  private final Communicator local;
+  private final CommState local;
   private final int leader;
   private final @Nullable Line line;
   private final Gateway gateway;
 
-  private LeaderExchange(Communicator local, int leader, @Nullable Line line) {
+  private LeaderExchange(CommState local, int leader, @Nullable Line line) {
     this.local = local;
     this.leader = leader;
     this.line = line;
@@ -33,20 +33,20 @@ public final class LeaderExchange {
   }
 
   /** Collective over both groups. Only the leader has a {@code line}. */
-  public static Communicator hold(Communicator local, int leader, @Nullable Line line) {
+  public static CommState hold(CommState local, int leader, @Nullable Line line) {
     return new LeaderExchange(local, leader, line).hold();
   }
 
   /** Checks what every member passes. */
-  public static void checkLeader(Communicator local, int leader, ErrorClass wrong, String role) {
+  public static void checkLeader(CommState local, int leader, ErrorClass wrong, String role) {
     if (local.isInter()) {
       throw new MpiError(ErrorClass.COMM, "the local communicator is an intercommunicator");
     } else if (leader < 0 || leader >= local.size()) {
-      throw Communicator.noSuchRank(wrong, role, leader, local.group());
+      throw CommState.noSuchRank(wrong, role, leader, local.group());
     }
   }
 
-  private Communicator hold() {
+  private CommState hold() {
     long ownJob = gateway.job();
     int[] members = local.group().engineRanks();
     boolean isOneJob = true;
@@ -69,7 +69,7 @@ public final class LeaderExchange {
     if (remoteGroup.intersection(local.group()).size() > 0) {
       throw new MpiError(ErrorClass.GROUP, "the two groups have a process in common");
     }
-    return new Communicator(local.world(), context[0], local.group(), remoteGroup);
+    return new CommState(local.world(), context[0], local.group(), remoteGroup);
   }
 
   private void swapAddresses(int[] remote) {

@@ -17,10 +17,10 @@ import org.hawser.internal.error.MpiError;
  * covers all its members, so they need no header, and any member can forward or unpack them.
  */
 public final class Packing {
-  private final Communicator communicator;
+  private final CommState communicator;
   private final ForeignPacks foreign;
 
-  Packing(Communicator communicator) {
+  Packing(CommState communicator) {
     this.communicator = communicator;
     this.foreign = communicator.world().workspace().foreignPacks;
   }

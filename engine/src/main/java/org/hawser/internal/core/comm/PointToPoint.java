@@ -29,18 +29,18 @@ public final class PointToPoint {
 
   private record PartitionedPeer(boolean sends, int peer, int tag) {}
 
-  private final World world;
+  private final WorldState world;
   private final Engine engine;
   private final Incidents incidents;
   private final long context;
   private final RankGroup peers;
 
   /** Null on a line between two leaders, which carries only bytes. */
-  private final @Nullable Communicator owner;
+  private final @Nullable CommState owner;
 
   private @Nullable Map<PartitionedPeer, Long> partitionedSoFar;
 
-  PointToPoint(World world, long context, RankGroup peers, @Nullable Communicator owner) {
+  PointToPoint(WorldState world, long context, RankGroup peers, @Nullable CommState owner) {
     this.owner = owner;
     this.world = world;
     this.engine = world.engine();
@@ -349,7 +349,7 @@ public final class PointToPoint {
     } else if (rank == SpecialRanks.PROC_NULL) {
       return rank;
     }
-    throw Communicator.noSuchRank(ErrorClass.RANK, role, rank, peers);
+    throw CommState.noSuchRank(ErrorClass.RANK, role, rank, peers);
   }
 
   private void checkWhole(Receive receive) {

@@ -139,7 +139,7 @@ public final class RankGroup {
   }
 
   /** A number that is the same for equal groups, in every process. */
-  long digest(World world) {
+  long digest(WorldState world) {
     long digest = members.length;
     for (int member : members) {
       digest = Contexts.mix(digest, world.identityOf(member));

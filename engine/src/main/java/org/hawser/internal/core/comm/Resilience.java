@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** ULFM on one communicator: what it knows of its members' failures, and the ways to go on. */
 public final class Resilience {
-  private final Communicator communicator;
+  private final CommState communicator;
 
   /** The engine ranks of failed members, in the order in which they became known. */
   private final Set<Integer> failed = new LinkedHashSet<>();
@@ -33,7 +33,7 @@ public final class Resilience {
   @SuppressWarnings("unused") // So does this.
   private Incidents.@Nullable Circle tie;
 
-  Resilience(Communicator communicator) {
+  Resilience(CommState communicator) {
     this.communicator = communicator;
   }
 
@@ -46,7 +46,7 @@ public final class Resilience {
   }
 
   /** For a communicator that does another's work. Returns it. */
-  Communicator revokedWith(Communicator owner) {
+  CommState revokedWith(CommState owner) {
     tie = incidents().tie(communicator.context(), owner.context());
     return communicator;
   }
@@ -110,7 +110,7 @@ public final class Resilience {
         });
   }
 
-  public RequestState shrink(Consumer<Communicator> result) {
+  public RequestState shrink(Consumer<CommState> result) {
     RankGroup members = members();
     return start(
         members,
@@ -131,7 +131,7 @@ public final class Resilience {
               Contexts.mix(Contexts.mix(communicator.context(), Construction.SURVIVORS), number);
           context = Contexts.mix(context, gone.digest(communicator.world()));
           result.accept(
-              new Communicator(
+              new CommState(
                   communicator.world(), context, group, communicator.isInter() ? peers : null));
         });
   }
@@ -194,7 +194,7 @@ public final class Resilience {
   private RankGroup members() {
     RankGroup near = communicator.group();
     RankGroup far = communicator.peers();
-    World world = communicator.world();
+    WorldState world = communicator.world();
     return world.identityOf(near.engineRank(0)) <= world.identityOf(far.engineRank(0))
         ? near.union(far)
         : far.union(near);

@@ -23,11 +23,11 @@ final class Revocations {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
   private record Word(byte[] bulletin, int[] members) {}
 
-  private final World world;
+  private final WorldState world;
   private final Incidents incidents;
   private final ArrayDeque<Word> recent = new ArrayDeque<>();
 
-  Revocations(World world) {
+  Revocations(WorldState world) {
     this.world = world;
     this.incidents = world.engine().incidents();
   }

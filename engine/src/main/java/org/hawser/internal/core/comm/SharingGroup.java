@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks that share a window or a file. They have a context, and collectives, of their own. */
 public final class SharingGroup {
-  private final World world;
+  private final WorldState world;
   private final RankGroup group;
   private final int rank;
   private final long context;
@@ -24,7 +24,7 @@ public final class SharingGroup {
   private final Incidents.@Nullable Circle circle;
 
   /** Every member of {@code parent} makes one, in the order of its collective calls. */
-  public SharingGroup(Communicator parent) {
+  public SharingGroup(CommState parent) {
     if (parent.isInter()) {
       throw new MpiError(ErrorClass.COMM, "windows and files need an intracommunicator");
     }
@@ -38,7 +38,7 @@ public final class SharingGroup {
     this.isMixed = team.isMixed();
   }
 
-  public World world() {
+  public WorldState world() {
     return world;
   }
 

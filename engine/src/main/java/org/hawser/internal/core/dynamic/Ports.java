@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Contexts;
 import org.hawser.internal.core.comm.Gateway;
 import org.hawser.internal.core.comm.LeaderExchange;
 import org.hawser.internal.core.comm.LeaderExchange.Line;
 import org.hawser.internal.core.comm.SharingGroup;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Probed;
 import org.hawser.internal.datatype.Layout;
@@ -43,12 +43,12 @@ public final class Ports {
     }
   }
 
-  private final World world;
+  private final WorldState world;
   private final Engine engine;
   private final Gateway gateway;
   private final Map<String, Port> open = new HashMap<>();
 
-  public Ports(World world) {
+  public Ports(WorldState world) {
     this.world = world;
     this.engine = world.engine();
     this.gateway = world.gateway();
@@ -74,7 +74,7 @@ public final class Ports {
   }
 
   /** Only the root's {@code name} counts. */
-  public Communicator accept(Communicator local, int root, @Nullable String name) {
+  public CommState accept(CommState local, int root, @Nullable String name) {
     return meet(
         local,
         root,
@@ -87,12 +87,12 @@ public final class Ports {
         });
   }
 
-  public Communicator connect(Communicator local, int root, @Nullable String name) {
+  public CommState connect(CommState local, int root, @Nullable String name) {
     return meet(local, root, () -> request(PortName.parse(name)));
   }
 
   /** The root finds the other root. If it fails, every member gets its error. */
-  Communicator meet(Communicator local, int root, Supplier<Line> finder) {
+  CommState meet(CommState local, int root, Supplier<Line> finder) {
     refuseCheckpoints();
     LeaderExchange.checkLeader(local, root, ErrorClass.ROOT, "root");
     AtomicReference<@Nullable Line> line = new AtomicReference<>();

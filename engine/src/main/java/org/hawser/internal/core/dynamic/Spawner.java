@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.LeaderExchange.Line;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -35,7 +35,7 @@ public final class Spawner {
   }
 
   /** Only the root asks for the {@code programs}, which may throw for a wrong argument. */
-  public Communicator spawn(Communicator local, int root, Supplier<List<Program>> programs) {
+  public CommState spawn(CommState local, int root, Supplier<List<Program>> programs) {
     return ports.meet(local, root, () -> launch(programs.get()));
   }
 

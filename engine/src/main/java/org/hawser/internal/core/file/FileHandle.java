@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.CallBuffer;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.Hints;
 import org.hawser.internal.core.comm.MessageStatus;
 import org.hawser.internal.core.comm.RankGroup;
@@ -34,7 +34,7 @@ public final class FileHandle {
 
   /** Collective: see {@link ParallelFile#ParallelFile}. */
   public FileHandle(
-      Communicator comm, Supplier<FileName> name, int mode, Hints hints, @Nullable Path scratch) {
+      CommState comm, Supplier<FileName> name, int mode, Hints hints, @Nullable Path scratch) {
     this.file = new ParallelFile(new SharingGroup(comm), name, new AccessMode(mode), scratch);
     this.group = comm.group();
     this.hints = hints.copy();

@@ -8,7 +8,7 @@ import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.BasicType;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.TypedItems;
@@ -73,7 +73,7 @@ public final class Accessor {
   }
 
   public Operation accumulate(
-      TypedItems data, Target target, Reduction reduction, boolean asRequest) {
+      TypedItems data, Target target, ReductionOp reduction, boolean asRequest) {
     PredefinedOp operation = predefined(reduction, target.type());
     if (operation == PredefinedOp.NO_OP) {
       throw new MpiError(ErrorClass.OP, "NO_OP is only for the calls that also fetch");
@@ -97,7 +97,7 @@ public final class Accessor {
 
   /** Accumulates, and fetches what was there before. {@code NO_OP} ignores {@code data}. */
   public Operation getAccumulate(
-      TypedItems data, TypedItems result, Target target, Reduction reduction, boolean asRequest) {
+      TypedItems data, TypedItems result, Target target, ReductionOp reduction, boolean asRequest) {
     PredefinedOp operation = predefined(reduction, target.type());
     checkSameElements(result, "result", target);
     if (operation != PredefinedOp.NO_OP) {
@@ -166,7 +166,7 @@ public final class Accessor {
 
   /** {@link #getAccumulate} for one item of a predefined type. */
   public Operation fetchAndOp(
-      TypedItems data, TypedItems result, Target target, Reduction reduction) {
+      TypedItems data, TypedItems result, Target target, ReductionOp reduction) {
     checkPredefined(target.type());
     return getAccumulate(data, result, target, reduction, false);
   }
@@ -255,7 +255,7 @@ public final class Accessor {
     return bytes;
   }
 
-  private static PredefinedOp predefined(Reduction reduction, TypeMap type) {
+  private static PredefinedOp predefined(ReductionOp reduction, TypeMap type) {
     if (!(reduction instanceof PredefinedOp operation)) {
       throw new MpiError(ErrorClass.OP, "a window accumulates with predefined operations only");
     }

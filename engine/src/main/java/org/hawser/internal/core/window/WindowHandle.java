@@ -10,7 +10,7 @@ import org.hawser.internal.core.comm.SharingGroup;
 import org.hawser.internal.core.comm.SpecialRanks;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.error.ErrorClass;
@@ -150,14 +150,14 @@ public final class WindowHandle {
     if (isNobody(target)) {
       return Operation.COMPLETE;
     }
-    Reduction reduction = op.on(result);
+    ReductionOp reduction = op.on(result);
     TypedItems data = operand(origin, reduction);
     return window.accessor().getAccumulate(data, result.typed(true), target, reduction, asRequest);
   }
 
   public <B extends CallBuffer> void fetchAndOp(B origin, B result, Target target, Operator<B> op) {
     if (!isNobody(target)) {
-      Reduction reduction = op.on(result);
+      ReductionOp reduction = op.on(result);
       TypedItems data = operand(origin, reduction);
       window.accessor().fetchAndOp(data, result.typed(true), target, reduction);
     }
@@ -172,7 +172,7 @@ public final class WindowHandle {
     }
   }
 
-  private static TypedItems operand(CallBuffer origin, Reduction reduction) {
+  private static TypedItems operand(CallBuffer origin, ReductionOp reduction) {
     return reduction == PredefinedOp.NO_OP ? NO_OPERAND : origin.typed(false);
   }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.datatype.PredefinedOp;
 import org.hawser.internal.datatype.Primitive;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.Reversed;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.UserOp;
@@ -23,7 +23,7 @@ enum IntOp {
     return (factor * ((right >>> 16) | 1)) << 16 | ((factor * right + left) & 0xffff);
   }
 
-  Reduction on(TypeMap type) {
+  ReductionOp on(TypeMap type) {
     return this == SUM
         ? PredefinedOp.SUM
         : new UserOp() {

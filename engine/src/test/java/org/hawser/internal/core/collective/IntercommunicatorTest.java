@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.process.LocalJob;
 import org.junit.jupiter.api.Test;
@@ -118,7 +118,7 @@ class IntercommunicatorTest {
             int count = share * t.size();
             int[] expected = op.serially(t.team().peers(), count);
             Ints in = t.operand(Trial.data(t.rank(), 0, count));
-            Reduction reduction = op.on(in.type);
+            ReductionOp reduction = op.on(in.type);
 
             Ints out = t.operand(new int[count]);
             int root = root(t, hasRoot);

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.datatype.PredefinedOp;
-import org.hawser.internal.datatype.Reduction;
+import org.hawser.internal.datatype.ReductionOp;
 import org.hawser.internal.datatype.TypeMap;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.process.LocalJob;
@@ -43,7 +43,7 @@ class ReductionsContractTest {
       return inPlace ? null : in.span();
     }
 
-    Reduction reduction() {
+    ReductionOp reduction() {
       return op.on(in.type);
     }
 

@@ -35,7 +35,7 @@ class GridTest {
 
   @Test
   void ranksAreInRowMajorOrder() {
-    Grid grid = new Grid(numbers("2 3 4"), new boolean[] {false, true, false}, 30);
+    GridTopology grid = new GridTopology(numbers("2 3 4"), new boolean[] {false, true, false}, 30);
     for (int rank = 0; rank < 24; rank++) {
       assertThat(grid.coordinatesOf(rank)).containsExactly(rank / 12, rank / 4 % 3, rank % 4);
       assertThat(grid.rankAt(grid.coordinatesOf(rank))).isEqualTo(rank);

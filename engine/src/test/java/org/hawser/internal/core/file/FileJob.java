@@ -9,15 +9,15 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.hawser.internal.core.comm.Communicator;
+import org.hawser.internal.core.comm.CommState;
 import org.hawser.internal.core.comm.SharingGroup;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
 import org.hawser.internal.process.LocalJob;
 
 /** One rank of a test job that works on files. */
-record FileJob(Communicator everyone, SharingGroup members) {
+record FileJob(CommState everyone, SharingGroup members) {
   interface Program {
     void run(FileJob job, ParallelFile file);
   }
@@ -26,7 +26,7 @@ record FileJob(Communicator everyone, SharingGroup members) {
     LocalJob.run(
         ranks,
         engine -> {
-          Communicator everyone = new World(engine, 0).everyone();
+          CommState everyone = new WorldState(engine, 0).everyone();
           program.accept(new FileJob(everyone, new SharingGroup(everyone)));
         });
   }

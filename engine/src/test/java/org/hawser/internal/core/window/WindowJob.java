@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hawser.internal.core.comm.SharingGroup;
-import org.hawser.internal.core.comm.World;
+import org.hawser.internal.core.comm.WorldState;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.datatype.TypedItems;
 import org.hawser.internal.datatype.Types;
@@ -38,7 +38,7 @@ record WindowJob(SharingGroup members, Window window, int[] memory) {
   }
 
   static SharingGroup membersOf(Engine engine) {
-    return new SharingGroup(new World(engine, 0).everyone());
+    return new SharingGroup(new WorldState(engine, 0).everyone());
   }
 
   static TypedItems ints(int... values) {

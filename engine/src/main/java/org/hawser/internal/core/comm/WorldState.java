@@ -16,7 +16,7 @@ import org.hawser.internal.datatype.Representation;
 import org.jspecify.annotations.Nullable;
 
 /** What all the communicators of one process share. */
-public final class World implements Incidents.Listener {
+public final class WorldState implements Incidents.Listener {
   private static final long EVERYONE_CONTEXT = 1;
   private static final long SELF_CONTEXT = 2;
 
@@ -25,8 +25,8 @@ public final class World implements Incidents.Listener {
   private final Engine engine;
   private final long jobSeed;
   private final Gateway gateway;
-  private final Communicator everyone;
-  private final Communicator self;
+  private final CommState everyone;
+  private final CommState self;
   private long contextsMade;
   private long seedsMade;
   private @Nullable Workspace workspace;
@@ -36,19 +36,19 @@ public final class World implements Incidents.Listener {
   private volatile @Nullable String processorName;
 
   /** {@code jobSeed} is the same in every process of the job. */
-  public World(Engine engine, long jobSeed) {
+  public WorldState(Engine engine, long jobSeed) {
     this(engine, jobSeed, Gateway.NONE);
   }
 
-  public World(Engine engine, long jobSeed, Gateway gateway) {
+  public WorldState(Engine engine, long jobSeed, Gateway gateway) {
     this.gateway = gateway;
     this.engine = engine;
     this.jobSeed = jobSeed;
     engine.control().nameContexts(names);
     engine.incidents().setListener(this);
-    everyone = new Communicator(this, EVERYONE_CONTEXT, RankGroup.range(0, engine.size()), null);
+    everyone = new CommState(this, EVERYONE_CONTEXT, RankGroup.range(0, engine.size()), null);
     everyone.setName("MPI_COMM_WORLD");
-    self = new Communicator(this, SELF_CONTEXT, RankGroup.range(engine.rank(), 1), null);
+    self = new CommState(this, SELF_CONTEXT, RankGroup.range(engine.rank(), 1), null);
     self.setName("MPI_COMM_SELF");
   }
 
@@ -100,12 +100,12 @@ public final class World implements Incidents.Listener {
   }
 
   /** {@code COMM_WORLD}. */
-  public Communicator everyone() {
+  public CommState everyone() {
     return everyone;
   }
 
   /** {@code COMM_SELF}. */
-  public Communicator self() {
+  public CommState self() {
     return self;
   }
 
@@ -149,7 +149,8 @@ public final class World implements Incidents.Listener {
   public String processorName() {
     return engine.inOrder(() -> {
       if (processorName == null) {
-        processorName = new String(engine.once(World::hostName), StandardCharsets.UTF_8).strip();
+        processorName =
+            new String(engine.once(WorldState::hostName), StandardCharsets.UTF_8).strip();
       }
       return processorName;
     });

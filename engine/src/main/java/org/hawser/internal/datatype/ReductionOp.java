@@ -5,7 +5,7 @@ package org.hawser.internal.datatype;
  * ranks, and the right is its {@code inout}. Collectives never swap the two, so it does not matter
  * whether an operation commutes.
  */
-public sealed interface Reduction permits PredefinedOp, UserOp, ConvertingOp {
+public sealed interface ReductionOp permits PredefinedOp, UserOp, ConvertingOp {
   /** Throws unless this operation is defined on {@code type}. */
   void check(TypeMap type);
 
@@ -26,7 +26,7 @@ public sealed interface Reduction permits PredefinedOp, UserOp, ConvertingOp {
   /**
    * The same for operands in any representation, on a {@code rank} that knows them as {@code own}.
    */
-  default Reduction convertingTo(TypeMap own, String rank) {
+  default ReductionOp convertingTo(TypeMap own, String rank) {
     return this;
   }
 

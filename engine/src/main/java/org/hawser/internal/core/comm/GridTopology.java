@@ -6,13 +6,13 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 
 /** A Cartesian topology, with ranks in row-major order. */
-public final class Grid implements Topology {
+public final class GridTopology implements Topology {
   private final int[] dims;
   private final boolean[] periods;
   private final int size;
 
   /** Checks that the grid has room among {@code ranks}. */
-  public Grid(int[] dims, boolean[] periods, int ranks) {
+  public GridTopology(int[] dims, boolean[] periods, int ranks) {
     if (periods.length < dims.length) {
       throw new MpiError(
           ErrorClass.ARG, "there are " + periods.length + " periods for " + describe(dims));
@@ -100,7 +100,7 @@ public final class Grid implements Topology {
   }
 
   /** The grid of the dimensions that remain. */
-  Grid keeping(boolean[] remains) {
+  GridTopology keeping(boolean[] remains) {
     checkOneEach("flags", remains.length);
     int[] keptDims = new int[dims.length];
     boolean[] keptPeriods = new boolean[dims.length];
@@ -111,12 +111,12 @@ public final class Grid implements Topology {
         keptPeriods[kept++] = periods[i];
       }
     }
-    return new Grid(Arrays.copyOf(keptDims, kept), keptPeriods, size);
+    return new GridTopology(Arrays.copyOf(keptDims, kept), keptPeriods, size);
   }
 
   /** The ranks that differ from {@code rank} only in the dimensions that remain. */
   int[] sliceThrough(int rank, boolean[] remains) {
-    Grid slice = keeping(remains);
+    GridTopology slice = keeping(remains);
     int[] coordinates = coordinatesOf(rank);
     int[] ranks = new int[slice.size];
     for (int member = 0; member < ranks.length; member++) {

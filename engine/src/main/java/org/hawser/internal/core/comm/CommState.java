@@ -8,8 +8,8 @@ import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /** One process's view of a communicator of either kind. */
-public final class Communicator {
-  private final World world;
+public final class CommState {
+  private final WorldState world;
   private final long context;
   private final RankGroup group;
   private final @Nullable RankGroup remoteGroup;
@@ -34,7 +34,8 @@ public final class Communicator {
    *
    * @param remoteGroup null for an intracommunicator
    */
-  public Communicator(World world, long context, RankGroup group, @Nullable RankGroup remoteGroup) {
+  public CommState(
+      WorldState world, long context, RankGroup group, @Nullable RankGroup remoteGroup) {
     this.world = world;
     this.context = context;
     this.group = group;
@@ -46,7 +47,7 @@ public final class Communicator {
     resilience.enroll();
   }
 
-  public World world() {
+  public WorldState world() {
     return world;
   }
 
@@ -81,7 +82,7 @@ public final class Communicator {
   }
 
   /** This one, which must be an intercommunicator. */
-  public Communicator inter() {
+  public CommState inter() {
     if (!isInter()) {
       throw new MpiError(ErrorClass.COMM, "this call needs an intercommunicator");
     }
@@ -89,7 +90,7 @@ public final class Communicator {
   }
 
   /** This one, which must be an intracommunicator. */
-  public Communicator intra() {
+  public CommState intra() {
     if (isInter()) {
       throw new MpiError(ErrorClass.COMM, "this call is not defined on an intercommunicator");
     }
@@ -116,8 +117,8 @@ public final class Communicator {
     return topology;
   }
 
-  public Grid grid() {
-    return topology(Grid.class, "a grid");
+  public GridTopology grid() {
+    return topology(GridTopology.class, "a grid");
   }
 
   public Graph graph() {
@@ -250,13 +251,13 @@ public final class Communicator {
   }
 
   /** The same groups, topology, attributes and hints with another context. It needs no message. */
-  public synchronized Communicator duplicate() {
+  public synchronized CommState duplicate() {
     return duplicate(hints);
   }
 
   /** The same with other hints. */
-  public synchronized Communicator duplicate(@Nullable Hints given) {
-    Communicator copy = new Communicator(world, nextContext(), group, remoteGroup);
+  public synchronized CommState duplicate(@Nullable Hints given) {
+    CommState copy = new CommState(world, nextContext(), group, remoteGroup);
     copy.attributes = attributes == null ? null : attributes.copy();
     copy.hints = given == null ? null : given.copy();
     copy.setTopology(topology);
@@ -272,7 +273,7 @@ public final class Communicator {
     }
   }
 
-  public Comparison compare(Communicator other) {
+  public Comparison compare(CommState other) {
     if (this == other) {
       return Comparison.IDENTICAL;
     } else if (isInter() != other.isInter()) {
