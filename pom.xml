@@ -27,6 +27,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
+    <jspecify.version>1.0.1</jspecify.version>
     <!-- Templates repeat the branches of a chain of instanceof, often with a condition on each. -->
     <errorprone.common>-Xep:IfChainToSwitch:OFF</errorprone.common>
     <!-- Checks that one module switches off, each with its reason in that module. -->
@@ -38,7 +39,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -11,11 +11,14 @@
   </parent>
 
   <artifactId>hawser</artifactId>
-  <description>The Java MPI interface: packages mpi and org.hawser</description>
+  <description>The Java MPI interface: packages org.hawser.mpi, mpi and org.hawser</description>
 
   <properties>
-    <!-- MPI's handles, and a program's buffers, are told apart by identity. -->
-    <errorprone.exemptions>-Xep:ReferenceEquality:OFF</errorprone.exemptions>
+    <!--
+      MPI's handles, and a program's buffers, are told apart by identity. Snippets are in a file of
+      their own, which that check does not know of.
+    -->
+    <errorprone.exemptions>-Xep:ReferenceEquality:OFF -Xep:InvalidSnippet:OFF</errorprone.exemptions>
     <generated.api>${project.build.directory}/generated-sources/api</generated.api>
     <generated.mpj>${project.build.directory}/generated-sources/api-mpj</generated.mpj>
     <mpj.classes>${project.build.directory}/mpj-classes</mpj.classes>
@@ -23,6 +26,12 @@
   </properties>
 
   <dependencies>
+    <!-- Without it, javac reports a missing class in place of a program's type errors. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>${jspecify.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.hawser</groupId>
       <artifactId>hawser-engine</artifactId>
@@ -162,6 +171,7 @@
             </goals>
             <configuration>
               <target>
+                <copy file="${org.jspecify:jspecify:jar}" todir="${project.build.directory}/annotations"/>
                 <zip destfile="${jar.base}.jar" basedir="${mpj.classes}" update="true"
                      modificationtime="${project.build.outputTimestamp}"/>
                 <zip destfile="${jar.base}-mpj.jar" basedir="${mpj.classes}" update="true"
@@ -208,11 +218,13 @@
                 <configuration>
                   <target>
                     <delete dir="${apidocs}"/>
-                    <javadoc destdir="${apidocs}" packagenames="mpi,mpjbuf,org.hawser"
+                    <javadoc destdir="${apidocs}" packagenames="mpi,mpjbuf,org.hawser,org.hawser.mpi"
                              sourcepath="src/main/java:${generated.api}:${generated.mpj}"
                              modulepathref="maven.compile.classpath" encoding="UTF-8" failonerror="true"
                              windowtitle="Hawser ${project.version}" doctitle="Hawser ${project.version}">
                       <arg line="-quiet -notimestamp --no-fonts -Werror -Xdoclint:all,-missing"/>
+                      <arg value="--snippet-path"/>
+                      <arg file="src/test/java/snippets"/>
                       <arg value="-J-XX:TieredStopAtLevel=1"/>
                     </javadoc>
                     <zip destfile="${release.base}-javadoc.jar" basedir="${apidocs}"

@@ -1,9 +1,10 @@
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.MPIException;
+import java.util.stream.IntStream;
+import org.hawser.mpi.Communicator;
+import org.hawser.mpi.RankFailureException;
+import org.hawser.mpi.World;
 
 /**
  * Solves a dense system of equations by Jacobi's method, and goes on with the ranks that survive.
@@ -20,37 +21,39 @@ public final class Jacobi {
   private static final double TOLERANCE = 1e-10;
   private static final int AS_IF_KILLED = 137;
 
+  private record Progress(int step, int rank) {}
+
   private final List<String> deaths;
-  private Intracomm comm = MPI.COMM_WORLD.shrink();
+  private final int firstRank;
+  private Communicator ranks;
   private double[] x;
   private int step;
 
-  private Jacobi(int size, List<String> deaths) {
+  private Jacobi(World world, int size, List<String> deaths) {
     this.deaths = deaths;
+    this.firstRank = world.rank();
+    this.ranks = world;
     this.x = new double[size];
   }
 
-  public static void main(String[] args) throws MPIException {
-    List<String> words = List.of(MPI.Init(args));
-    MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
-    int size = words.isEmpty() ? 2000 : Integer.parseInt(words.getFirst());
-    new Jacobi(size, words.subList(Math.min(1, words.size()), words.size())).solve();
-    MPI.Finalize();
+  public static void main(String[] args) {
+    int size = args.length == 0 ? 2000 : Integer.parseInt(args[0]);
+    try (World world = World.join()) {
+      new Jacobi(world, size, Arrays.stream(args).skip(1).toList()).solve();
+    }
   }
 
   private void solve() {
-    while (!allAgree(iterate())) {
-      Intracomm survivors = comm.shrink();
-      comm.free();
-      comm = survivors;
+    while (!ranks.agree(iterate())) {
+      ranks = ranks.shrink();
     }
-    if (comm.getRank() == 0) {
+    if (ranks.rank() == 0) {
       System.out.printf(
           Locale.ROOT,
           "solved in %d steps, with an error of %.6e; %d ranks are left%n",
           step,
           error(),
-          comm.getSize());
+          ranks.size());
     }
   }
 
@@ -63,52 +66,31 @@ public final class Jacobi {
         takeStep();
       }
       return true;
-    } catch (MPIException e) {
-      rethrowUnlessFailure(e);
-      comm.revoke(); // Others may be waiting for this rank, which is not going to come.
+    } catch (RankFailureException e) {
+      ranks.revoke(); // Others may be waiting for this rank, which is not going to come.
       return false;
     }
   }
 
-  private boolean allAgree(boolean isSolved) {
-    try {
-      return comm.agree(isSolved ? 1 : 0) == 1;
-    } catch (MPIException e) {
-      rethrowUnlessFailure(e);
-      return false;
-    }
-  }
-
-  private static void rethrowUnlessFailure(MPIException e) {
-    if (e.getErrorClass() != MPI.ERR_PROC_FAILED && e.getErrorClass() != MPI.ERR_REVOKED) {
-      throw e;
-    }
-  }
-
-  /** A call that fails may leave anything in its buffer, so {@code x} changes only afterwards. */
   private void takeStep() {
-    int ranks = comm.getSize();
-    int[] starts = new int[ranks + 1];
-    int[] counts = new int[ranks];
-    Arrays.setAll(starts, rank -> (int) ((long) x.length * rank / ranks));
-    Arrays.setAll(counts, rank -> starts[rank + 1] - starts[rank]);
-    double[] next = new double[x.length];
-    for (int row = starts[comm.getRank()]; row < starts[comm.getRank() + 1]; row++) {
-      next[row] = improved(row);
-    }
-    comm.allGatherv(next, counts, starts, MPI.DOUBLE);
-    x = next;
+    double[] share =
+        IntStream.range(startOf(ranks.rank()), startOf(ranks.rank() + 1))
+            .mapToDouble(this::improved)
+            .toArray();
+    x = ranks.allGather(share).stream().flatMapToDouble(Arrays::stream).toArray();
     step++;
+  }
+
+  private int startOf(int rank) {
+    return (int) ((long) x.length * rank / ranks.size());
   }
 
   /** A step may have succeeded on some ranks only. All go on from the one that has got furthest. */
   private void catchUp() {
-    int[] furthest = {step, comm.getRank()};
-    comm.allReduce(furthest, 1, MPI.INT2, MPI.MAXLOC);
-    double[] next = x.clone();
-    comm.bcast(next, next.length, MPI.DOUBLE, furthest[1]);
-    x = next;
-    step = furthest[0];
+    Progress furthest =
+        ranks.allReduce(new Progress(step, ranks.rank()), (a, b) -> a.step() >= b.step() ? a : b);
+    x = ranks.broadcast(x, furthest.rank());
+    step = furthest.step();
   }
 
   /** The right side is such that every unknown is 1. */
@@ -130,8 +112,7 @@ public final class Jacobi {
   private void dieIfAsked() {
     for (String death : deaths) {
       String[] parts = death.split(":", 2);
-      if (step >= Integer.parseInt(parts[0])
-          && MPI.COMM_WORLD.getRank() == Integer.parseInt(parts[1])) {
+      if (step >= Integer.parseInt(parts[0]) && firstRank == Integer.parseInt(parts[1])) {
         Runtime.getRuntime().halt(AS_IF_KILLED);
       }
     }

@@ -10,4 +10,5 @@ module org.hawser {
   exports mpi;
   exports mpjbuf;
   exports org.hawser;
+  exports org.hawser.mpi;
 }

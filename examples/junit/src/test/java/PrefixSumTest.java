@@ -3,11 +3,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.time.Duration;
-import mpi.MPI;
-import mpi.MPIException;
 import org.hawser.HawserRuntime;
 import org.hawser.ProcessGroup;
 import org.hawser.ProcessTemplate;
+import org.hawser.mpi.Reduction;
+import org.hawser.mpi.World;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -16,12 +16,10 @@ import org.junit.jupiter.api.Test;
 class PrefixSumTest {
   /** The code under test. Each rank prints the sum of the arguments up to its own. */
   public static final class PrefixSum {
-    public static void main(String[] args) throws MPIException {
-      MPI.Init(args);
-      int[] sum = {Integer.parseInt(args[MPI.COMM_WORLD.getRank()])};
-      MPI.COMM_WORLD.scan(sum, 1, MPI.INT, MPI.SUM);
-      System.out.print(sum[0]);
-      MPI.Finalize();
+    public static void main(String[] args) {
+      try (World world = World.join()) {
+        System.out.print(world.scan(Integer.parseInt(args[world.rank()]), Reduction.SUM));
+      }
     }
 
     private PrefixSum() {}

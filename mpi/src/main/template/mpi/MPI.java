@@ -19,6 +19,7 @@ import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.ErrorScope;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.process.ProgramClock;
+import org.hawser.internal.session.DialectBridge;
 import org.hawser.internal.session.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -247,6 +248,7 @@ public final class MPI {
     int granted = session.begin(required);
     COMM_WORLD.communicator = session.world().everyone();
     COMM_SELF.communicator = session.world().self();
+    DialectBridge.install(new IntracommBridge());
     return granted;
   }
 

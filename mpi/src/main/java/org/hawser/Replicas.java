@@ -9,9 +9,9 @@ import org.hawser.internal.session.ActionOutcome;
 import org.hawser.internal.session.Session;
 
 /**
- * For programs whose ranks may have replicas. The replicas of one rank, its <em>twins</em>, all run
- * the program and must behave alike. Both methods also work without replicas, and need MPI to be
- * initialized.
+ * For the little that Hawser cannot make the same on a rank's replicas, its <em>twins</em>. Files,
+ * clocks and random numbers need none of this. Both methods also work without replicas, and throw
+ * unless MPI is running.
  */
 public final class Replicas {
   private Replicas() {}
@@ -42,8 +42,10 @@ public final class Replicas {
   }
 
   /**
-   * A new seed for random numbers, the same on twins. It differs for each call, rank and job. Do
-   * not call it in the action of {@link #once}, which the other twins skip.
+   * A number that is the same on twins, for a generator that would otherwise seed itself from the
+   * processor or from an address. Those of the JDK need none. Each call gives another, so make a
+   * generator once and not in a loop. Do not call it in the action of {@link #once}, which the
+   * other twins skip.
    */
   public static long seed() {
     return world("Replicas.seed").nextSeed();

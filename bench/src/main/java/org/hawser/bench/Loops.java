@@ -6,6 +6,7 @@ import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
 import mpi.Win;
+import org.hawser.mpi.World;
 
 /**
  * The loops of loops.c. {@code Loops [NAME BYTES REPEATS|auto]...} prints a line for each: the
@@ -23,6 +24,8 @@ public final class Loops {
 
   private static final int HOT_REPEATS = 30_000;
   private static final double LONGEST_SECONDS_UNTIL_HOT = 3;
+
+  private record Particle(long id, String kind, double x, double y, double z) {}
 
   private final Comm world = MPI.COMM_WORLD;
   private final int rank = world.getRank();
@@ -52,6 +55,8 @@ public final class Loops {
       case "cold" -> Timing.secondsOf(this::pingPong, Integer.parseInt(repeats)) * 1e3;
       case "ping-pong" -> micros(this::pingPong, repeats) / 2;
       case "ping-pong-direct" -> micros(directPingPong(), repeats) / 2;
+      case "ping-pong-typed" -> micros(typedPingPong(), repeats) / 2;
+      case "record" -> micros(recordRoundTrip(), repeats);
       case "stream" -> micros(stream(), repeats) / IN_FLIGHT;
       case "barrier" -> micros(world::barrier, repeats);
       case "barrier-beside-windows" -> micros(besideWindows(), repeats);
@@ -80,6 +85,32 @@ public final class Loops {
       world.recv(buffer, count, MPI.DOUBLE, 0, 0);
       world.send(buffer, count, MPI.DOUBLE, 0, 0);
     }
+  }
+
+  private Runnable typedPingPong() {
+    World typed = World.join();
+    return () -> {
+      if (rank == 0) {
+        typed.send(data, 1);
+        typed.receiveInto(data, 1);
+      } else if (rank == 1) {
+        typed.receiveInto(data, 0);
+        typed.send(data, 0);
+      }
+    };
+  }
+
+  private Runnable recordRoundTrip() {
+    World typed = World.join();
+    Particle sent = new Particle(7, "argon", 0.5, 1.5, 2.5);
+    return () -> {
+      if (rank == 0) {
+        typed.send(sent, 1);
+        Timing.require(typed.<Particle>receive(1).id() == sent.id(), "another record came back");
+      } else if (rank == 1) {
+        typed.send(typed.<Particle>receive(0), 0);
+      }
+    };
   }
 
   private Runnable stream() {

@@ -115,7 +115,7 @@ final class MessageRows {
     return series.row(name, "µs", target, loop + " " + bytes + " auto");
   }
 
-  private static String size(int bytes) {
+  static String size(int bytes) {
     return bytes >= MIB ? bytes / MIB + " MiB" : bytes >= KIB ? bytes / KIB + " KiB" : bytes + " B";
   }
 }

@@ -94,7 +94,11 @@ class InstallTest {
   @Test
   void theArtifactHasSourcesAndTheJavadocOfThePublicPackages() throws Exception {
     assertThat(entries("hawser", "sources"))
-        .contains("mpi/MPI.java", "mpi/Cartcomm.java", "org/hawser/HawserRuntime.java");
+        .contains(
+            "mpi/MPI.java",
+            "mpi/Cartcomm.java",
+            "org/hawser/mpi/Slice.java",
+            "org/hawser/HawserRuntime.java");
     assertThat(entries("hawser-launcher", "sources")).contains("org/hawser/internal/cli/Main.java");
     assertThat(entries("hawser", "javadoc"))
         .contains(

@@ -7,7 +7,6 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
-import org.assertj.core.api.Assertions;
 import org.hawser.system.api.Checks;
 import org.hawser.system.api.Scenes;
 import org.hawser.system.api.Scenes.Scene;
@@ -26,7 +25,7 @@ class JavaApiTest {
   void everyCheckPasses(int ranks, String options) throws Exception {
     assertAllPass(
         Launch.run("-np " + ranks + " " + options)
-            .with("-cp", classPath(), Checks.class.getName()));
+            .with("-cp", Launch.withAssertJ(), Checks.class.getName()));
   }
 
   @ParameterizedTest(name = "{0}: {1}")
@@ -36,13 +35,8 @@ class JavaApiTest {
   })
   void everyCheckPassesOnUnlikeMachines(String options, String machines) throws Exception {
     assertAllPass(
-        Launch.run(options).onMachines(machines, "-cp", classPath(), Checks.class.getName()));
-  }
-
-  private static String classPath() throws Exception {
-    return Launch.PROGRAMS
-        + ":"
-        + Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Launch.run(options)
+            .onMachines(machines, "-cp", Launch.withAssertJ(), Checks.class.getName()));
   }
 
   private static void assertAllPass(Launch launch) throws Exception {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.assertj.core.api.Assertions;
 
 /** A command to run as a user would: usually {@code ./hawser run}, in this checkout. */
 final class Launch {
@@ -63,6 +64,13 @@ final class Launch {
       command.add(word.toString());
     }
     return this;
+  }
+
+  /** The class path of this module's programs that use AssertJ. */
+  static String withAssertJ() throws Exception {
+    return PROGRAMS
+        + ":"
+        + Path.of(Assertions.class.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
   /** Makes a class of this module the program. */

@@ -32,7 +32,9 @@ class LayersTest {
       mpi:             mpjbuf session process core datatype memory error
       mpjbuf:
       org.hawser:      mpi session process core datatype error job cli runtime
-      training:        mpi
+      org.hawser.mpi:  mpi values session process core datatype memory error
+      values:          session datatype
+      training:        mpi org.hawser.mpi
       bindings:        session process core datatype memory error recording collection
       session:         process core error job
       process:         core replication transport pmi wire recording inspect datatype memory error job collection

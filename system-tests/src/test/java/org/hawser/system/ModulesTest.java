@@ -31,6 +31,7 @@ class ModulesTest {
   static void findJars() throws Exception {
     classPath = Launch.command(Launch.HAWSER, "classpath").finish().out().strip();
     jars = new ArrayList<>(Stream.of(classPath.split(":")).map(Path::of).toList());
+    jars.removeIf(jar -> jar.endsWith("jspecify.jar"));
     jars.add(jars.getFirst().resolveSibling("hawser-capi.jar"));
   }
 
@@ -51,7 +52,7 @@ class ModulesTest {
         .flatMap(ModuleDescriptor::exports)
         .filteredOn(exports -> !exports.isQualified())
         .map(ModuleDescriptor.Exports::source)
-        .containsExactlyInAnyOrder("mpi", "mpjbuf", "org.hawser");
+        .containsExactlyInAnyOrder("mpi", "mpjbuf", "org.hawser", "org.hawser.mpi");
   }
 
   @Tag("quick")

@@ -17,6 +17,7 @@ final class QuickMaven {
             lib=$(./hawser classpath); lib=${lib%%/hawser.jar*}
             cd "$TO"; mkdir -p engine/target mpi/target capi/target launcher/target
             cp "$lib/hawser.jar" "$lib/hawser-mpj.jar" mpi/target
+            mkdir mpi/target/annotations; cp "$lib/jspecify.jar" mpi/target/annotations
             for each in engine capi launcher; do cp "$lib/hawser-$each.jar" $each/target; done
             """)
         .environment("TO", jars)

@@ -6,6 +6,10 @@ final class DenseLayout extends TypeLayout {
     super(type, isVerbatim);
   }
 
+  DenseLayout(TypeMap type, Primitive named) {
+    super(type, false, named);
+  }
+
   @Override
   public boolean isContiguous() {
     return true;

@@ -43,6 +43,11 @@ public interface Layout {
   /** The reverse of {@link #pack}. */
   void unpack(Object buffer, long origin, long position, Object packed, long offset, long bytes);
 
+  /** That of a Java primitive's {@code type}, for messages that say what they hold. */
+  static Layout naming(Primitive element, TypeMap type) {
+    return new DenseLayout(type, element);
+  }
+
   /** Copies packed bytes from one buffer to the same position in another. */
   static void copy(
       Layout source,

@@ -1,6 +1,7 @@
 package org.hawser.internal.datatype;
 
 import java.nio.ByteOrder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * 00 order:2 0000 | long:2 00 bool:2 LOGICAL:2 | size:2 exponent:2 mantissa:3 intel:1 | 11111111
  * </pre>
  *
- * The third byte is about {@code long double}.
+ * The third byte is about {@code long double}. In a message of the typed API, the four zeros of the
+ * first byte name the {@link Primitive} that it holds.
  */
 public final class MachineWord {
   /** No machine's word: it marks bytes that are never converted. */
@@ -33,11 +35,29 @@ public final class MachineWord {
   /** Only {@link Representation#covering} has it, so no process may claim it. */
   static final int DOUBLE_QUAD = 0xDC00;
 
+  private static final int ELEMENT_SHIFT = 24;
+  private static final int ELEMENT_MASK = 0xF << ELEMENT_SHIFT;
+  private static final List<Primitive> ELEMENTS = List.of(Primitive.values());
+
   private static final int FIXED_MASK = 0xEFB0_00FF;
   private static final int FIXED = 0x0000_00FF;
   private static final int USUAL = FIXED | 2 << LOGICAL_SHIFT;
 
   private MachineWord() {}
+
+  static int naming(int word, Primitive element) {
+    return word | (ELEMENTS.indexOf(element) + 1) << ELEMENT_SHIFT;
+  }
+
+  /** Null if the word names none. */
+  public static @Nullable Primitive elementOf(int word) {
+    int number = (word & ELEMENT_MASK) >> ELEMENT_SHIFT;
+    return number == 0 || number > ELEMENTS.size() ? null : ELEMENTS.get(number - 1);
+  }
+
+  public static int withoutElement(int word) {
+    return word & ~ELEMENT_MASK;
+  }
 
   /** Whether a receive for the word {@code wanted} takes what was {@code sent} as it is. */
   public static boolean needsNoConversion(int sent, int wanted) {

@@ -1,5 +1,7 @@
 package org.hawser.internal.datatype;
 
+import java.lang.reflect.Array;
+import java.util.Locale;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,11 @@ public enum Primitive {
     return 1 << shift;
   }
 
+  /** As Java source names it. */
+  public String keyword() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
   /** What an array holds; null for anything but an array of primitives. */
   public static @Nullable Primitive ofArray(Object memory) {
     if (memory instanceof double[]) {
@@ -46,6 +53,14 @@ public enum Primitive {
       return CHAR;
     }
     return memory instanceof boolean[] ? BOOLEAN : null;
+  }
+
+  /** The same for a class. */
+  public static @Nullable Primitive ofArrayType(Class<?> type) {
+    Class<?> component = type.getComponentType();
+    return component != null && component.isPrimitive()
+        ? ofArray(Array.newInstance(component, 0))
+        : null;
   }
 
   /** An array of these with room for {@code bytes}, or of longs if it would be too long. */

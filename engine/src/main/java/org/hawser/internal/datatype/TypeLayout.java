@@ -1,5 +1,7 @@
 package org.hawser.internal.datatype;
 
+import org.jspecify.annotations.Nullable;
+
 /** The layout of a datatype. */
 abstract sealed class TypeLayout implements Layout
     permits DenseLayout, PaddedLayout, ScatteredLayout {
@@ -9,11 +11,16 @@ abstract sealed class TypeLayout implements Layout
   private final Layout verbatim;
 
   TypeLayout(TypeMap type, boolean isVerbatim) {
-    this.type = type;
-    this.machineWord =
+    this(type, isVerbatim, null);
+  }
+
+  TypeLayout(TypeMap type, boolean isVerbatim, @Nullable Primitive named) {
+    int word =
         isVerbatim || type.basic() == BasicType.BYTE
             ? MachineWord.NONE
             : type.representation().word();
+    this.type = type;
+    this.machineWord = named == null ? word : MachineWord.naming(word, named);
     this.isPacked = type.basic() == BasicType.PACKED;
     this.verbatim = isVerbatim ? this : of(type, true);
   }

@@ -46,6 +46,10 @@ final class AddressTable {
     }
   }
 
+  void forget(int process) {
+    known.remove(process);
+  }
+
   /** If all that live are waiting. Call it also when {@code process} has left. */
   void answerTwinsOf(int process) {
     if (connecting.isEmpty()) {

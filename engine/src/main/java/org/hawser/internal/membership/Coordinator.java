@@ -79,12 +79,15 @@ public final class Coordinator {
   private @Nullable CutRound cut;
   private int cuts;
   private @Nullable DivergenceSearch search;
+  private final BitSet restarted = new BitSet();
   private boolean mustAllServe;
+  private boolean survivesRanks;
 
   public Coordinator(JobShape shape, Effects effects) {
     this.shape = shape;
     this.membership = new Membership(JobView.first(shape));
     this.effects = effects;
+    this.survivesRanks = shape.survivesRanks();
     this.addresses = new AddressTable(membership, effects);
     this.machines = new MachineTable(shape, effects);
     this.deadlocks = new DeadlockWatch(shape, new WatchedJob());
@@ -113,7 +116,7 @@ public final class Coordinator {
       boolean isAtWork = stages[process] == Stage.RUNNING || stages[process] == Stage.FINISHED;
       if (isLive(process)
           ? !isAtWork || exits[process] != null || verdictsApplied[process] < verdicts.size()
-          : !hasLiveTwin(process) && !shape.survivesRanks()) {
+          : !hasLiveTwin(process) && !survivesRanks) {
         return false;
       }
     }
@@ -192,12 +195,38 @@ public final class Coordinator {
     if (viewsStart != null) {
       effects.send(process, viewsStart);
     }
-    for (Verdict verdict : verdicts) {
+    for (Verdict verdict : restarted.get(process) ? strangersTo(process) : verdicts) {
       effects.send(process, verdict);
     }
     if (mustAllServe) {
       effects.send(process, new Serve());
     }
+  }
+
+  public boolean survivesRanks() {
+    return survivesRanks;
+  }
+
+  /** A pool has begun. */
+  public void surviveRanks() {
+    survivesRanks = true;
+  }
+
+  /** A pool's worker that was removed starts again. Only process 0 takes it back. */
+  public void restart(int process) {
+    membership.restore(process);
+    addresses.forget(process);
+    stages[process] = Stage.STARTING;
+    exits[process] = null;
+    restarted.set(process);
+  }
+
+  /** The other workers take it for dead, and so it takes them. */
+  private List<Verdict> strangersTo(int worker) {
+    return Arrays.stream(processes)
+        .filter(other -> other != 0 && other != worker)
+        .mapToObj(other -> new Verdict(verdicts.size(), other, false))
+        .toList();
   }
 
   /**
@@ -332,7 +361,7 @@ public final class Coordinator {
   }
 
   private Verdict issueVerdict(int gone, boolean isRetiring) {
-    if (isLive(gone)) {
+    if (isLive(gone) && !restarted.get(gone)) {
       deadlocks.onProcessLeft();
     }
     membership.remove(gone);

@@ -30,6 +30,12 @@ public final class Membership {
     gone[process] = true;
   }
 
+  /** A new process has taken that number. */
+  public void restore(int process) {
+    assert view.has(process) && gone[process];
+    gone[process] = false;
+  }
+
   /** The most senior live process of {@code rank}, or {@link #NOBODY}. */
   public int leaderOf(int rank) {
     int leader = NOBODY;

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.hawser.internal.core.dynamic.JobStarter;
 import org.hawser.internal.error.JobFailure;
@@ -61,6 +63,8 @@ final class LaunchedProcess extends AbstractRankProcess {
   private final Thread first = Thread.currentThread();
   private final Thread exitHook;
   private final List<LinkCounts> earlierTraffic = new ArrayList<>();
+
+  private final Set<Integer> unreplaced = ConcurrentHashMap.newKeySet();
 
   /** A copy gets its own. */
   private volatile Welcome job;
@@ -269,6 +273,22 @@ final class LaunchedProcess extends AbstractRankProcess {
   }
 
   @Override
+  public void onPool(boolean isInside, boolean isWholeProgram) {
+    tell(new ControlMessage.Pooled(isInside, isWholeProgram));
+  }
+
+  @Override
+  public boolean restart(int rank) {
+    if (job.shape().isProtected() || unreplaced.contains(rank)) {
+      return false;
+    }
+    registry.forget(rank);
+    parts.engine.incidents().renew(rank);
+    tell(new ControlMessage.Restart(rank));
+    return true;
+  }
+
+  @Override
   public RuntimeException abortRanks(int[] ranks, int exitCode, String reason) {
     flushOutput();
     tell(new ControlMessage.AbortRanks(ranks, exitCode, reason));
@@ -340,6 +360,10 @@ final class LaunchedProcess extends AbstractRankProcess {
       case ControlMessage.Hold _ when signals != null -> signals.onHold();
       case ControlMessage.Deliver order when signals != null -> signals.onDeliver(order);
       case Serve _ -> parts.startProgressThread();
+      case ControlMessage.Restart(int refused) -> {
+        unreplaced.add(refused);
+        parts.engine.control().submitVerdict(refused, false, () -> {});
+      }
       default -> {
         if (!reporter.onMessage(message)) {
           lifecycle.onMessage(message);

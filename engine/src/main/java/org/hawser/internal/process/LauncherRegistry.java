@@ -41,6 +41,11 @@ final class LauncherRegistry implements Registry {
     notifyAll();
   }
 
+  /** A new process of that number will listen elsewhere. */
+  synchronized void forget(int process) {
+    endpoints.remove(process);
+  }
+
   void onTwins(ControlMessage.Twins met) {
     twins.complete(met.endpoints());
   }

@@ -78,6 +78,17 @@ public interface RankProcess {
     return false;
   }
 
+  /** See {@link ControlMessage.Pooled}. Other launchers end a job with its first loss. */
+  default void onPool(boolean isInside, boolean isWholeProgram) {}
+
+  /**
+   * On rank 0: has a failed worker of a pool started again, and returns whether that may work. If
+   * it does not, the rank fails once more.
+   */
+  default boolean restart(int rank) {
+    return false;
+  }
+
   /** {@code Finalize}. The engine must not be used afterwards. */
   void finish();
 

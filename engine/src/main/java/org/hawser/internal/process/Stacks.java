@@ -1,6 +1,7 @@
 package org.hawser.internal.process;
 
 import java.util.List;
+import java.util.Set;
 import org.hawser.internal.inspect.Activity;
 import org.hawser.internal.inspect.PendingMessage;
 
@@ -8,6 +9,8 @@ import org.hawser.internal.inspect.PendingMessage;
 final class Stacks {
   /** Their methods have the names of the C interface's functions. */
   private static final String C_FUNCTIONS = "org.hawser.internal.bindings.c.Dispatch$";
+
+  private static final Set<String> PUBLIC_PACKAGES = Set.of("mpi", "org.hawser", "org.hawser.mpi");
 
   private Stacks() {}
 
@@ -18,7 +21,7 @@ final class Stacks {
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       String inPackage = type.substring(0, Math.max(0, type.lastIndexOf('.')));
-      if (inPackage.equals("mpi") || inPackage.equals("org.hawser")) {
+      if (PUBLIC_PACKAGES.contains(inPackage)) {
         call = frame.getMethodName();
       } else if (type.startsWith(C_FUNCTIONS)) {
         return new Activity(frame.getMethodName(), "", isWaiting, awaited);
@@ -73,7 +76,9 @@ final class Stacks {
     }
     for (int i = 1; i < stack.length && isOfTheJdk(stack[i]); i++) {
       switch (stack[i].getClassName() + "." + stack[i].getMethodName()) {
-        case "java.lang.Thread.join", "java.util.concurrent.FutureTask.awaitDone" -> {
+        case "java.lang.Thread.join",
+            "java.util.concurrent.FutureTask.awaitDone",
+            "java.util.concurrent.CompletableFuture.waitingGet" -> {
           return state == Thread.State.WAITING;
         }
         case "java.util.concurrent.ForkJoinPool.awaitWork",

@@ -5,11 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that are timed: those that may communicate or wait. Names are compared without case and
- * punctuation, which covers C and both Java dialects. Java's have "Win." or "File." in front.
+ * punctuation, which covers C and all three Java dialects. Java's have "Win." or "File." in front.
  */
 public enum CallKind {
   SEND("send ssend bsend rsend start startall bufferdetach detachbuffer"),
-  RECEIVE("recv mrecv sendrecv sendrecvreplace probe mprobe"),
+  RECEIVE(
+      "recv mrecv sendrecv sendrecvreplace probe mprobe receive receiveany exchange hasmessage"),
   WAIT(
       "wait waitfor waitany waitall waitsome test testany testall testsome getstatus"
           + " requestgetstatus cancel"),
@@ -17,7 +18,7 @@ public enum CallKind {
       "barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv"
           + " alltoallw reduce allreduce scan exscan reducescatter reducescatterblock"
           + " neighborallgather neighborallgatherv neighboralltoall neighboralltoallv"
-          + " neighboralltoallw"),
+          + " neighboralltoallw broadcast exclusivescan exchangehalo"),
   ONE_SIDED(
       "mpiput mpiget rput rget accumulate raccumulate getaccumulate rgetaccumulate fetchandop"
           + " compareandswap winput winget winrput winrget winaccumulate winraccumulate"
@@ -34,7 +35,8 @@ public enum CallKind {
           + " disconnect spawn spawnmultiple commdup commidup commdupwithinfo commidupwithinfo"
           + " commsplit commsplittype commcreate commcreategroup cartcreate cartsub graphcreate"
           + " distgraphcreate distgraphcreateadjacent intercommcreate intercommmerge commaccept"
-          + " commconnect commdisconnect commspawn commspawnmultiple"),
+          + " commconnect commdisconnect commspawn commspawnmultiple"
+          + " duplicate splitbyhost grid torus along"),
   FINALIZE("finalize");
 
   private final String names;
@@ -50,7 +52,8 @@ public enum CallKind {
     if (name.startsWith("file") && (name.contains("read") || name.contains("write"))) {
       return FILE;
     }
-    String blocking = without("i", name).replace("status", "");
+    String blocking =
+        without("i", name).replace("status", "").replace("into", "").replace("async", "");
     for (CallKind kind : values()) {
       if (kind.has(whole) || kind.has(name) || kind.has(blocking)) {
         return kind;
@@ -63,6 +66,7 @@ public enum CallKind {
   static boolean isPoll(String call) {
     String name = without("win", without("mpi", plain(call)));
     return name.startsWith("test")
+        || name.equals("hasmessage")
         || name.endsWith("getstatus")
         || (name.startsWith("i") && name.endsWith("probe"));
   }

@@ -42,6 +42,14 @@ public final class Session {
   private volatile @Nullable Thread mainThread;
   private volatile int threadLevel;
   private boolean leavesWithMainThread;
+  private volatile Runnable beforeEnd = () -> {};
+
+  /** The typed API has begun the session, and the program's own {@code Init} may still follow. */
+  private boolean awaitsInit;
+
+  /** While the typed API uses a session that it has begun, {@code Finalize} leaves that running. */
+  private boolean isEndDeferred;
+
   private @Nullable CommState parent;
   private @Nullable OtherJobs otherJobs;
 
@@ -54,7 +62,10 @@ public final class Session {
   /** {@code Init}. Returns the thread level that is granted. */
   public synchronized int begin(int required) {
     checkThreadLevel(required);
-    if (running != null) {
+    if (awaitsInit) {
+      awaitsInit = false;
+      return threadLevel;
+    } else if (running != null) {
       throw new MpiError(ErrorClass.OTHER, "MPI is initialized already");
     } else if (hasBegun() && suspended == null) {
       throw new MpiError(ErrorClass.OTHER, "MPI cannot be initialized again after Finalize");
@@ -110,8 +121,29 @@ public final class Session {
     return world;
   }
 
+  /** After an {@code Init} that was made on the program's behalf. */
+  public synchronized void awaitInit() {
+    awaitsInit = true;
+  }
+
+  public synchronized boolean awaitsInit() {
+    return awaitsInit;
+  }
+
+  public synchronized void deferEnd(boolean defers) {
+    isEndDeferred = defers;
+  }
+
+  /** {@code action} completes what the program has started and cannot be asked to wait for. */
+  public void beforeEnd(Runnable action) {
+    beforeEnd = action;
+  }
+
   /** {@code Finalize}: leaves the job for good. */
   public void end() {
+    if (!prepareEnd()) {
+      return;
+    }
     world().flush();
     running = null;
     leave();
@@ -120,6 +152,9 @@ public final class Session {
   /** {@code Finalize}, but the rank stays in the job until the main thread ends. */
   public void suspend() {
     WorldState world = world();
+    if (!prepareEnd()) {
+      return;
+    }
     world.flush();
     world.detachedSends().ofProcess().detach();
     world.everyone().blocking().barrier(); // There this rank serves whoever still needs it.
@@ -133,6 +168,17 @@ public final class Session {
       leaver.setDaemon(requireNonNull(mainThread).isDaemon());
       leaver.start();
     }
+  }
+
+  private boolean prepareEnd() {
+    synchronized (this) {
+      if (isEndDeferred) {
+        return false;
+      }
+      awaitsInit = false;
+    }
+    beforeEnd.run();
+    return true;
   }
 
   public boolean hasBegun() {

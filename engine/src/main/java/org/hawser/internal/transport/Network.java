@@ -51,6 +51,9 @@ public interface Network {
   /** That process has left: stop trying to deliver to it. */
   default void forget(int process) {}
 
+  /** A new process is about to take the place of one that was forgotten, and gets a new link. */
+  default void renew(int process) {}
+
   /** Whether that process said goodbye and closed its link a while ago. */
   default boolean hasClosed(int process) {
     return false;

@@ -221,6 +221,16 @@ public sealed interface ControlMessage {
   /** To every twin. */
   record SpawnEnded(String port, int exitCode) implements ControlMessage {}
 
+  /**
+   * The sender enters or leaves a pool of ranks, in which the job goes on without a worker.
+   *
+   * @param isWholeProgram whether it uses MPI for nothing else
+   */
+  record Pooled(boolean isInside, boolean isWholeProgram) implements ControlMessage {}
+
+  /** From rank 0 of a pool: start that lost worker again. It comes back if that is refused. */
+  record Restart(int process) implements ControlMessage {}
+
   /** What the sender has sent over TCP. It follows its {@link Report}. */
   record Traffic(List<LinkCounts> links) implements ControlMessage {}
 

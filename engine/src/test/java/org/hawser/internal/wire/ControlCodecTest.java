@@ -49,6 +49,8 @@ class ControlCodecTest {
           new ControlMessage.Exiting(8, -1, true, CALLS),
           new ControlMessage.Diverged(new DivergenceNotice(1, "differed", CALLS)),
           new ControlMessage.Recall(256, 1),
+          new ControlMessage.Pooled(true, false),
+          new ControlMessage.Restart(3),
           new ControlMessage.Recalled(CALLS),
           new ControlMessage.Verdict(1, 5, true),
           new ControlMessage.Listening(new byte[] {1}),

@@ -73,10 +73,7 @@ public final class Main {
         if (!rest.isEmpty() && !rest.equals(List.of("--mpj"))) {
           throw new UsageException("classpath takes no arguments but --mpj");
         }
-        System.out.println(
-            rest.isEmpty()
-                ? Installation.fromProperties().classPath()
-                : Installation.fromProperties().mpjClassPath());
+        System.out.println(Installation.fromProperties().printedClassPath(!rest.isEmpty()));
       }
       case "--help", "-help", "-h", "help" ->
           printHelp(rest.isEmpty() ? Help.OVERVIEW : rest.getFirst());

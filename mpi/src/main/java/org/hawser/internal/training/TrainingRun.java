@@ -1,11 +1,15 @@
 package org.hawser.internal.training;
 
 import java.nio.DoubleBuffer;
+import java.util.List;
 import java.util.Locale;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import org.hawser.mpi.Grid;
+import org.hawser.mpi.Reduction;
+import org.hawser.mpi.World;
 
 /**
  * Makes the calls that most programs make, often enough for the JVM to note which methods they keep
@@ -24,6 +28,8 @@ public final class TrainingRun {
   private final double[] in = new double[out.length];
   private final DoubleBuffer direct = MPI.newDoubleBuffer(out.length);
 
+  private record Sample(String name, int number, List<Double> values) {}
+
   private TrainingRun() {}
 
   /** The argument is the number of rounds, if it is not the usual one. */
@@ -37,6 +43,7 @@ public final class TrainingRun {
         run.makeCollectives(count);
       }
     }
+    run.useTypes();
     System.out.printf(Locale.ROOT, "%d ranks took %.3f s%n", run.ranks, MPI.wtime() - start);
     MPI.Finalize();
   }
@@ -61,5 +68,19 @@ public final class TrainingRun {
     world.allGather(out, count, MPI.DOUBLE, in, count, MPI.DOUBLE);
     world.allToAll(out, count, MPI.DOUBLE, in, count, MPI.DOUBLE);
     world.barrier();
+  }
+
+  private void useTypes() {
+    try (World typed = World.join()) {
+      Grid ring = typed.torus(0);
+      for (int round = 0; round < ROUNDS; round++) {
+        Sample sample = new Sample("name", round, List.of(1.0));
+        Sample _ = typed.exchange(typed.broadcast(sample, 0), next, previous);
+        typed.send(new double[typed.allReduce(1, Reduction.SUM)], next);
+        typed.receiveInto(in, previous);
+        typed.allGather(sample.name());
+        ring.exchangeHalo(new double[3][1], 1);
+      }
+    }
   }
 }

@@ -204,6 +204,11 @@ public sealed class Collectives permits MixedCollectives {
     return withinGroup(GroupReduction.SCAN, send, receive, Combiner.of(team.workspace, op), 0);
   }
 
+  /** Rank 0's {@code receive} is left alone. */
+  public Operation exscan(ObjectPiece send, ObjectPiece receive, BinaryOperator<ObjectPiece> op) {
+    return withinGroup(GroupReduction.EXSCAN, send, receive, Combiner.of(team.workspace, op), 0);
+  }
+
   /** Rank 0's {@code receive} is left alone, and may be null unless it is in place. */
   public Operation exscan(
       @Nullable Span send, @Nullable Span receive, TypeMap type, ReductionOp op) {

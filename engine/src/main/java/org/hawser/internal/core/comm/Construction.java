@@ -31,6 +31,7 @@ public final class Construction {
   private static final long AMONG_MEMBERS = -1;
   private static final long BETWEEN_LEADERS = -2;
   static final long SURVIVORS = -3;
+  static final long POOLS = -4;
 
   private Construction() {}
 

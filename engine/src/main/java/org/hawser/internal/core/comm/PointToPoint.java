@@ -200,7 +200,7 @@ public final class PointToPoint {
   }
 
   /** A blocking call that fails leaves no receive behind. */
-  static MpiError withdraw(Engine engine, RequestState receive, MpiError error) {
+  public static MpiError withdraw(Engine engine, RequestState receive, MpiError error) {
     if (receive.isActive()) {
       receive.cancel();
       engine.await(requireNonNull(receive.operation()));

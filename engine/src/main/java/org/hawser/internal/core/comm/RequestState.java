@@ -95,6 +95,11 @@ public class RequestState {
     return operation != null;
   }
 
+  /** Whether {@link #await} is sure to return at once. */
+  public final boolean isFinished() {
+    return receipt != null;
+  }
+
   public final boolean isNull() {
     return operation == null && !isPersistent;
   }

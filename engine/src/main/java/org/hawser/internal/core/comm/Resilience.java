@@ -46,7 +46,7 @@ public final class Resilience {
   }
 
   /** For a communicator that does another's work. Returns it. */
-  CommState revokedWith(CommState owner) {
+  public CommState revokedWith(CommState owner) {
     tie = incidents().tie(communicator.context(), owner.context());
     return communicator;
   }

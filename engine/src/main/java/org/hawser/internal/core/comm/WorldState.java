@@ -109,6 +109,25 @@ public final class WorldState implements Incidents.Listener {
     return self;
   }
 
+  /**
+   * All ranks, for the pools. It takes no collective call, which a worker's replacement would miss.
+   */
+  public CommState forPools() {
+    CommState line =
+        new CommState(
+            this, Contexts.mix(EVERYONE_CONTEXT, Construction.POOLS), everyone.group(), null);
+    line.setName("a RankPool");
+    return line;
+  }
+
+  /** As {@code --with-ft ulfm} does from the start. */
+  public void surviveRanks() {
+    if (!engine.incidents().survivesRanks()) {
+      engine.incidents().surviveRanks();
+      everyone.resilience().enroll();
+    }
+  }
+
   public synchronized Workspace workspace() {
     if (workspace == null) {
       workspace = new Workspace(engine, gateway.locations());

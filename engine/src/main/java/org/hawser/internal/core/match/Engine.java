@@ -299,6 +299,17 @@ public final class Engine {
     }
   }
 
+  /** Starts to receive objects, or primitives of any number. */
+  public Receive startReceiveAnything(
+      long context, int source, int tag, Receive.Allocator allocator) {
+    enter();
+    try {
+      return post(newReceive().intoAnything(allocator), context, source, tag);
+    } finally {
+      leave();
+    }
+  }
+
   /** Starts to receive the message that a claiming probe found. */
   public Receive startReceive(
       Probed probed, Object buffer, long origin, Layout layout, long capacity) {

@@ -74,7 +74,7 @@ public final class Incidents {
   private final Matcher matcher;
   private final FailureHandler failures;
   private final Closures closures;
-  private final boolean survivesRanks;
+  private volatile boolean survivesRanks;
   private final ArrayDeque<Arrived> bulletins = new ArrayDeque<>();
   private final List<WeakReference<Circle>> circles = new ArrayList<>();
   private int sweepAt = FEWEST_BEFORE_SWEEP;
@@ -99,6 +99,25 @@ public final class Incidents {
 
   public boolean survivesRanks() {
     return survivesRanks;
+  }
+
+  /** As {@code --with-ft ulfm} does from the start. Twins call it at the same point. */
+  public void surviveRanks() {
+    engine.exclusively(() -> {
+      survivesRanks = true;
+      streams.surviveRanks();
+    });
+  }
+
+  /**
+   * A new process is about to take the place of a rank that has failed, and none of whose messages
+   * wait. What was closed stays so.
+   */
+  public void renew(int rank) {
+    engine.exclusively(() -> {
+      failed.remove(rank);
+      streams.renew(rank);
+    });
   }
 
   /** Whether a rank has failed or a context is closed. Until then no check can fail. */

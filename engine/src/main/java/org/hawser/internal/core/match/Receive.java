@@ -5,6 +5,7 @@ import org.hawser.internal.datatype.Converter;
 import org.hawser.internal.datatype.Converter.Place;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.MachineWord;
+import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.datatype.Representation;
 import org.hawser.internal.error.ErrorClass;
 import org.hawser.internal.error.MpiError;
@@ -19,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Receive extends Operation implements Envelope, Incoming.Receiver {
   private static final byte[] NOTHING = {};
   private static final long OBJECTS = -1;
+
+  /** Makes room for a message of primitives, once its size is known. */
+  public interface Allocator {
+    /** Null if it cannot. {@code element} is null unless the sender has named one. */
+    @Nullable Place allocate(@Nullable Primitive element, long bytes);
+  }
 
   final Posting posting = new Posting(this);
 
@@ -35,6 +42,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
   private byte[] serialized = NOTHING;
   private boolean isCancelled;
   private @Nullable Converter converter;
+  private @Nullable Allocator allocator;
   private boolean wantsShield;
   private @Nullable Shield shield;
   private @Nullable Watch watch;
@@ -109,6 +117,11 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     return into(NOTHING, 0, Layout.CONTIGUOUS, OBJECTS);
   }
 
+  Receive intoAnything(Allocator forPrimitives) {
+    allocator = forPrimitives;
+    return intoObjects();
+  }
+
   /** Completes without a message. */
   void fail(MpiError cause) {
     source = posting.source;
@@ -152,6 +165,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     serialized = NOTHING;
     error = null;
     converter = null;
+    allocator = null;
     wantsShield = false;
     shield = null;
     isCancelled = false;
@@ -176,11 +190,28 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
 
   @Override
   public boolean takesAsItIs(int sentWord) {
-    return MachineWord.needsNoConversion(sentWord, machineWord);
+    return MachineWord.needsNoConversion(sentWord, machineWord) && allocator == null;
   }
 
   @Override
   public Incoming.Sink sinkFor(Incoming message) {
+    Primitive sent = message.element();
+    Place made =
+        allocator == null || message.holdsObjects()
+            ? null
+            : allocator.allocate(sent, message.bytes());
+    if (made != null) {
+      Receive _ = into(made.memory(), made.origin(), made.layout(), made.bytes());
+    }
+    Primitive wanted = MachineWord.elementOf(machineWord);
+    if (wanted != null && (message.holdsObjects() || (sent != null && sent != wanted))) {
+      String held = sent == null ? "a value that is no array of primitives" : sent.keyword() + "[]";
+      error =
+          new MpiError(
+              ErrorClass.TYPE, "the message holds " + held + ", not " + wanted.keyword() + "[]");
+      capacity = 0;
+      return this;
+    }
     machineWord = message.machineWord();
     if (machineWord == MachineWord.NONE) {
       return this;
@@ -239,7 +270,7 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     tag = message.tag();
     elements = message.elements();
     sentBytes = message.holdsObjects() ? 0 : message.bytes();
-    if (message.holdsObjects() || holdsObjects()) {
+    if (error == null && (message.holdsObjects() || holdsObjects())) {
       takeObjects(message);
     }
     finish();

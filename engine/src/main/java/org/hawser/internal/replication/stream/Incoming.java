@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import org.hawser.internal.collection.TagQueue;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
+import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +134,12 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
   /** The representation of the payload. */
   public int machineWord() {
-    return holdsObjects() ? MachineWord.NONE : contents;
+    return holdsObjects() ? MachineWord.NONE : MachineWord.withoutElement(contents);
+  }
+
+  /** What the payload is an array of, if its sender has said. */
+  public @Nullable Primitive element() {
+    return holdsObjects() ? null : MachineWord.elementOf(contents);
   }
 
   /** The payload of an object message, in {@link Sink#onReceived}. */

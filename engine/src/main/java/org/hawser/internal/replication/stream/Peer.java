@@ -42,7 +42,7 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     this.replica = replica;
     this.link = link;
     this.bulk =
-        peers.shape.isProtected() || peers.shape.survivesRanks() || process == peers.self
+        peers.shape.isProtected() || peers.survivesRanks || process == peers.self
             ? null
             : link.bulk();
   }

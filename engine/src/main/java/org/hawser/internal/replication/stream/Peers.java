@@ -39,6 +39,9 @@ final class Peers {
    */
   boolean isMixed;
 
+  /** As {@link JobShape#survivesRanks}, but it may begin later. */
+  volatile boolean survivesRanks;
+
   @Nullable MessageTap tap;
 
   private @Nullable Peer[] byProcess;
@@ -59,6 +62,7 @@ final class Peers {
     this.hasTwins = shape.mayHaveTwins(rank);
     this.network = network;
     this.limits = limits;
+    this.survivesRanks = shape.survivesRanks();
     this.failures = failures;
     this.trace = new CallTrace(rank, hasTwins, checksPayloads, failures);
     trace.onTwins(shape.replicas(rank) > 1);
@@ -193,6 +197,15 @@ final class Peers {
     peer.mute();
     // A rank's last process leaves only when it has finished, and what it sent still counts.
     peer.isIgnored = membership.hasLiveTwin(process);
+  }
+
+  /** Forgets all of a process that was removed, since a new one takes its number. */
+  void renew(int process) {
+    // An old call must not count as the new process's.
+    callers = Arrays.stream(callers()).filter(peer -> peer.process != process).toArray(Peer[]::new);
+    byProcess[process] = null;
+    network.renew(process);
+    membership.restore(process);
   }
 
   /** Ends the job because a peer, authenticated as it is, sent what no Hawser would. */

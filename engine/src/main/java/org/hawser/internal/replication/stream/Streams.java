@@ -385,7 +385,32 @@ public final class Streams {
   }
 
   public boolean survivesRanks() {
-    return peers.shape.survivesRanks();
+    return peers.survivesRanks;
+  }
+
+  /** From now on a rank that has left counts as lost, and so do those that have already. */
+  public void surviveRanks() {
+    peers.survivesRanks = true;
+    for (int rank = 0; rank < peers.shape.ranks(); rank++) {
+      if (hasLeft(rank) && !isLost(rank)) {
+        for (int replica = 0; replica < peers.replicas(rank); replica++) {
+          readLastWords(peers.shape.process(rank, replica));
+        }
+        lose(peers.get(rank, 0));
+      }
+    }
+  }
+
+  /** Begins new streams with a lost rank, in a job without replicas. */
+  public void renew(int rank) {
+    assert isLost(rank) && !peers.shape.isProtected();
+    inboxesInUse.remove(inboxes[rank]);
+    inboxes[rank] = null;
+    outboxes[rank] = null;
+    peers.renew(rank);
+    lostRanks.clear(rank);
+    lostCount--;
+    ranksLeft--;
   }
 
   /** Whether the rank has failed, and all that will ever come from it is here. */

@@ -50,6 +50,15 @@ final class Doorbells {
     rows.put(byteAt(process, 0), (byte) 1);
   }
 
+  /** Erases all calls to a process that has ended, and its call to this one. */
+  void forget(int process) {
+    for (int column = 0; column <= processes; column++) {
+      rows.put(byteAt(process, column), (byte) 0);
+    }
+    rows.put(byteAt(self, 1 + process), (byte) 0);
+    noticed[process] = false;
+  }
+
   int nextCaller() {
     byte bell = rows.get(ownBellAt);
     VarHandle.acquireFence();

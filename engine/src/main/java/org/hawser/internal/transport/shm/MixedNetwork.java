@@ -75,6 +75,11 @@ public final class MixedNetwork implements Network {
   }
 
   @Override
+  public void renew(int process) {
+    (near.reaches(process) ? near : opener.get()).renew(process);
+  }
+
+  @Override
   public boolean hasClosed(int process) {
     Network other = far;
     return other != null && other.hasClosed(process);

@@ -85,6 +85,13 @@ public final class SharedMemoryNetwork implements Network {
     return caller == NO_CALLER ? NO_CALLER : processes[caller];
   }
 
+  /** Each writer clears its ring before it calls. */
+  @Override
+  public void renew(int process) {
+    unprepared = null;
+    doorbells.forget(Arrays.binarySearch(processes, process));
+  }
+
   @Override
   public boolean prepare() {
     RingWriter writer = unprepared;

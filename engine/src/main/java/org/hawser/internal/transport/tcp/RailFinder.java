@@ -49,6 +49,10 @@ final class RailFinder {
     }
   }
 
+  void forget(int process) {
+    byProcess.remove(process);
+  }
+
   void progress() {
     for (Survey survey = finished.poll(); survey != null; survey = finished.poll()) {
       openRails(survey);

@@ -142,6 +142,15 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   }
 
   @Override
+  public void renew(int process) {
+    forgotten.remove(process);
+    byProcess.remove(process);
+    links.removeIf(link -> link.process == process);
+    polled.removeIf(rail -> rail.process == process);
+    railFinder.forget(process);
+  }
+
+  @Override
   public boolean hasClosed(int process) {
     TcpLink link = byProcess.get(process);
     // If the peer failed, its launcher needs a moment to give the true cause.

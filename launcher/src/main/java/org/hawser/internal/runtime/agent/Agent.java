@@ -198,7 +198,8 @@ final class Agent implements JobHost.Listener, AutoCloseable {
 
   private void obey(AgentMessage order) throws IOException, InterruptedException {
     switch (order) {
-      case Start(int process) -> start(process);
+      case Start(int process) -> start(process, process);
+      case AgentMessage.StartAgain(int process, int owner) -> start(process, owner);
       case AgentMessage.Restore(int process, int owner, String image, boolean _) ->
           attach(
               process, owner, host.restore(process, inputOf(owner), image, images.remove(owner)));
@@ -217,12 +218,16 @@ final class Agent implements JobHost.Listener, AutoCloseable {
     }
   }
 
-  private void start(int process) {
+  private void start(int process, int owner) {
     try {
-      attach(process, process, Pipes.of(host.start(process, inputOf(process))));
+      Redirect input = inputOf(owner);
+      attach(
+          process,
+          owner,
+          Pipes.of(owner == process ? host.start(process, input) : host.restart(process, input)));
     } catch (IOException e) {
       onProtocolError(process, "could not be started: " + Refusal.of(e).reason());
-      attach(process, process, Pipes.none());
+      attach(process, owner, Pipes.none());
       unconnected.remove(process);
     }
   }

@@ -25,11 +25,12 @@ public final class JarBuilder {
   /** Each jar's name, and where Maven leaves it. The first takes its file before the second can. */
   private static final List<List<String>> JARS =
       List.of(
-          List.of("hawser-mpj.jar", "mpi", "*-mpj.jar"),
-          List.of("hawser.jar", "mpi", "*.jar"),
-          List.of("hawser-engine.jar", "engine", "*.jar"),
-          List.of("hawser-capi.jar", "capi", "*.jar"),
-          List.of("hawser-launcher.jar", "launcher", "*.jar"));
+          List.of("hawser-mpj.jar", "mpi/target", "*-mpj.jar"),
+          List.of("hawser.jar", "mpi/target", "*.jar"),
+          List.of("jspecify.jar", "mpi/target/annotations", "*.jar"),
+          List.of("hawser-engine.jar", "engine/target", "*.jar"),
+          List.of("hawser-capi.jar", "capi/target", "*.jar"),
+          List.of("hawser-launcher.jar", "launcher/target", "*.jar"));
 
   /** Machine code may not suit the next host, nor this job's profile the next job. */
   private static final List<String> ONLY_CLASSES =
@@ -139,7 +140,7 @@ public final class JarBuilder {
     }
     Files.createDirectory(draft);
     for (List<String> jar : JARS) {
-      Path target = copy.resolve(jar.get(1)).resolve("target");
+      Path target = copy.resolve(jar.get(1));
       try (DirectoryStream<Path> found = Files.newDirectoryStream(target, jar.get(2))) {
         Files.move(found.iterator().next(), draft.resolve(jar.getFirst()));
       }

@@ -209,6 +209,13 @@ public final class LocalHost implements JobHost, Closeable {
     return adopt(process, ahead == null ? startFirst(process, input) : await(ahead));
   }
 
+  /** The same for one that has ended. */
+  public Process restart(int process, Redirect input) throws IOException {
+    control.forget(process);
+    orphans.renewMarkOf(process);
+    return start(process, input);
+  }
+
   /**
    * Starts a copy in the place of a process that has ended. If that fails, the next {@link #poll}
    * tells of it as of a copy that has been lost.

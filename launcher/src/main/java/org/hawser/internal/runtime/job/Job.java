@@ -170,6 +170,10 @@ public final class Job {
       if (job.spec().replaces() && job.shape().isReplicated()) {
         supervisor.replaceWith(new JobCopies(job.shape(), host, streams));
       }
+      if (job.spec().replaces()) {
+        supervisor.restartWith(process ->
+            streams.attachAnew(process, host.restart(process, streams.inputOf(process))));
+      }
       if (job.shape().isReplicated()) {
         spawns =
             new JobSpawns(

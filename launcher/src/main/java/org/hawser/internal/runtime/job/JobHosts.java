@@ -59,6 +59,7 @@ final class JobHosts implements JobHost, Closeable {
   private final Map<Integer, RemoteHost> remotesByHost = new TreeMap<>();
   private final BitSet unreachableHosts = new BitSet();
   private @Nullable Agents agents;
+  private int restarts;
 
   JobHosts(byte[] secret, PreparedJob job, HostServices services) throws IOException {
     this.job = job;
@@ -221,6 +222,16 @@ final class JobHosts implements JobHost, Closeable {
       return remote.start(process);
     }
     return Pipes.of(local.start(process, input));
+  }
+
+  /** Starts a process again, in a job that makes no copies. */
+  Pipes restart(int process, Redirect input) throws IOException {
+    if (!(hostOf(process) instanceof RemoteHost remote)) {
+      return Pipes.of(local.restart(process, input));
+    } else if (remote.isLost()) {
+      throw new IOException("its host is lost");
+    }
+    return remote.restart(process, job.shape().processLimit() + restarts++);
   }
 
   /** Starts an agent on a host that has been added to the layout. */

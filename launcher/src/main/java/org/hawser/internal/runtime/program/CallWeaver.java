@@ -23,11 +23,12 @@ import org.hawser.internal.recording.CallKind;
 import org.hawser.internal.recording.Calls;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the public methods of package {@code mpi} report their start and end to {@link Calls}. */
+/** Makes the public methods of the Java APIs report their start and end to {@link Calls}. */
 final class CallWeaver {
   private static final ClassDesc CALLS = ClassDesc.of(Calls.class.getName());
   private static final Pattern CALLED =
-      Pattern.compile("mpi/(\\w*[Cc]omm\\w*|Request|Prequest|Message|MPI|Win|File)\\.class");
+      Pattern.compile(
+          "(mpi/(\\w*[Cc]omm\\w*|Request|Prequest|Message|MPI|Win|File)|org/hawser/mpi/(Channel|Communicator|Grid))\\.class");
 
   private final ClassFile format;
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hawser.internal.job.LauncherJvm;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.runtime.cache.Cache;
@@ -95,21 +96,26 @@ public record Installation(Path library, Path cache, Path jdk) {
     return List.copyOf(folders);
   }
 
-  /** What programs compile against and run with. */
+  /** What programs run with. */
   public List<Path> rankJars() {
     return RANK_JARS.stream().map(library::resolve).toList();
   }
 
   /**
-   * Only to compile against: it lacks {@code mpi.File}, which clashes with {@code java.io.File}.
+   * What programs compile against. Without the annotations, javac would report a missing class in
+   * place of a type error. That {@code forMpj} lacks {@code mpi.File}, which clashes with {@code
+   * java.io.File}.
    */
-  List<Path> mpjJars() {
-    return List.of(
-        library.resolve(MPJ_JAR), library.resolve(ENGINE_JAR), library.resolve(LAUNCHER_JAR));
+  ClassPath compilersPath(boolean forMpj) {
+    return new ClassPath(
+        Stream.of(forMpj ? MPJ_JAR : API_JAR, ENGINE_JAR, LAUNCHER_JAR, "jspecify.jar")
+            .map(library::resolve)
+            .filter(Files::exists)
+            .toList());
   }
 
-  public String mpjClassPath() {
-    return new ClassPath(mpjJars()).toString();
+  public String printedClassPath(boolean forMpj) {
+    return compilersPath(forMpj).toString();
   }
 
   public String classPath() {

@@ -71,7 +71,7 @@ final class SourceCache {
   private SourceCompiler.Result compileInEitherDialect(
       Path file, ClassPath user, List<String> options) throws IOException, UsageException {
     try {
-      ClassPath whole = new ClassPath(installation.rankJars()).plus(user.entries());
+      ClassPath whole = installation.compilersPath(false).plus(user.entries());
       return SourceCompiler.compile(file, whole, options);
     } catch (UsageException e) {
       // A program written for MPJ Express may import both mpi.* and java.io.*.
@@ -79,7 +79,7 @@ final class SourceCache {
       if (!messages.contains("mpi.File") || !messages.contains("java.io.File")) {
         throw e;
       }
-      ClassPath withoutFile = new ClassPath(installation.mpjJars()).plus(user.entries());
+      ClassPath withoutFile = installation.compilersPath(true).plus(user.entries());
       return SourceCompiler.compile(file, withoutFile, options);
     }
   }

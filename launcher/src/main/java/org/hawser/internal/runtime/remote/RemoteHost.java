@@ -160,6 +160,14 @@ public final class RemoteHost implements JobHost {
     return pipes;
   }
 
+  /** As {@link LocalHost#restart}. No other stream of the job has had that {@code owner}. */
+  public Pipes restart(int process, int owner) {
+    Pipes pipes = pipesOf(process, owner);
+    paused.clear(process);
+    session.send(new AgentMessage.StartAgain(process, owner));
+    return pipes;
+  }
+
   /** As {@link LocalHost#restore}. No other stream of the job has had that {@code owner}. */
   public Pipes restore(int process, int owner, String image, @Nullable InputStream content) {
     Pipes pipes = pipesOf(process, owner);
@@ -223,7 +231,12 @@ public final class RemoteHost implements JobHost {
       case Pmi(int _, PmiEvent event) -> listener.onPmi(process, event);
       case Journal(int _, JournalUpdate told) -> listener.onJournal(process, told);
       case AgentMessage.Started(int _, long pid) -> listener.onStarted(process, pid);
-      case Start _, Kill _, Signal _, AgentMessage.Restore _, AgentMessage.SendImage _ ->
+      case Start _,
+          AgentMessage.StartAgain _,
+          Kill _,
+          Signal _,
+          AgentMessage.Restore _,
+          AgentMessage.SendImage _ ->
           listener.onProtocolError(process, "has an agent that gives orders");
     }
   }

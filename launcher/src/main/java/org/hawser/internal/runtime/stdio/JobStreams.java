@@ -18,6 +18,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -61,8 +62,8 @@ public final class JobStreams implements Closeable {
 
   private final JobShape shape;
   private final Listener listener;
-  private final List<RankOutput> outputs = new ArrayList<>();
-  private final List<RankOutput> errors = new ArrayList<>();
+  private final List<RankOutput> outputs = Collections.synchronizedList(new ArrayList<>());
+  private final List<RankOutput> errors = Collections.synchronizedList(new ArrayList<>());
   private final List<RankSinks> sinksByRank = new ArrayList<>();
   private final Set<LineSink> sinks = new HashSet<>();
   private final List<FileChannel> files = new ArrayList<>();
@@ -73,6 +74,7 @@ public final class JobStreams implements Closeable {
   private final List<ImagePlace> heldPlaces = new ArrayList<>();
   private final @Nullable ResumableStreams resumable;
   private final String mark;
+  private final Path spoolDirectory;
   private final GroupStreams group;
 
   private final @Nullable InputStream pipedInput;
@@ -104,6 +106,7 @@ public final class JobStreams implements Closeable {
       Listener listener)
       throws IOException {
     this.resumable = resumable;
+    this.spoolDirectory = spoolDirectory;
     this.mark = "\1hawser's cut " + Long.toHexString(random);
     this.workers = workers;
     this.shape = shape;
@@ -127,8 +130,8 @@ public final class JobStreams implements Closeable {
     try {
       for (int rank = 0; rank < shape.ranks(); rank++) {
         sinksByRank.add(parent != null ? parent : openSinks(firstRank + rank, output, error));
-        outputs.add(connect(rank, Stream.OUTPUT, spoolDirectory));
-        errors.add(connect(rank, Stream.ERROR, spoolDirectory));
+        outputs.add(connect(rank, Stream.OUTPUT));
+        errors.add(connect(rank, Stream.ERROR));
       }
     } catch (IOException e) {
       closeFiles();
@@ -184,13 +187,13 @@ public final class JobStreams implements Closeable {
             e -> listener.onStreamFailure(String.valueOf(e.getMessage())));
   }
 
-  private RankOutput connect(int rank, Stream stream, Path spools) {
+  private RankOutput connect(int rank, Stream stream) {
     LineSink sink = sinksOf(rank).of(stream);
     sinks.add(sink);
     return new RankOutput(
         shape.replicas(rank),
         sink.writer(sinksOf(rank).tag),
-        spools,
+        spoolDirectory,
         resumable == null ? null : resumable.rewound(rank, stream));
   }
 
@@ -242,6 +245,17 @@ public final class JobStreams implements Closeable {
         outputs.get(rank).sourceOf(replica),
         errors.get(rank).sourceOf(replica),
         replica);
+  }
+
+  /** The same for a rank's only process, in the place of one that has ended. */
+  public void attachAnew(int process, Pipes pipes) {
+    int rank = shape.rankOf(process);
+    end(process, OutputEnd.COMPLETE);
+    ends.remove(process);
+    pumps.removeIf(running -> running.done().getCount() == 0);
+    outputs.set(rank, connect(rank, Stream.OUTPUT));
+    errors.set(rank, connect(rank, Stream.ERROR));
+    attach(process, pipes);
   }
 
   /** The same for a copy, whose original had read that much input at a place that is reached. */

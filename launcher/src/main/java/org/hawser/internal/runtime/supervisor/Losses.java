@@ -37,6 +37,7 @@ final class Losses {
   private final List<Loss> losses = new ArrayList<>();
   private final List<DelayedLoss> pending = new ArrayList<>();
   private final BiConsumer<SupervisedProcess, Loss> onSurvived;
+  private final PoolWorkers pool;
   private int replaced;
   private boolean isAccident;
   private boolean isQuiet;
@@ -46,7 +47,9 @@ final class Losses {
       JobHost host,
       SupervisorOutput output,
       Consumer<Outcome> end,
+      PoolWorkers pool,
       BiConsumer<SupervisedProcess, Loss> onSurvived) {
+    this.pool = pool;
     this.onSurvived = onSurvived;
     this.processes = processes;
     this.layout = processes.layout;
@@ -74,11 +77,13 @@ final class Losses {
     assert member.state != SupervisedProcess.State.GONE : "lost twice: " + member.process;
     boolean hasJustEnded = !member.hasEnded();
     member.state = SupervisedProcess.State.GONE;
+    member.loss = loss;
     losses.add(loss);
     output.onEvent(
         new JobEvent(JobEvent.Kind.PROCESS_LOST, member.process, loss.exitCode(), loss.headline()));
     boolean isRankLost = !member.isRankRunning();
-    if (isRankLost && !(shape.survivesRanks() && mayGoOn(member))) {
+    boolean isExpendable = shape.survivesRanks() || pool.canDoWithout(member, loss);
+    if (isRankLost && !(isExpendable && mayGoOn(member))) {
       // A copy whose original has died is cut short.
       isAccident =
           loss.blame() != Loss.Blame.PROGRAM || (member.isReplacement && member.isRestoring);

@@ -41,6 +41,14 @@ final class SupervisedProcess {
   /** That image is of a twin, and not a checkpoint's. */
   boolean isReplacement;
 
+  boolean isInPool;
+
+  /** It takes the place of a pool's worker, and has yet to reach the pool. */
+  boolean isRestarting;
+
+  /** Why it is {@link State#GONE}. */
+  @Nullable Loss loss;
+
   /** When it told of a SIGTERM that a job with checkpoints holds back; -1 if it has not. */
   long terminatedMillis = -1;
 

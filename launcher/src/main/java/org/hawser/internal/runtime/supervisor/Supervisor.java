@@ -61,6 +61,7 @@ public final class Supervisor implements RemoteHost.Listener {
   private final LagWatch lags;
   private final PartitionWatch partitions;
   private final Losses losses;
+  private final PoolWorkers pool;
   private final EarlyExits earlyExits;
   private final Retirement retirement;
   private final Inspection inspection;
@@ -99,7 +100,8 @@ public final class Supervisor implements RemoteHost.Listener {
     silence = new SilenceWatch(processes, timeout, host);
     lags = new LagWatch(processes, timeout, host, silence);
     partitions = new PartitionWatch(processes, timeout, host, end);
-    losses = new Losses(processes, host, output, end, this::onSurvivedLoss);
+    pool = new PoolWorkers(processes, output);
+    losses = new Losses(processes, host, output, end, pool, this::onSurvivedLoss);
     earlyExits = new EarlyExits(timeout, host, output, losses);
     retirement = new Retirement(shape, output);
     inspection = new Inspection(processes, host);
@@ -142,6 +144,11 @@ public final class Supervisor implements RemoteHost.Listener {
   /** Before any process starts. */
   public void checkpointWith(CheckpointPolicy policy) {
     recovery.checkpointWith(policy);
+  }
+
+  /** Before any process starts. */
+  public void restartWith(PoolWorkers.Starter starter) {
+    pool.restartWith(starter);
   }
 
   /** Before any process starts: who hears that one asks for a new job. */
@@ -250,7 +257,7 @@ public final class Supervisor implements RemoteHost.Listener {
   public void onStarted(int process, long pid) {
     SupervisedProcess member = processes.get(process);
     member.pid = pid;
-    if (!member.isReplacement) {
+    if (!member.isReplacement && !member.isRestarting) {
       output.onEvent(JobEvent.numbered(JobEvent.Kind.PROCESS_START, process, pid));
     }
   }
@@ -356,12 +363,31 @@ public final class Supervisor implements RemoteHost.Listener {
         coordinator.onMessage(process, message);
       }
       case ControlMessage.Spawn order -> spawns.accept(process, order);
+      case ControlMessage.Pooled news -> {
+        coordinator.surviveRanks();
+        pool.onPooled(member, news);
+      }
+      case ControlMessage.Restart order -> restart(process, order);
       case Traffic traffic -> hostTraffic.add(process, traffic);
       case Inspected answer when answer.round() < 0 -> inspection.onAnswer(process, answer);
       case Recorded _, Clock _ -> onRecord(process, message);
       case Unreachable report when shape.exists(report.process()) ->
           partitions.onUnreachable(member, processes.get(report.process()), report.cause());
       default -> coordinator.onMessage(process, message);
+    }
+  }
+
+  private void restart(int asker, ControlMessage.Restart order) {
+    int worker = order.process();
+    if (asker != 0 || shape.isProtected() || !shape.exists(worker) || coordinator.isLive(worker)) {
+      onProtocolError(asker, "asked for a restart of process " + worker + ", which is not due");
+    } else if (outcome != null || isInGrace || pool.restart(processes.get(worker)) == null) {
+      host.send(asker, order);
+    } else {
+      unended++;
+      losses.onReplaced(worker);
+      coordinator.restart(worker);
+      onStart(worker);
     }
   }
 
@@ -421,7 +447,7 @@ public final class Supervisor implements RemoteHost.Listener {
       inits.onRankEnd(shape.rankOf(process));
     }
     if (outcome == null) {
-      assert member.isRankRunning() || shape.survivesRanks() || coordinator.hasDivergence()
+      assert member.isRankRunning() || coordinator.survivesRanks() || coordinator.hasDivergence()
           : "the job goes on without the rank of " + process;
       journals.onEnd(member);
       coordinator.remove(process);

@@ -125,6 +125,9 @@ public sealed interface AgentMessage {
 
   record Start(int process) implements OfProcess {}
 
+  /** {@code owner} numbers the streams of the new process. */
+  record StartAgain(int process, int owner) implements OfProcess {}
+
   record Started(int process, long pid) implements OfProcess {}
 
   /**

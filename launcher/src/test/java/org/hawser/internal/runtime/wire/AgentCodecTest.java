@@ -105,6 +105,7 @@ class AgentCodecTest {
         new AgentMessage.Resume(7),
         new AgentMessage.Beat(1, 2, 3),
         new AgentMessage.Start(1),
+        new AgentMessage.StartAgain(1, 9),
         new AgentMessage.Kill(2),
         new AgentMessage.Started(2, 1L << 40),
         new AgentMessage.Restore(2, 9, "image-1", true),

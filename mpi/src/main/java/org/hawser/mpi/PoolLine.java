@@ -1,0 +1,48 @@
+package org.hawser.mpi;
+
+import org.hawser.internal.core.comm.CommState;
+import org.hawser.internal.core.comm.PointToPoint;
+import org.hawser.internal.core.comm.RequestState;
+import org.hawser.internal.core.comm.SendMode;
+import org.hawser.internal.core.comm.WorldState;
+
+/**
+ * The messages between rank 0 and the workers of all a program's pools. Rank 0 gives a worker one
+ * order at a time, which it answers with one reply, unless that is {@link #STOP}.
+ *
+ * <p>An order's tag is 0. A reply's is the number of its pool, from 1. The kind of either is the
+ * number of its {@link Parcel}.
+ */
+final class PoolLine {
+  /** An order with a pool's number: say {@link #READY}. It is the first in each pool. */
+  static final int CALL = 1;
+
+  /** An order with a task. */
+  static final int RUN = 2;
+
+  static final int STOP = 3;
+  static final int READY = 4;
+  static final int RESULT = 5;
+  static final int THROWN = 6;
+
+  static final int ORDER_TAG = 0;
+  static final int MASTER = 0;
+  static final byte[] NOTHING = {};
+
+  final CommState comm;
+  private final PointToPoint messenger;
+
+  PoolLine(WorldState world) {
+    comm = world.forPools();
+    messenger = comm.messenger();
+  }
+
+  /** The engine sees a send through that nobody waits for. */
+  RequestState send(int rank, int tag, int kind, byte[] bytes) {
+    return messenger.startSend(SendMode.STANDARD, new Parcel(bytes, kind), rank, tag);
+  }
+
+  RequestState receive(Parcel room, int rank, int tag) {
+    return messenger.startReceive(room, rank, tag);
+  }
+}
