@@ -99,6 +99,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/main/snippets</root>
                 <root>${generated.mpj}</root>
               </compileSourceRoots>
               <testExcludes>
@@ -224,7 +225,7 @@
                              windowtitle="Hawser ${project.version}" doctitle="Hawser ${project.version}">
                       <arg line="-quiet -notimestamp --no-fonts -Werror -Xdoclint:all,-missing"/>
                       <arg value="--snippet-path"/>
-                      <arg file="src/test/java/snippets"/>
+                      <arg file="src/main/snippets"/>
                       <arg value="-J-XX:TieredStopAtLevel=1"/>
                     </javadoc>
                     <zip destfile="${release.base}-javadoc.jar" basedir="${apidocs}"

@@ -19,4 +19,7 @@
  * long one an executor. The calls that wait, {@code join} and {@code get} among them, cannot be
  * interrupted.
  */
+@NullMarked // Kotlin does not see that of the module on a class path.
 package org.hawser.mpi;
+
+import org.jspecify.annotations.NullMarked;

@@ -2,10 +2,12 @@ package org.hawser.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import org.hawser.system.cluster.SshServers;
 import org.hawser.system.cluster.TestHosts;
+import org.hawser.system.programs.PoolScenes;
 import org.hawser.system.programs.Processes;
 import org.hawser.system.programs.Workload;
 import org.hawser.system.time.Delay;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -74,6 +77,34 @@ class HostLossTest {
           .hasSize(2)
           .allMatch(line -> line.matches("hawser: lost a replica: .*host h2 was silent for 3 s.*"));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "examples/TaskFarm.java 20000000, 1270607 primes below 20000000",
+    "--with-ft ulfm examples/ulfm/Jacobi.java 1200, 2 ranks are left"
+  })
+  void survivorsFinishTheJobOfALostHost(String program, String output) throws Exception {
+    try (RunningJob job = run("-np 4 " + program).start()) {
+      cluster.awaitTraffic(job, "h2");
+      hosts.cutOff("h2");
+      Result result = job.finish().exited(0);
+      assertThat(result.out()).contains(output);
+      assertThat(result.errorLines()).filteredOn(line -> line.contains("lost a rank")).hasSize(2);
+    }
+  }
+
+  @Test
+  void aPoolsWorkerIsStartedAgainOnItsHost(@TempDir Path folder) throws Exception {
+    Launch launch =
+        run("-np 2")
+            .with(
+                "-cp",
+                Launch.withAssertJ(),
+                PoolScenes.class.getName(),
+                PoolScenes.Scene.SEVERAL,
+                folder.resolve("mark"));
+    assertThat(launch.finish().exited(0).lines()).containsExactly("1000000", "1000000", "1000000");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.hawser.system.cluster.SshServers;
 import org.hawser.system.cluster.TestHosts;
 import org.hawser.system.programs.Pairs;
+import org.hawser.system.programs.PoolScenes;
 import org.hawser.system.programs.Processes;
 import org.hawser.system.programs.Workload;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +86,19 @@ class PrivateClustersTest {
                       ? "direct, encrypted"
                       : pair.crosses() ? "relayed, encrypted" : "direct");
         });
+  }
+
+  @Test
+  void aPoolsWorkerIsStartedAgainInTheOtherCluster() throws Exception {
+    Launch launch =
+        run("pub", hosts.launchAgent(), TWO)
+            .with(
+                "-cp",
+                Launch.withAssertJ(),
+                PoolScenes.class.getName(),
+                PoolScenes.Scene.SEVERAL,
+                folder.resolve("mark"));
+    assertThat(launch.finish().exited(0).lines()).containsExactly("1000000", "1000000", "1000000");
   }
 
   @Test

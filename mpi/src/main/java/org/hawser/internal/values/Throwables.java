@@ -7,11 +7,15 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.util.HashSet;
+import java.util.Set;
 import org.hawser.internal.session.ProgramObjectInput;
 
 /**
  * Carries what a task has thrown. Only Java's own serialization keeps an exception's class and
- * fields, and here it may build no more than exceptions and the JDK's plain values.
+ * fields, and here it may build no more than exceptions, what their fields declare, and the JDK's
+ * plain values.
  */
 public final class Throwables {
   private static final int MOST_CAUSES = 16;
@@ -63,12 +67,24 @@ public final class Throwables {
 
   private static Throwable read(byte[] bytes) throws IOException, ClassNotFoundException {
     try (ObjectInputStream stream = new ProgramObjectInput(new ByteArrayInputStream(bytes))) {
-      stream.setObjectInputFilter(info -> {
-        Class<?> type = info.serialClass();
-        boolean isOwn = type != null && (Throwable.class.isAssignableFrom(type) || type.isEnum());
-        return isOwn ? ObjectInputFilter.Status.ALLOWED : PLAIN.checkInput(info);
-      });
+      Set<Class<?>> declared = new HashSet<>();
+      ObjectInputFilter own = info -> check(info, declared);
+      stream.setObjectInputFilter(ObjectInputFilter.merge(own, stream.getObjectInputFilter()));
       return (Throwable) stream.readObject();
     }
+  }
+
+  private static ObjectInputFilter.Status check(
+      ObjectInputFilter.FilterInfo info, Set<Class<?>> declared) {
+    Class<?> type = info.serialClass();
+    if (type == null
+        || !(Throwable.class.isAssignableFrom(type) || type.isEnum() || declared.contains(type))) {
+      return PLAIN.checkInput(info);
+    }
+    for (Field field : type.getDeclaredFields()) {
+      declared.add(field.getType());
+    }
+    declared.add(type.getSuperclass());
+    return ObjectInputFilter.Status.ALLOWED;
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.FileNotFoundException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +47,14 @@ public final class PoolScenes {
 
     @SuppressWarnings({"serial", "unused"})
     private final Thread thread = Thread.currentThread();
+  }
+
+  private record Context(int line) implements Serializable {}
+
+  private static final class ParseFailure extends Exception {
+    private static final long serialVersionUID = 1;
+
+    final Context context = new Context(7);
   }
 
   private record Doubler(int number) implements Callable<Integer> {
@@ -173,6 +182,9 @@ public final class PoolScenes {
         .cause()
         .isInstanceOf(FileNotFoundException.class)
         .hasStackTraceContaining("PoolWorker");
+    assertThatThrownBy(pool.submit(() -> fail(new ParseFailure()))::get)
+        .cause()
+        .isInstanceOfSatisfying(ParseFailure.class, e -> assertThat(e.context.line()).isEqualTo(7));
     assertThatThrownBy(() -> pool.map(List.of(1), _ -> fail(new Unserializable())))
         .cause()
         .hasMessageContaining("PoolScenes$Unserializable")
