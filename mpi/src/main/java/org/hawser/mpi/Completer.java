@@ -51,7 +51,7 @@ final class Completer {
 
   // Only its own thread uses these.
   private final List<RequestFuture<?>> adopted = new ArrayList<>();
-  private final Queue<RequestFuture<?>> concluded = new ArrayDeque<>();
+  private final Queue<Runnable> due = new ArrayDeque<>();
 
   /** Ends the thread's wait, while it has one. The engine's lock guards it. */
   private @Nullable Latch alarm;
@@ -132,6 +132,15 @@ final class Completer {
     return !engine.hasTwins() && free.remove(future);
   }
 
+  /** On its own thread they are queued, since the callback of one may wait for the next. */
+  void runInTurn(List<Runnable> completions) {
+    if (Thread.currentThread().equals(thread)) {
+      due.addAll(completions);
+    } else {
+      completions.forEach(Runnable::run);
+    }
+  }
+
   static void serveIfCompleter(MpiFuture<?> awaited) {
     Completer known = ofProcess;
     while (known != null && Thread.currentThread().equals(known.thread) && !awaited.hasResult()) {
@@ -185,8 +194,8 @@ final class Completer {
 
   /** Takes one step, for which it may wait. Returns false if it has nothing to do. */
   private boolean completeSome() {
-    if (!concluded.isEmpty()) {
-      concluded.remove().publish();
+    if (!due.isEmpty()) {
+      due.remove().run();
       return true;
     }
     return (engine.hasTwins() || !adopted.isEmpty() || isAnyDue())
@@ -219,7 +228,7 @@ final class Completer {
     for (int index : complete) {
       if (index < adopted.size()) {
         adopted.get(index).conclude(all.receipt(index), all.error(index));
-        concluded.add(adopted.get(index));
+        due.add(adopted.get(index)::publish);
       }
     }
     adopted.removeIf(future -> !future.request.isActive());

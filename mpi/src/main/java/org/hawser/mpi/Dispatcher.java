@@ -7,11 +7,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.IntPredicate;
 import org.hawser.internal.core.match.Engine;
 import org.hawser.internal.values.Expected;
 import org.hawser.internal.values.ValueCodec;
+import org.hawser.mpi.PoolLine.Reply;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +27,13 @@ final class Dispatcher {
   static final int MOST_QUEUED_TASKS = 65_536;
   static final long MOST_QUEUED_BYTES = 64 << 20;
   private static final int MOST_VICTIMS = 3;
+  private static final int MOST_BATCH_BYTES = 64 << 10;
+  private static final Expected REPLY = Expected.of(Reply.class);
 
   private static final class Worker {
     final int rank;
-    @Nullable PoolTask<?> task;
+    final ArrayDeque<PoolTask<?>> tasks = new ArrayDeque<>();
+    int appetite = 1;
 
     /** It is always posted, so that the death of an idle worker shows too. */
     @Nullable RequestFuture<?> reply;
@@ -53,6 +58,8 @@ final class Dispatcher {
 
   /** Tasks that are queued or running, or whose futures are being completed. */
   private int unfinished;
+
+  private int justFinished;
 
   private @Nullable MpiFuture<Boolean> room;
   private @Nullable MpiFuture<Boolean> lull;
@@ -158,21 +165,24 @@ final class Dispatcher {
     void make(List<Runnable> afterwards);
   }
 
+  /** A task counts until its callbacks have run, since those may submit more. */
   private void change(Change change) {
     List<Runnable> afterwards = new ArrayList<>(0);
     engine.exclusively(() -> {
       change.make(afterwards);
       dispatch(afterwards);
+      int finished = justFinished;
+      justFinished = 0;
+      if (finished > 0) {
+        afterwards.add(() -> change(_ -> unfinished -= finished));
+      }
     });
-    afterwards.forEach(Runnable::run);
+    completer.runInTurn(afterwards);
   }
 
   private void dispatch(List<Runnable> afterwards) {
     while (!queue.isEmpty() && !idle.isEmpty()) {
-      Worker worker = idle.remove();
-      PoolTask<?> task = dequeue();
-      worker.task = task;
-      var _ = line.send(worker.rank, PoolLine.ORDER_TAG, PoolLine.RUN, task.bytes);
+      feed(idle.remove());
     }
     while (!queue.isEmpty() && workers.isEmpty()) {
       fail(dequeue(), "the pool has no worker left", afterwards);
@@ -195,6 +205,22 @@ final class Dispatcher {
     }
   }
 
+  /** A task that a worker has died with goes alone, so that the next death is surely its own. */
+  private void feed(Worker worker) {
+    int share = Math.min(worker.appetite, Math.ceilDiv(queue.size(), workers.size()));
+    long bytes = 0;
+    do {
+      worker.tasks.add(dequeue());
+      bytes += worker.tasks.getLast().bytes.length;
+    } while (worker.tasks.size() < share
+        && bytes + queue.getFirst().bytes.length <= MOST_BATCH_BYTES
+        && worker.tasks.getLast().victims.isEmpty()
+        && queue.getFirst().victims.isEmpty());
+    byte[][] batch = worker.tasks.stream().map(task -> task.bytes).toArray(byte[][]::new);
+    var _ =
+        line.send(worker.rank, PoolLine.ORDER_TAG, PoolLine.RUN, ValueCodec.encodeEnvelope(batch));
+  }
+
   private PoolTask<?> dequeue() {
     PoolTask<?> task = queue.removeFirst();
     queuedBytes -= task.bytes.length;
@@ -206,44 +232,53 @@ final class Dispatcher {
   }
 
   private void listen(Worker worker) {
-    Parcel answer = new Parcel(Expected.ANYTHING);
-    RequestFuture<Parcel> reply =
+    Parcel answer = new Parcel(REPLY);
+    RequestFuture<Reply> reply =
         new RequestFuture<>(
             completer,
             "RankPool",
             RequestFuture.Kind.NEEDED_RECEIVE,
             line.receive(answer, worker.rank, pool),
-            _ -> answer);
+            _ -> answer.<Reply>value());
     worker.reply = reply;
     var _ =
         reply
-            .handle((parcel, _) -> {
-              change(afterwards -> onReply(worker, parcel, afterwards));
+            .handle((came, failure) -> {
+              if (came != null) {
+                change(afterwards -> onReply(worker, came, afterwards));
+              } else if (failure instanceof RankFailureException) {
+                change(afterwards -> onDeath(worker, afterwards));
+              } else if (!reply.isCancelled()) {
+                throw new CompletionException(failure);
+              }
               return true;
             })
-            .exceptionally(bug -> {
-              throw engine.endJob("the pool has failed: " + bug);
+            .exceptionally(cause -> {
+              throw engine.endJob("the pool has failed: " + cause.getCause());
             });
     completer.add(reply);
   }
 
-  /** Without a {@code reply} the worker has died, or the pool has stopped listening. */
-  private void onReply(Worker worker, @Nullable Parcel reply, List<Runnable> afterwards) {
-    PoolTask<?> task = worker.task;
-    worker.task = null;
-    if (reply == null) {
-      onDeath(worker, task, afterwards);
-      return;
-    } else if (task != null) {
-      finish(task, () -> task.onReply(reply), afterwards);
+  private void onReply(Worker worker, Reply reply, List<Runnable> afterwards) {
+    for (int i = 0; i < reply.outcomes().length; i++) {
+      PoolTask<?> task = worker.tasks.remove();
+      byte[] outcome = reply.outcomes()[i];
+      boolean isThrown = reply.thrown()[i];
+      finish(task, () -> task.onOutcome(outcome, isThrown), afterwards);
     }
-    if (!isStopped) {
-      idle.add(worker);
+    while (worker.tasks.size() > (reply.keepsNext() ? 1 : 0)) {
+      takeBack(worker.tasks.removeLast(), afterwards);
+    }
+    worker.appetite = reply.appetite();
+    if (reply.keepsNext() || !isStopped) {
       listen(worker);
+    }
+    if (!reply.keepsNext() && !isStopped) {
+      idle.add(worker);
     }
   }
 
-  private void onDeath(Worker worker, @Nullable PoolTask<?> task, List<Runnable> afterwards) {
+  private void onDeath(Worker worker, List<Runnable> afterwards) {
     idle.remove(worker);
     // Others may have died with it, and must not be laid at the door of a task that they never ran.
     idle.forEach(this::call);
@@ -254,17 +289,25 @@ final class Dispatcher {
     } else {
       workers.remove(worker);
     }
-    if (task == null) {
-      return;
+    while (!worker.tasks.isEmpty()) {
+      PoolTask<?> task = worker.tasks.removeLast();
+      task.victims.add(worker.rank);
+      if (task.victims.size() == MOST_VICTIMS) {
+        fail(
+            task,
+            "the task is given up, since the workers of the ranks "
+                + task.victims
+                + " died as they ran it",
+            afterwards);
+      } else {
+        takeBack(task, afterwards);
+      }
     }
-    task.victims.add(worker.rank);
-    if (task.victims.size() == MOST_VICTIMS || isStopped) {
-      fail(
-          task,
-          "the task is given up, since the workers of the ranks "
-              + task.victims
-              + " died as they ran it",
-          afterwards);
+  }
+
+  private void takeBack(PoolTask<?> task, List<Runnable> afterwards) {
+    if (isStopped) {
+      finish(task, () -> task.cancel(false), afterwards);
     } else {
       queuedBytes += task.bytes.length;
       queue.addFirst(task);
@@ -275,12 +318,9 @@ final class Dispatcher {
     finish(task, () -> task.completeExceptionally(new RankFailureException(reason)), afterwards);
   }
 
-  /** It counts until its callbacks have run, since those may submit more. */
   private void finish(PoolTask<?> task, Runnable completion, List<Runnable> afterwards) {
     task.letGo();
-    afterwards.add(() -> {
-      completion.run();
-      change(_ -> unfinished--);
-    });
+    afterwards.add(completion);
+    justFinished++;
   }
 }

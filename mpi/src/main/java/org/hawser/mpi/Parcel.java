@@ -7,6 +7,8 @@ import org.hawser.internal.core.match.Operation;
 import org.hawser.internal.core.match.Probed;
 import org.hawser.internal.core.match.Receive;
 import org.hawser.internal.datatype.Converter.Place;
+import org.hawser.internal.datatype.Layout;
+import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.values.Expected;
 import org.hawser.internal.values.ValueCodec;
@@ -14,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A message whose receiver need not know its size: an encoded value, or an array of primitives. */
 final class Parcel implements Payload, Receive.Allocator {
+  /** A short value may go as bytes in this layout, which has the engine's quickest way. */
+  static final Layout SHORT_VALUE = Layout.ofValue();
+
+  static final int LONGEST_SHORT_VALUE = 256;
+
   private static final byte[] NOTHING = {};
   private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
@@ -72,7 +79,12 @@ final class Parcel implements Payload, Receive.Allocator {
   }
 
   @Override
-  public @Nullable Place allocate(@Nullable Primitive named, long length) {
+  public @Nullable Place allocate(int markedWord, long length) {
+    if (markedWord == MachineWord.VALUE) {
+      bytes = new byte[(int) Math.min(length, LONGEST_SHORT_VALUE)];
+      return new Place(bytes, 0, SHORT_VALUE, bytes.length);
+    }
+    Primitive named = MachineWord.elementOf(markedWord);
     Primitive element = named != null ? named : Primitive.ofArrayType(expected.type());
     if (element == null || length / element.size() > LONGEST_ARRAY) {
       return null;
@@ -111,7 +123,9 @@ final class Parcel implements Payload, Receive.Allocator {
 
   @Override
   public void deliver(Receive receive) {
-    bytes = receive.serialized();
-    number = receive.elements();
+    if (receive.holdsObjects()) {
+      bytes = receive.serialized();
+      number = receive.elements();
+    }
   }
 }

@@ -32,13 +32,13 @@ final class PoolTask<T extends @Nullable Object> extends MpiFuture<T> implements
     this.result = result;
   }
 
-  void onReply(Parcel reply) {
-    replyBytes = reply.bytes().length;
+  void onOutcome(byte[] outcome, boolean isThrown) {
+    replyBytes = outcome.length;
     try {
-      if (reply.number() == PoolLine.RESULT) {
-        complete(result.apply(reply.bytes()));
+      if (isThrown) {
+        completeExceptionally(Throwables.decode(outcome));
       } else {
-        completeExceptionally(Throwables.decode(reply.bytes()));
+        complete(result.apply(outcome));
       }
     } catch (ValueError e) {
       completeExceptionally(Exceptions.of("the task's result", e));

@@ -2,6 +2,7 @@ package org.hawser.mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.hawser.internal.core.comm.CommState;
@@ -16,6 +17,7 @@ import org.hawser.internal.datatype.Taken;
 import org.hawser.internal.error.MpiError;
 import org.hawser.internal.session.Session;
 import org.hawser.internal.values.Expected;
+import org.hawser.internal.values.ValueCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,12 +65,22 @@ public sealed class Channel permits Communicator {
       } else if (value instanceof Slice<?> slice) {
         sendNow(slice.element, slice.memory, slice.origin, slice.bytes(), destination);
       } else {
-        messenger
-            .startSend(SendMode.STANDARD, Parcel.of(value), to(destination), sentTag)
-            .await(comm.engine());
+        sendOther(Parcel.of(value), to(destination));
       }
     } catch (RuntimeException e) {
       throw Exceptions.of("send", e);
+    }
+  }
+
+  /** Twins that are not compared may differ in a value's length, which only objects may. */
+  private void sendOther(Payload data, int destination) {
+    if (data instanceof Parcel parcel
+        && parcel.bytes().length <= Parcel.LONGEST_SHORT_VALUE
+        && !comm.engine().hasTwins()) {
+      byte[] bytes = parcel.bytes();
+      messenger.send(destination, sentTag, false, bytes, 0, Parcel.SHORT_VALUE, bytes.length);
+    } else {
+      messenger.startSend(SendMode.STANDARD, data, destination, sentTag).await(comm.engine());
     }
   }
 
@@ -107,11 +119,18 @@ public sealed class Channel permits Communicator {
     return receive(source, type.expected);
   }
 
-  @SuppressWarnings("TypeParameterUnusedInFormals") // The callers' are.
+  // The callers use the type, it is checked, and it is null if that was sent.
+  @SuppressWarnings({"TypeParameterUnusedInFormals", "unchecked", "NullAway"})
   private <T extends @Nullable Object> T receive(int source, Expected expected) {
     try {
+      byte[] room = new byte[Parcel.LONGEST_SHORT_VALUE];
+      long taken =
+          messenger.tryReceive(from(source), receivedTag, room, 0, Parcel.SHORT_VALUE, room.length);
+      if (taken != Taken.NOTHING) {
+        return (T) ValueCodec.decode(Arrays.copyOf(room, Taken.bytes(taken)), expected);
+      }
       Parcel parcel = new Parcel(expected);
-      MessageStatus _ = messenger.receive(parcel, from(source), receivedTag);
+      MessageStatus _ = messenger.receive(parcel, source, receivedTag);
       return parcel.value();
     } catch (RuntimeException e) {
       throw Exceptions.of("receive", e);

@@ -34,7 +34,7 @@ class LayersTest {
       org.hawser:      mpi session process core datatype error job cli runtime
       org.hawser.mpi:  mpi values session process core datatype memory error
       values:          session datatype
-      training:        mpi org.hawser.mpi
+      training:        mpi org.hawser.mpi values
       bindings:        session process core datatype memory error recording collection
       session:         process core error job
       process:         core replication transport pmi wire recording inspect datatype memory error job collection

@@ -6,8 +6,8 @@ final class DenseLayout extends TypeLayout {
     super(type, isVerbatim);
   }
 
-  DenseLayout(TypeMap type, Primitive named) {
-    super(type, false, named);
+  DenseLayout(TypeMap type, int mark) {
+    super(type, false, mark);
   }
 
   @Override

@@ -45,7 +45,12 @@ public interface Layout {
 
   /** That of a Java primitive's {@code type}, for messages that say what they hold. */
   static Layout naming(Primitive element, TypeMap type) {
-    return new DenseLayout(type, element);
+    return new DenseLayout(type, MachineWord.markOf(element));
+  }
+
+  /** That of the bytes of an encoded value. */
+  static Layout ofValue() {
+    return new DenseLayout(Types.BYTE, MachineWord.VALUE);
   }
 
   /** Copies packed bytes from one buffer to the same position in another. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The third byte is about {@code long double}. In a message of the typed API, the four zeros of the
- * first byte name the {@link Primitive} that it holds.
+ * first byte name the {@link Primitive} that it holds, or are all ones for an encoded value.
  */
 public final class MachineWord {
   /** No machine's word: it marks bytes that are never converted. */
@@ -37,6 +37,10 @@ public final class MachineWord {
 
   private static final int ELEMENT_SHIFT = 24;
   private static final int ELEMENT_MASK = 0xF << ELEMENT_SHIFT;
+
+  /** The whole word of a message that holds an encoded value. */
+  public static final int VALUE = ELEMENT_MASK;
+
   private static final List<Primitive> ELEMENTS = List.of(Primitive.values());
 
   private static final int FIXED_MASK = 0xEFB0_00FF;
@@ -45,8 +49,9 @@ public final class MachineWord {
 
   private MachineWord() {}
 
-  static int naming(int word, Primitive element) {
-    return word | (ELEMENTS.indexOf(element) + 1) << ELEMENT_SHIFT;
+  /** The bits that name it. */
+  static int markOf(Primitive element) {
+    return (ELEMENTS.indexOf(element) + 1) << ELEMENT_SHIFT;
   }
 
   /** Null if the word names none. */

@@ -1,7 +1,5 @@
 package org.hawser.internal.datatype;
 
-import org.jspecify.annotations.Nullable;
-
 /** The layout of a datatype. */
 abstract sealed class TypeLayout implements Layout
     permits DenseLayout, PaddedLayout, ScatteredLayout {
@@ -11,16 +9,17 @@ abstract sealed class TypeLayout implements Layout
   private final Layout verbatim;
 
   TypeLayout(TypeMap type, boolean isVerbatim) {
-    this(type, isVerbatim, null);
+    this(type, isVerbatim, 0);
   }
 
-  TypeLayout(TypeMap type, boolean isVerbatim, @Nullable Primitive named) {
+  /** {@code mark} is added to its {@link MachineWord}. */
+  TypeLayout(TypeMap type, boolean isVerbatim, int mark) {
     int word =
         isVerbatim || type.basic() == BasicType.BYTE
             ? MachineWord.NONE
             : type.representation().word();
     this.type = type;
-    this.machineWord = named == null ? word : MachineWord.naming(word, named);
+    this.machineWord = word | mark;
     this.isPacked = type.basic() == BasicType.PACKED;
     this.verbatim = isVerbatim ? this : of(type, true);
   }

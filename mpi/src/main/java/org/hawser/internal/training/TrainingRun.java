@@ -7,7 +7,9 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import org.hawser.internal.values.ValueCodec;
 import org.hawser.mpi.Grid;
+import org.hawser.mpi.RankPool;
 import org.hawser.mpi.Reduction;
 import org.hawser.mpi.World;
 
@@ -44,6 +46,7 @@ public final class TrainingRun {
       }
     }
     run.useTypes();
+    usePool();
     System.out.printf(Locale.ROOT, "%d ranks took %.3f s%n", run.ranks, MPI.wtime() - start);
     MPI.Finalize();
   }
@@ -82,5 +85,17 @@ public final class TrainingRun {
         ring.exchangeHalo(new double[3][1], 1);
       }
     }
+  }
+
+  /** Only rank 0 is recorded, so it also does what a worker does with a task. */
+  private static void usePool() {
+    RankPool.run(pool -> {
+      for (int round = 0; round < 2 * ROUNDS; round++) {
+        int number = round;
+        RankPool.Task<Integer> task = () -> number;
+        Object _ = ValueCodec.decodeTask(ValueCodec.encodeTask(task));
+        pool.map(List.of(pool.submit(task).join()), item -> item);
+      }
+    });
   }
 }

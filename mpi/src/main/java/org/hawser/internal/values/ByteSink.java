@@ -10,7 +10,16 @@ final class ByteSink {
   private static final int FIRST_BYTES = 128;
 
   private byte[] bytes = new byte[FIRST_BYTES];
+  private final int mostBytes;
   private int size;
+
+  ByteSink() {
+    this(ValueCodec.MOST_BYTES);
+  }
+
+  ByteSink(int mostBytes) {
+    this.mostBytes = mostBytes;
+  }
 
   void putByte(int value) {
     makeRoom(1);
@@ -74,12 +83,11 @@ final class ByteSink {
   private void makeRoom(long more) {
     if (more > bytes.length - size) {
       long needed = size + more;
-      if (needed > ValueCodec.MOST_BYTES) {
+      if (needed > mostBytes) {
         throw new ValueError(
             "the value takes more than 1 GiB, which only an array of primitives or a Slice may");
       }
-      bytes =
-          Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, ValueCodec.MOST_BYTES));
+      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, mostBytes));
     }
   }
 }

@@ -31,10 +31,12 @@ final class Form {
   final byte[] heading;
 
   final int fingerprint;
+  final boolean isRecord;
   private volatile @Nullable Access access;
 
   private Form(Class<?> type) {
     this.type = type;
+    this.isRecord = type.isRecord();
     int hash = 0;
     for (RecordComponent component :
         type.isRecord() ? type.getRecordComponents() : new RecordComponent[0]) {
@@ -72,7 +74,7 @@ final class Form {
   Object build(@Nullable Object[] values) {
     Access known = access();
     try {
-      if (type.isRecord()) {
+      if (isRecord) {
         return known.constructor.newInstance(values);
       }
       Object made = known.constructor.newInstance();

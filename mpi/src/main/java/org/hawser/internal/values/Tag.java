@@ -48,7 +48,7 @@ final class Tag {
   /** A byte for one of {@link StandIn#ALL}, and the value that stands for it. */
   static final byte STAND_IN = 21;
 
-  /** In a task: the type that it stands in, a byte and seven strings, a count, and its captures. */
+  /** In a task: the name of a {@link LambdaCode}, a count, and its captures. */
   static final byte LAMBDA = 22;
 
   static final List<Primitive> ELEMENTS = List.of(Primitive.values());

@@ -1,8 +1,5 @@
 package org.hawser.internal.values;
 
-import java.lang.invoke.MethodType;
-import java.lang.invoke.SerializedLambda;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The way into this package. Every method throws {@link ValueError}. */
@@ -12,18 +9,15 @@ public final class ValueCodec {
 
   public static final int MOST_BYTES = 1 << 30;
 
-  private static final ClassValue<AtomicReference<@Nullable Expected>> RESULTS =
-      new ClassValue<>() {
-        @Override
-        protected AtomicReference<@Nullable Expected> computeValue(Class<?> type) {
-          return new AtomicReference<>();
-        }
-      };
-
   private ValueCodec() {}
 
   public static byte[] encode(@Nullable Object value) {
-    return new ValueWriter(false).encode(value);
+    return new ValueWriter(false, MOST_BYTES).encode(value);
+  }
+
+  /** For one that holds encoded values, of which one may be as large as any. */
+  public static byte[] encodeEnvelope(Object envelope) {
+    return new ValueWriter(false, MOST_BYTES + MOST_BYTES / 2).encode(envelope);
   }
 
   public static @Nullable Object decode(byte[] bytes, Expected expected) {
@@ -32,7 +26,7 @@ public final class ValueCodec {
 
   /** A task may also hold lambdas, and the objects that it and they are part of. */
   public static byte[] encodeTask(Object task) {
-    return new ValueWriter(true).encode(task);
+    return new ValueWriter(true, MOST_BYTES).encode(task);
   }
 
   public static @Nullable Object decodeTask(byte[] bytes) {
@@ -41,20 +35,6 @@ public final class ValueCodec {
 
   /** What a function that has been encoded returns, as far as its class tells. */
   public static Expected resultOf(Object function) {
-    AtomicReference<@Nullable Expected> known = RESULTS.get(function.getClass());
-    Expected result = known.get();
-    if (result == null) {
-      result = Expected.ANYTHING;
-      if (Lambdas.isLambda(function)) {
-        SerializedLambda lambda = Lambdas.describe(function);
-        ClassLoader loader = function.getClass().getClassLoader();
-        Class<?> type =
-            MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
-                .returnType();
-        result = type == void.class ? result : Expected.of(type);
-      }
-      known.set(result);
-    }
-    return result;
+    return LambdaCode.isLambda(function) ? LambdaCode.of(function).result() : Expected.ANYTHING;
   }
 }

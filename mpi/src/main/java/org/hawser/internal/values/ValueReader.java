@@ -1,6 +1,5 @@
 package org.hawser.internal.values;
 
-import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -154,7 +153,7 @@ final class ValueReader {
 
   private Object readFields(Expected expected) {
     Form form = readType(expected);
-    if (!form.type.isRecord() && !isTask) {
+    if (!form.isRecord && !isTask) {
       throw ValueError.damaged(form.type.getName() + " is no record");
     }
     @Nullable Object[] values = new Object[in.promise(form.fields().size())];
@@ -235,20 +234,7 @@ final class ValueReader {
   }
 
   private Object readLambda(Expected expected) {
-    Class<?> owner = readType(Expected.ANYTHING).type;
-    SerializedLambda description =
-        new SerializedLambda(
-            owner,
-            in.getString(),
-            in.getString(),
-            in.getString(),
-            in.getByte(),
-            in.getString(),
-            in.getString(),
-            in.getString(),
-            in.getString(),
-            readCaptures());
-    Object lambda = Lambdas.make(owner, description);
+    Object lambda = LambdaCode.make(in.getString(), readCaptures());
     expected.check(lambda.getClass());
     return lambda;
   }

@@ -26,12 +26,13 @@ final class ValueWriter {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
   private record Keyed<T>(byte[] key, T item) {}
 
-  private final ByteSink out = new ByteSink();
+  private final ByteSink out;
   private final List<Form> types = new ArrayList<>();
   private final boolean isTask;
   private int depth;
 
-  ValueWriter(boolean isTask) {
+  ValueWriter(boolean isTask, int mostBytes) {
+    this.out = new ByteSink(mostBytes);
     this.isTask = isTask;
   }
 
@@ -126,7 +127,7 @@ final class ValueWriter {
   }
 
   private void writeOther(Object value, boolean holdsCode) {
-    if (isTask && Lambdas.isLambda(value)) {
+    if (isTask && LambdaCode.isLambda(value)) {
       writeLambda(value);
       return;
     } else if (holdsCode && value.getClass().getClassLoader() != null) {
@@ -203,7 +204,7 @@ final class ValueWriter {
     }
     List<Keyed<T>> keyed = new ArrayList<>();
     for (T item : ordered) {
-      ValueWriter alone = new ValueWriter(isTask);
+      ValueWriter alone = new ValueWriter(isTask, ValueCodec.MOST_BYTES);
       alone.depth = depth;
       keyed.add(new Keyed<>(alone.encode(keyOf.apply(item)), item));
     }
@@ -228,30 +229,17 @@ final class ValueWriter {
   }
 
   private void writeLambda(Object value) {
-    SerializedLambda lambda = Lambdas.describe(value);
-    String owner = lambda.getCapturingClass().replace('/', '.');
-    Class<?> ownerType;
-    try {
-      ownerType = Class.forName(owner, false, value.getClass().getClassLoader());
-    } catch (ClassNotFoundException e) {
-      throw new ValueError("a lambda's class " + owner + " cannot be found", e);
-    }
-    writeType(Tag.LAMBDA, ownerType);
-    out.putString(lambda.getFunctionalInterfaceClass());
-    out.putString(lambda.getFunctionalInterfaceMethodName());
-    out.putString(lambda.getFunctionalInterfaceMethodSignature());
-    out.putByte(lambda.getImplMethodKind());
-    out.putString(lambda.getImplClass());
-    out.putString(lambda.getImplMethodName());
-    out.putString(lambda.getImplMethodSignature());
-    out.putString(lambda.getInstantiatedMethodType());
+    LambdaCode.Sent code = LambdaCode.of(value);
+    SerializedLambda lambda = code.describe(value);
+    out.putByte(Tag.LAMBDA);
+    out.putBytes(code.name());
     out.putCount(lambda.getCapturedArgCount());
     for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
       Object captured = lambda.getCapturedArg(i);
       try {
-        write(captured, ownerType.isInstance(captured));
+        write(captured, code.owner().isInstance(captured));
       } catch (ValueError e) {
-        throw e.within("what a lambda of " + owner + " captures");
+        throw e.within("what a lambda of " + code.owner().getName() + " captures");
       }
     }
   }

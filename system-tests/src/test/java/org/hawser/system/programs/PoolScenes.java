@@ -74,7 +74,7 @@ public final class PoolScenes {
   public static void main(String[] args) throws Exception {
     offset = 1_000_000;
     switch (Scene.valueOf(args[0])) {
-      case CALLS -> RankPool.run(pool -> new PoolScenes().check(pool));
+      case CALLS -> RankPool.run(pool -> new PoolScenes().check(pool, Path.of(args[1])));
       case SOAK -> RankPool.run(pool -> soak(pool, Path.of(args[1])));
       case KILLER -> RankPool.run(PoolScenes::runKiller);
       case SEVERAL -> {
@@ -153,7 +153,7 @@ public final class PoolScenes {
     return factor * number;
   }
 
-  private void check(RankPool pool) throws Exception {
+  private void check(RankPool pool, Path mark) throws Exception {
     factor = 3;
     List<Integer> numbers = IntStream.range(0, 200).boxed().toList();
     assertThat(pool.submit(() -> scaled(2) + offset).get()).isEqualTo(1_000_006);
@@ -163,9 +163,33 @@ public final class PoolScenes {
         .containsExactlyInAnyOrderElementsOf(numbers);
     assertThat(pool.submit(() -> new double[1 << 20]).join()).hasSize(1 << 20);
     checkBounds(pool);
+    if (pool.workers() > 1) {
+      checkThatALongTaskHoldsUpNoOthers(pool, mark.toString());
+    }
     checkFailures(pool);
     checkAsExecutor(pool);
     IO.println("passed");
+  }
+
+  /** It comes amid short ones, and so in a batch. It ends only once they all have. */
+  private static void checkThatALongTaskHoldsUpNoOthers(RankPool pool, String mark)
+      throws Exception {
+    int count = Boolean.getBoolean("has.twins") ? 20 : 5_000;
+    List<CompletableFuture<Integer>> futures = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      boolean isLong = i == count * 3 / 4;
+      futures.add(
+          pool.submit(() -> {
+            if (isLong) {
+              Await.inRank("the others' results", () -> Files.exists(Path.of(mark)));
+            }
+            return 1;
+          }));
+    }
+    CompletableFuture<Integer> longOne = futures.remove(count * 3 / 4);
+    futures.forEach(CompletableFuture::join);
+    Files.createFile(Path.of(mark));
+    assertThat(longOne.join()).isEqualTo(1);
   }
 
   private static void checkBounds(RankPool pool) {

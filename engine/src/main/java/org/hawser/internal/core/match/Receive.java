@@ -23,8 +23,8 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
 
   /** Makes room for a message of primitives, once its size is known. */
   public interface Allocator {
-    /** Null if it cannot. {@code element} is null unless the sender has named one. */
-    @Nullable Place allocate(@Nullable Primitive element, long bytes);
+    /** Null if it cannot. The {@link MachineWord} may say what the message holds. */
+    @Nullable Place allocate(int markedWord, long bytes);
   }
 
   final Posting posting = new Posting(this);
@@ -195,16 +195,17 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
 
   @Override
   public Incoming.Sink sinkFor(Incoming message) {
-    Primitive sent = message.element();
+    Primitive sent = MachineWord.elementOf(message.markedWord());
+    boolean isValue = message.holdsObjects() || message.markedWord() == MachineWord.VALUE;
     Place made =
         allocator == null || message.holdsObjects()
             ? null
-            : allocator.allocate(sent, message.bytes());
+            : allocator.allocate(message.markedWord(), message.bytes());
     if (made != null) {
       Receive _ = into(made.memory(), made.origin(), made.layout(), made.bytes());
     }
     Primitive wanted = MachineWord.elementOf(machineWord);
-    if (wanted != null && (message.holdsObjects() || (sent != null && sent != wanted))) {
+    if (wanted != null && (isValue || (sent != null && sent != wanted))) {
       String held = sent == null ? "a value that is no array of primitives" : sent.keyword() + "[]";
       error =
           new MpiError(

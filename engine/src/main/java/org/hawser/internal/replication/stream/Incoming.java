@@ -6,7 +6,6 @@ import java.lang.foreign.MemorySegment;
 import org.hawser.internal.collection.TagQueue;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
-import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
 import org.jspecify.annotations.Nullable;
@@ -137,9 +136,9 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     return holdsObjects() ? MachineWord.NONE : MachineWord.withoutElement(contents);
   }
 
-  /** What the payload is an array of, if its sender has said. */
-  public @Nullable Primitive element() {
-    return holdsObjects() ? null : MachineWord.elementOf(contents);
+  /** The same with what its sender has said of its contents. */
+  public int markedWord() {
+    return holdsObjects() ? MachineWord.NONE : contents;
   }
 
   /** The payload of an object message, in {@link Sink#onReceived}. */

@@ -164,10 +164,10 @@ public final class JarBuilder {
       replicated.add("1");
       Process first = startJob(build, work, "launcher.aot", replicated);
       // A JVM loads all the classes of its cache, so the Java compiler's have one of their own.
-      List<String> plain = new ArrayList<>(List.of("-np", "1", "Training.java", ":"));
-      plain.add("-XX:AOTCacheOutput=rank.aot");
+      List<String> plain = new ArrayList<>(List.of("-np", "1", "-XX:AOTCacheOutput=rank.aot"));
       plain.addAll(CLASSES_AND_BUSY_METHODS);
       plain.addAll(program);
+      plain.addAll(List.of(":", "-np", "1", "Training.java"));
       Process second = startJob(build, work, "compiler.aot", plain);
       List<String> made = new ArrayList<>(succeeds(first) ? List.of("launcher.aot") : List.of());
       made.addAll(succeeds(second) ? List.of("compiler.aot", "rank.aot") : List.of());
