@@ -46,6 +46,9 @@ class ReleaseTest {
 
     List<String> breaks = new ArrayList<>();
     for (JApiClass type : types) {
+      if (type.getOldClass().isEmpty()) {
+        continue;
+      }
       Stream.of(List.of(type), type.getConstructors(), type.getMethods(), type.getFields())
           .<JApiCompatibility>flatMap(List::stream)
           .forEach(part ->

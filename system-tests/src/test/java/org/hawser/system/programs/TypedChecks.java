@@ -335,6 +335,10 @@ public final class TypedChecks {
     MPI.COMM_WORLD.recv(room, 1, MPI.INT, previous, 0);
     MPI.COMM_WORLD.Send(room, 0, 1, MPI.INT, previous, 5);
     assertThat(world.<int[]>receive(next)).containsExactly(rank);
+    world.barrier();
+    world.send(42, next);
+    assertThatThrownBy(() -> MPI.COMM_WORLD.Recv(new int[9], 0, 9, MPI.INT, previous, 0))
+        .hasMessageContaining("no array of primitives");
     Communicator half = Communicator.of(world.split(rank % 2).asIntracomm().dup());
     assertThat(half.allReduce(1, Reduction.SUM)).isEqualTo((size + 1 - rank % 2) / 2);
     MPI.Finalize();

@@ -205,11 +205,11 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
       Receive _ = into(made.memory(), made.origin(), made.layout(), made.bytes());
     }
     Primitive wanted = MachineWord.elementOf(machineWord);
-    if (wanted != null && (isValue || (sent != null && sent != wanted))) {
+    boolean isUnwantedValue = message.markedWord() == MachineWord.VALUE && made == null;
+    if (isUnwantedValue || (wanted != null && (isValue || (sent != null && sent != wanted)))) {
       String held = sent == null ? "a value that is no array of primitives" : sent.keyword() + "[]";
-      error =
-          new MpiError(
-              ErrorClass.TYPE, "the message holds " + held + ", not " + wanted.keyword() + "[]");
+      String room = wanted == null ? layout.type().toString() : wanted.keyword() + "[]";
+      error = new MpiError(ErrorClass.TYPE, "the message holds " + held + ", not " + room);
       capacity = 0;
       return this;
     }

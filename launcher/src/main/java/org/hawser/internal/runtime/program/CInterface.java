@@ -63,6 +63,8 @@ public final class CInterface {
     }
     // An MPI that the library has not displaced fails on one of these, and so never runs alone.
     environment.put("OMPI_MCA_pml", "hawser_is_missing_from_LD_PRELOAD");
+    // Its daemon would otherwise print that name, and loses it now and then.
+    environment.put("OMPI_MCA_ess_singleton_isolated", "1");
     environment.put("PMI_FD", Integer.toString(Integer.MAX_VALUE));
     environment.put("LD_PRELOAD", String.join(File.pathSeparator, preloads));
     return with(program, environment);
