@@ -338,7 +338,7 @@ public final class TypedChecks {
     world.barrier();
     world.send(42, next);
     assertThatThrownBy(() -> MPI.COMM_WORLD.Recv(new int[9], 0, 9, MPI.INT, previous, 0))
-        .hasMessageContaining("no array of primitives");
+        .hasMessageContainingAll("the message holds", "ERR_TYPE");
     Communicator half = Communicator.of(world.split(rank % 2).asIntracomm().dup());
     assertThat(half.allReduce(1, Reduction.SUM)).isEqualTo((size + 1 - rank % 2) / 2);
     MPI.Finalize();
