@@ -35,6 +35,9 @@ final class Dispatcher {
     final ArrayDeque<PoolTask<?>> tasks = new ArrayDeque<>();
     int appetite = 1;
 
+    /** Another has died since its order, so its reply does not show that it still lives. */
+    boolean isInDoubt;
+
     /** It is always posted, so that the death of an idle worker shows too. */
     @Nullable RequestFuture<?> reply;
 
@@ -228,6 +231,7 @@ final class Dispatcher {
   }
 
   private void call(Worker worker) {
+    worker.isInDoubt = false;
     var _ = line.send(worker.rank, PoolLine.ORDER_TAG, PoolLine.CALL, ValueCodec.encode(pool));
   }
 
@@ -273,7 +277,11 @@ final class Dispatcher {
     if (reply.keepsNext() || !isStopped) {
       listen(worker);
     }
-    if (!reply.keepsNext() && !isStopped) {
+    if (reply.keepsNext() || isStopped) {
+      return;
+    } else if (worker.isInDoubt) {
+      call(worker);
+    } else {
       idle.add(worker);
     }
   }
@@ -281,6 +289,7 @@ final class Dispatcher {
   private void onDeath(Worker worker, List<Runnable> afterwards) {
     idle.remove(worker);
     // Others may have died with it, and must not be laid at the door of a task that they never ran.
+    workers.forEach(other -> other.isInDoubt = true);
     idle.forEach(this::call);
     idle.clear();
     if (!isStopped && restarts.test(worker.rank)) {
