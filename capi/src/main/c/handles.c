@@ -10,11 +10,8 @@ static struct type types[TYPES];
 
 static long frees(void) { return __atomic_load_n(&hawser_board.frees, __ATOMIC_RELAXED); }
 
-/* Handles may be consecutive numbers or aligned addresses. */
-static unsigned place_of(long handle) { return (unsigned)handle * 0x9e3779b9u >> 16; }
-
 const struct comm *hawser_comm(long handle) {
-  struct comm *comm = &comms[place_of(handle) % COMMS];
+  struct comm *comm = &comms[hawser_place_of(handle) % COMMS];
   if (comm->handle != handle || comm->frees != frees()) {
     if (comm->engine_ranks == NULL) {
       comm->engine_ranks = calloc((size_t)hawser_terms->ranks, sizeof *comm->engine_ranks);
@@ -28,7 +25,7 @@ const struct comm *hawser_comm(long handle) {
 }
 
 const struct type *hawser_type(long handle) {
-  struct type *type = &types[place_of(handle) % TYPES];
+  struct type *type = &types[hawser_place_of(handle) % TYPES];
   if (type->handle != handle || type->frees != frees()) {
     *type = (struct type){handle, frees(), 0, 0};
     hawser_describe_type(hawser_current_call(), handle, &type->bytes);

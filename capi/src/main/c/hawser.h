@@ -60,7 +60,8 @@ INTERNAL int hawser_try(hawser_shortcut *shortcut, int id, long *arguments, unsi
                         int count);
 INTERNAL hawser_shortcut hawser_send, hawser_start_send, hawser_receive, hawser_start_receive,
     hawser_send_and_receive, hawser_wait, hawser_wait_all, hawser_collective,
-    hawser_start_collective, hawser_put, hawser_get, hawser_flush, hawser_pack, hawser_unpack;
+    hawser_start_collective, hawser_put, hawser_get, hawser_flush, hawser_pack, hawser_unpack,
+    hawser_type_size;
 
 INTERNAL void hawser_note_call_in_java(hawser_shortcut *missed);
 

@@ -26,6 +26,9 @@ static inline void hawser_write_handle(void *handles, long index, long handle) {
   }
 }
 
+/* For a cache. Handles may be consecutive numbers or aligned addresses. */
+static inline unsigned hawser_place_of(long handle) { return (unsigned)handle * 0x9e3779b9u >> 16; }
+
 /* No program has memory below this address. */
 enum { LOWEST_ADDRESS = 4096 };
 

@@ -277,6 +277,22 @@ static void pack_as_java_does(void) {
   }
 }
 
+/* A derived type's handle comes back with another size. */
+static void size_as_java_does(void) {
+  for (int length = 1; length < REPEATS; length++) {
+    MPI_Datatype derived;
+    MPI_Count wide = -1;
+    int sizes[] = {-1, -1};
+    MPI_Type_contiguous(length, MPI_SHORT, &derived);
+    MPI_Type_size(derived, &sizes[0]);
+    CHECK(sizes[0] == length * (int)sizeof(short));
+    MPI_Type_free(&derived);
+    MPI_Type_size(MPI_DOUBLE_INT, &sizes[0]);
+    MPI_Type_size_c(MPI_DOUBLE, &wide);
+    CHECK(sizes[0] == sizeof(double) + sizeof(int) && sizes[1] == -1 && wide == sizeof(double));
+  }
+}
+
 static void fail_as_java_does(void) {
   MPI_Request request;
   MPI_Status status;
@@ -393,6 +409,7 @@ int main(int argc, char **argv) {
     fork_a_copy();
     fail_as_java_does();
     pack_as_java_does();
+    size_as_java_does();
   }
   printf("passed\n");
   return MPI_Finalize();

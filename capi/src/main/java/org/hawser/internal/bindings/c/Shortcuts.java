@@ -140,6 +140,12 @@ final class Shortcuts implements Loan.Borrower {
     }
   }
 
+  /** 0 for a handle that is not predefined. */
+  static long predefinedSize(long handle) {
+    CDatatype type = CDatatype.find(handle);
+    return type != null && type.recipe.isPredefined() ? type.map.size() : 0;
+  }
+
   /** Writes the last words of {@code struct target}. */
   static void describeTarget(long handle, int rank, long facts) {
     CWin win = CWin.find(handle);
