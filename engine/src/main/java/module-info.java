@@ -62,6 +62,8 @@ module org.hawser.engine {
   exports org.hawser.internal.session to
       org.hawser,
       org.hawser.capi;
+  exports org.hawser.internal.transport.ofi to
+      org.hawser.launcher;
   exports org.hawser.internal.transport.shm to
       org.hawser.launcher;
   exports org.hawser.internal.transport.tcp to

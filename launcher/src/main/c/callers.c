@@ -18,6 +18,7 @@ static const char *const other_runtimes[] = {
     "libjemalloc", "libtcmalloc", "libmimalloc", "libtbbmalloc", "libasan.", "libtsan.",
     /* Drivers poll their devices. */
     "libcuda.", "libcudart.", "libnvidia-", "libamdhip64.", "libhsa-runtime", "libze_",
+    "libfabric.",
     /* Each twin has connections of its own, and two must never use one key or nonce. */
     "libcrypto.", "libcrypto-", "libssl.", "libssl-", "libgnutls.", "libgcrypt.",
     /* Name services keep caches. */

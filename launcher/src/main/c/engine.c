@@ -33,6 +33,21 @@ EXPORT void METHOD(wake)(UNUSED JNIEnv *env, UNUSED jobject calls) {
   KERNEL(SYS_futex, &journal->gate, FUTEX_WAKE, INT_MAX);
 }
 
+typedef long nine_words(long, long, long, long, long, long, long, long, long);
+
+/* libfabric opens files, reads clocks and makes connections, on whichever thread is in MPI. */
+static long call_as_own_work(long a, long b, long c, long d, long e, long f, long g, long h, long i,
+                             nine_words *function) {
+  this_thread.own_work++;
+  long result = function(a, b, c, d, e, f, g, h, i);
+  this_thread.own_work--;
+  return result;
+}
+
+EXPORT jlong METHOD(ownWorkTrampoline)(UNUSED JNIEnv *env, UNUSED jclass type) {
+  return (jlong)(uintptr_t)call_as_own_work;
+}
+
 /* This frame also keeps a virtual thread on its carrier, whose flag it sets. */
 EXPORT void METHOD(runAsOwnWork)(JNIEnv *env, UNUSED jobject calls, jobject work) {
   jmethodID run = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, work), "run", "()V");

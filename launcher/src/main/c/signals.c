@@ -57,7 +57,9 @@ static void hold(int number, siginfo_t *info, void *context) {
 static int install(int number, const struct sigaction *action, struct sigaction *old,
                    const void *caller) {
   struct sigaction before;
+  /* What libfabric installs, the engine takes away again at once. */
   if (!is_twin || !is_warning(number) || is_vfork_child() ||
+      (this_thread.own_work > 0 && code_at(caller) == OTHER_RUNTIME_CODE) ||
       next_sigaction(number, NULL, &before) != 0) {
     return next_sigaction(number, action, old);
   }

@@ -87,6 +87,7 @@ public final class Benchmark {
     rows.addAll(messages.fromCold());
     rows.addAll(messages.inSharedMemory());
     rows.addAll(messages.overTcp());
+    rows.addAll(messages.overLibfabric());
     rows.addAll(TypedRows.rows(programs));
     rows.addAll(KernelRows.againstC(programs));
     rows.addAll(KernelRows.replicated(programs));

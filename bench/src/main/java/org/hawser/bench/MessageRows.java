@@ -60,6 +60,18 @@ final class MessageRows {
         loop(series, "TCP ping-pong, 1 MiB, direct buffers", 1.1, "ping-pong-direct", MIB));
   }
 
+  List<Row> overLibfabric() {
+    List<Row> rows = new ArrayList<>();
+    for (String provider : List.of("shm", "tcp")) {
+      Series series = programs.onFabric(provider);
+      String name = "libfabric's " + provider + " provider: ping-pong, ";
+      rows.add(loop(series, name + "8 B", 1.1, "ping-pong", 8));
+      rows.add(loop(series, name + "1 MiB, direct buffers", 1.1, "ping-pong-direct", MIB));
+      rows.add(loop(series, name + "1 MiB, arrays", 1.1, "ping-pong", MIB));
+    }
+    return rows;
+  }
+
   List<Row> fromCold() {
     return List.of(
         new Row(

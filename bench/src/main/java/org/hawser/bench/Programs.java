@@ -68,6 +68,25 @@ record Programs(String work) {
     return launch("MPICH", launcher + ranks, work + "/" + program + ".mpich");
   }
 
+  /** Two ranks of Hawser, and of MPICH 5, on one provider of the same libfabric. */
+  Series onFabric(String provider) {
+    String home = System.getenv("BENCH_PYTHON_HOME");
+    List<String> both = List.of("env", "FI_PROVIDER=" + provider);
+    return new Series(
+        Launch.printing("Hawser", both)
+            .with(List.of("HAWSER_LIBFABRIC=" + home + "/lib/libfabric.so.1"))
+            .with(hawser("-np 2 --link ofi", "Loops").command()),
+        List.of(
+            Launch.printing("MPICH 5", both)
+                .with("MPIR_CVAR_CH4_NETMOD=ofi MPIR_CVAR_NOLOCAL=1 FI_TCP_IFACE=lo")
+                .with(
+                    List.of(
+                        "LD_LIBRARY_PATH=" + work + "/mpich5:" + home + "/lib",
+                        home + "/bin/mpiexec"))
+                .with("-iface lo -bind-to hwthread -np 2")
+                .with(List.of(work + "/loops.mpich"))));
+  }
+
   /** The path stays one word whatever it holds. */
   static Launch launch(String label, String launcher, String path) {
     List<String> command = new ArrayList<>(List.of(launcher.split(" ", -1)));

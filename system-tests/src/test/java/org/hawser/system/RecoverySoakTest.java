@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Kills at random moments, also in the midst of copies, checkpoints and rollbacks. Seeds take turns
  * at {@link Workload} and at chores in Java and C; one in four has replicas alone. {@code
- * -Dsoak.runs} and {@code -Dsoak.seed} as in {@link SoakTest}.
+ * -Dsoak.runs} and {@code -Dsoak.seed} as in {@link SoakTest}. One in five runs on libfabric, or
+ * all with {@code -Dsoak.ofi=true}.
  */
 class RecoverySoakTest {
   private static final int ROUNDS = 150;
@@ -60,6 +61,9 @@ class RecoverySoakTest {
     Launch launch = hawser("run").with("-np", ranks).in(work);
     if (random.nextInt(3) == 0) {
       launch.with("--link", "tcp");
+    }
+    if (seed % 5 == 2 || Boolean.getBoolean("soak.ofi")) {
+      Libfabrics.SYSTEM.in(launch.with("--link", "ofi"));
     }
     if (hasCheckpoints) {
       launch.with("--checkpoint", saved, "--checkpoint-every", 0.1 + random.nextInt(5) / 10.0);

@@ -78,16 +78,18 @@ final class RunningJob implements AutoCloseable {
   }
 
   /** The first process of a replica, also if an agent on a test host has started it. */
+  Optional<ProcessHandle> findAnywhere(int rank, int replica) {
+    return processes().stream()
+        .filter(each -> Processes.isReplica(each, rank, replica))
+        .filter(each -> !Processes.isReplica(each.parent().orElse(each), rank, replica))
+        .findFirst();
+  }
+
   ProcessHandle awaitProcessAnywhere(int rank, int replica) throws Exception {
     List<ProcessHandle> found = new ArrayList<>();
     await(
         "rank " + rank + " replica " + replica,
-        () ->
-            found.addAll(
-                processes().stream()
-                    .filter(each -> Processes.isReplica(each, rank, replica))
-                    .filter(each -> !Processes.isReplica(each.parent().orElse(each), rank, replica))
-                    .toList()));
+        () -> found.addAll(findAnywhere(rank, replica).stream().toList()));
     return found.getFirst();
   }
 

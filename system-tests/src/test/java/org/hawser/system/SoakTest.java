@@ -38,7 +38,8 @@ class SoakTest {
   private record Strike(int round, int delayMillis, Blow blow, int rank, int replica) {
     boolean explains(String notice) {
       String cause = blow == Blow.KILL ? "was killed by SIGKILL" : "was silent";
-      return notice.contains("rank " + rank + " replica " + replica + " " + cause);
+      return notice.matches(
+          ".*rank " + rank + " replica " + replica + "( on \\w+)? " + cause + ".*");
     }
 
     boolean isCertainLoss() {
@@ -53,14 +54,39 @@ class SoakTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void everyLineIsRight(long seed) throws Exception {
+    soak(seed, Launch.run("--failure-timeout 1"));
+  }
+
+  /** The seeds take turns at the two builds of libfabric. */
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void everyLineIsRightOnTheShmProvider(long seed) throws Exception {
+    soak(seed, onFabric(seed, "shm", Launch.run("--failure-timeout 1")));
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void everyLineIsRightOnTheTcpProvider(long seed) throws Exception {
+    try (ThreeHosts three = new ThreeHosts()) {
+      soak(
+          seed,
+          onFabric(seed, "tcp", three.fromHead(ThreeHosts.TIMEOUT + "--host head:4,h1:4,h2:4")));
+    }
+  }
+
+  private static Launch onFabric(long seed, String provider, Launch run) throws Exception {
+    Libfabrics library = (seed + seed / 2) % 2 == 0 ? Libfabrics.SYSTEM : Libfabrics.CONDA_FORGE;
+    return library.in(run.with("--link", "ofi").environment("FI_PROVIDER", provider));
+  }
+
+  private static void soak(long seed, Launch run) throws Exception {
     Random random = new Random(Workload.mix(seed, 0));
     int replicas = random.nextInt(4) == 0 ? 3 : 2;
     int ranks = 2 + random.nextInt(replicas == 3 ? 2 : 3);
     int replicated = random.nextInt(5) == 0 ? 1 + random.nextInt(ranks - 1) : ranks;
     List<Strike> strikes = plan(random, replicated, replicas);
     Launch launch =
-        Launch.run("--failure-timeout 1")
-            .with("-np", ranks, "--replicas", replicas, "--replicate", "0-" + (replicated - 1))
+        run.with("-np", ranks, "--replicas", replicas, "--replicate", "0-" + (replicated - 1))
             .programWithAssertions(Workload.class, ROUNDS, seed % 2 != 0, random.nextInt(2));
     try (RunningJob job = launch.start()) {
       for (Strike strike : strikes) {
@@ -111,11 +137,11 @@ class SoakTest {
       throws Exception {
     Optional<ProcessHandle> victim =
         strike.round() < ROUNDS
-            ? Optional.of(job.awaitProcess(strike.rank(), strike.replica()))
+            ? Optional.of(job.awaitProcessAnywhere(strike.rank(), strike.replica()))
             : Optional.empty();
     job.awaitLines(strike.round() * ranks);
     if (victim.isEmpty()) {
-      victim = job.find(strike.rank(), strike.replica());
+      victim = job.findAnywhere(strike.rank(), strike.replica());
       job.input().close();
     }
     Delay.millis(strike.delayMillis());

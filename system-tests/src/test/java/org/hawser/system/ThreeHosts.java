@@ -15,4 +15,11 @@ final class ThreeHosts extends HostsInUse {
   ThreeHosts() throws Exception {
     super(TestHosts.start("head", "h1", "h2"));
   }
+
+  /** {@code hawser run} on the head node, with options that are separated by blanks. */
+  Launch fromHead(String options) {
+    return Launch.command(hosts.on("head").toArray())
+        .with(Launch.HAWSER, "run", "--launch-agent", hosts.launchAgent())
+        .with((Object[]) options.split(" "));
+  }
 }

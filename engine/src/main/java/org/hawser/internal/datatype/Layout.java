@@ -1,5 +1,8 @@
 package org.hawser.internal.datatype;
 
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Maps the packed bytes of a message to their places in a user's buffer. Any range of the packed
  * bytes can be moved, in any order, so that messages flow in pieces and can be sent again.
@@ -85,6 +88,13 @@ public interface Layout {
   /** Whether the packed bytes lie in the buffer as they are. */
   default boolean isContiguous() {
     return false;
+  }
+
+  /** Those packed bytes where they lie, if that is in one run of native memory; else null. */
+  default @Nullable MemorySegment nativeRun(Object buffer, long origin, long bytes) {
+    return isContiguous() && buffer instanceof MemorySegment memory && memory.isNative()
+        ? memory.asSlice(origin, bytes)
+        : null;
   }
 
   /** The bytes of each number, if all are of one basic type, and otherwise 0. */

@@ -1,6 +1,6 @@
 package org.hawser.internal.job;
 
-/** The way that a TCP connection takes. */
+/** The way that a link takes. */
 public enum Route {
   /** Inside a cluster. */
   DIRECT(0, "direct"),
@@ -9,7 +9,10 @@ public enum Route {
   ENCRYPTED(1, "direct, encrypted"),
 
   /** Between private clusters: out through one's NAT, and in through the other's relay. */
-  RELAYED(2, "relayed, encrypted");
+  RELAYED(2, "relayed, encrypted"),
+
+  /** Inside a cluster, and not by TCP. */
+  FABRIC(3, "libfabric");
 
   /** In control messages. */
   public final int code;

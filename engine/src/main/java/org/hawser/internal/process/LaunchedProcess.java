@@ -395,14 +395,9 @@ final class LaunchedProcess extends AbstractRankProcess {
     for (LinkCounts link : ofView) {
       LinkCounts sum = link;
       for (LinkCounts earlier : List.copyOf(earlierTraffic)) {
-        if (earlier.process() == link.process() && earlier.route() == link.route()) {
+        if (earlier.hasSameWayAs(link)) {
           earlierTraffic.remove(earlier);
-          sum =
-              new LinkCounts(
-                  link.process(),
-                  link.route(),
-                  link.bytesSent() + earlier.bytesSent(),
-                  link.bytesSaved() + earlier.bytesSaved());
+          sum = link.plus(earlier);
         }
       }
       earlierTraffic.add(sum);

@@ -114,4 +114,9 @@ final class LauncherRegistry implements Registry {
   public void reportUnreachable(int process, String cause) {
     launcher.accept(new Unreachable(process, cause));
   }
+
+  @Override
+  public void warn(String text) {
+    launcher.accept(new ControlMessage.Warning(text));
+  }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.Supplier;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.transport.Network;
 import org.hawser.internal.transport.shm.CopyStyle;
@@ -18,7 +19,7 @@ import org.hawser.internal.transport.tcp.TcpSettings;
 import org.hawser.internal.wire.Wiring;
 import org.jspecify.annotations.Nullable;
 
-/** A process's shared memory and sockets, for one view of its job. */
+/** A process's shared memory, sockets and fabric, for one view of its job. */
 final class ProcessLinks implements Supplier<Network> {
   private static final String LOOPBACK = "127.0.0.0/8";
 
@@ -48,7 +49,7 @@ final class ProcessLinks implements Supplier<Network> {
     this.onListening = onListening;
     int all = plan.shape().processes().length;
     int[] onHost = plan.processesOnHost();
-    String file = plan.wiring().tcpOnly() ? null : plan.sharedMemory();
+    String file = plan.wiring().link() == LinkChoice.AUTO ? plan.sharedMemory() : null;
     int[] sharers = file == null ? new int[] {plan.self()} : onHost;
     long bytes = SharedMemoryNetwork.bytesFor(sharers.length, copying);
     // Only a job that has cuts ever lets go of its rings.
@@ -58,7 +59,7 @@ final class ProcessLinks implements Supplier<Network> {
             : SharedMemory.ofFile(
                 file, bytes, plan.shape().isProtected() ? Arena.ofShared() : Arena.global());
     isOnOneHost = onHost.length == all;
-    needsTcp = sharers.length < all;
+    needsTcp = sharers.length < all || plan.wiring().link() == LinkChoice.OFI;
     network =
         new MixedNetwork(
             new SharedMemoryNetwork(memory, copying, sharers, plan.self(), host), this);
@@ -83,6 +84,7 @@ final class ProcessLinks implements Supplier<Network> {
               wiring.compression());
       try {
         opened = new TcpNetwork(addressBook(), settings, host);
+        ProcessFabric.addTo(opened, plan, isOnOneHost, registry, host);
         registry.publish(opened.endpoint().encode());
       } catch (IOException e) {
         throw host.fail(plan.shape().describe(plan.self()) + " cannot listen: " + e.getMessage());
@@ -115,7 +117,7 @@ final class ProcessLinks implements Supplier<Network> {
     return addressBook;
   }
 
-  /** What this process has sent over TCP. */
+  /** What this process has sent other than through shared memory. */
   List<LinkCounts> traffic() {
     TcpNetwork opened = tcp;
     return opened == null ? List.of() : opened.counts();

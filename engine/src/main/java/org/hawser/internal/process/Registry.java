@@ -27,4 +27,7 @@ interface Registry {
 
   /** No connection to that process of this job could be made in time. */
   void reportUnreachable(int process, String cause);
+
+  /** Shows the user a line, which other processes may have to say too. */
+  void warn(String text);
 }

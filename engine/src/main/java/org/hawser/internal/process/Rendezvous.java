@@ -17,6 +17,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.error.FailureHandler;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.pmi.Exchange;
 import org.hawser.internal.pmi.JobSecret;
 import org.hawser.internal.transport.shm.CopyStyle;
@@ -177,7 +178,7 @@ final class Rendezvous implements Registry, Closeable {
     if (ports != null && (first < 1 || last < first || last > Character.MAX_VALUE)) {
       throw new IOException(PORTS_VARIABLE + " must be a range like 50000-50100, not " + ports);
     }
-    return new Wiring(jobId, hostByRank, false, interfaces, first, last, PATIENCE_MILLIS);
+    return new Wiring(jobId, hostByRank, LinkChoice.AUTO, interfaces, first, last, PATIENCE_MILLIS);
   }
 
   private static int port(String text) {
@@ -228,6 +229,14 @@ final class Rendezvous implements Registry, Closeable {
   @Override
   public void reportUnreachable(int process, String cause) {
     throw failures.fail("rank " + self + " cannot reach rank " + process + " (" + cause + ")");
+  }
+
+  /** There is no launcher that could say it once for all, so each host's first rank does. */
+  @Override
+  public void warn(String text) {
+    if (hostByRank[self] == self) {
+      System.err.println("hawser: " + text);
+    }
   }
 
   /** After {@link #complete}, when every rank has opened the memory. */

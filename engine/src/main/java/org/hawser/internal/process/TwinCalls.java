@@ -29,6 +29,9 @@ final class TwinCalls implements EngineJournalCarrier.Library {
 
   private static native @Nullable ByteBuffer journal();
 
+  /** The address of a C function that calls another as Hawser's own work. See {@code engine.c}. */
+  static native long ownWorkTrampoline();
+
   /** Returns early, and true, once the library or {@link #ring} has asked for a tick. */
   static native boolean doze(long nanos);
 

@@ -57,6 +57,11 @@ public interface Link {
     return null;
   }
 
+  /** Null unless the link has a fabric, which it may get at any time. */
+  default @Nullable RemoteReads remoteReads() {
+    return null;
+  }
+
   /**
    * Tells a borrower where the link stands. Until it is {@linkplain #reclaim reclaimed}, nothing
    * else may be called. Only the links of a network with {@link Network#ringFacts} can be lent.

@@ -48,6 +48,9 @@ public interface Network {
     return false;
   }
 
+  /** From now on the job goes on when a process dies, though it was not started so. */
+  default void outlivePeers() {}
+
   /** That process has left: stop trying to deliver to it. */
   default void forget(int process) {}
 

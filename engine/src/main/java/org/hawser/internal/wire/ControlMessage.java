@@ -37,6 +37,12 @@ public sealed interface ControlMessage {
   /** The variable that gives a process its job's secret, in hexadecimal, if the job uses TCP. */
   String SECRET_VARIABLE = "HAWSER_SECRET";
 
+  /**
+   * The files of libfabric's shm provider are named by the folder of the job's control socket,
+   * this, and more. The launcher removes those that are left.
+   */
+  String FABRIC_FILE_INFIX = ".ofi.";
+
   /** The variable that gives a process the user's key, where it cannot read the launcher's file. */
   String USER_KEY_VARIABLE = "HAWSER_USER_KEY";
 
@@ -233,6 +239,9 @@ public sealed interface ControlMessage {
 
   /** What the sender has sent over TCP. It follows its {@link Report}. */
   record Traffic(List<LinkCounts> links) implements ControlMessage {}
+
+  /** A line for the user, which is shown once however many processes send it. */
+  record Warning(String text) implements ControlMessage {}
 
   /** The sender's machine word. It has opened the shared memory by then. */
   record Machine(int word) implements ControlMessage {}

@@ -3,6 +3,7 @@ package org.hawser.internal.wire;
 import java.util.BitSet;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkChoice;
 
 /**
  * How a job's processes reach each other.
@@ -12,7 +13,7 @@ import org.hawser.internal.job.JobShape;
  * @param clusterByProcess processes with the same number have the same front name, and the numbers
  *     count from 0 without gaps. In a job that names no front node, all are 0
  * @param privateProcesses those behind a front node, which other clusters cannot call directly
- * @param tcpOnly whether they use TCP even so
+ * @param link may keep them from that
  * @param interfaces names and subnets to use, or after {@code ^} to avoid; empty for the default
  * @param firstPort 0 for any port
  * @param patienceMillis how long a peer may be out of reach before that is reported
@@ -23,7 +24,7 @@ public record Wiring(
     int[] hostByProcess,
     int[] clusterByProcess,
     BitSet privateProcesses,
-    boolean tcpOnly,
+    LinkChoice link,
     String interfaces,
     int firstPort,
     int lastPort,
@@ -34,7 +35,7 @@ public record Wiring(
   public Wiring(
       long jobId,
       int[] hostByProcess,
-      boolean tcpOnly,
+      LinkChoice link,
       String interfaces,
       int firstPort,
       int lastPort,
@@ -44,7 +45,7 @@ public record Wiring(
         hostByProcess,
         new int[hostByProcess.length],
         new BitSet(),
-        tcpOnly,
+        link,
         interfaces,
         firstPort,
         lastPort,
@@ -53,6 +54,7 @@ public record Wiring(
   }
 
   public static Wiring oneHost(JobShape shape, long jobId, int patienceMillis) {
-    return new Wiring(jobId, new int[shape.processLimit()], false, "", 0, 0, patienceMillis);
+    return new Wiring(
+        jobId, new int[shape.processLimit()], LinkChoice.AUTO, "", 0, 0, patienceMillis);
   }
 }

@@ -16,6 +16,7 @@ import org.hawser.internal.inspect.Snapshot;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
 import org.hawser.internal.job.JobView;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
 import org.hawser.internal.job.SpawnedProgram;
@@ -32,7 +33,7 @@ class ControlCodecTest {
           new int[] {0, 1, 1, 0},
           new int[] {0, 1, 1, 0},
           BitSet.valueOf(new long[] {6}),
-          true,
+          LinkChoice.OFI,
           "^lo",
           50000,
           65535,
@@ -66,7 +67,8 @@ class ControlCodecTest {
           new ControlMessage.Spawn(
               "port", List.of(new SpawnedProgram("a", List.of("b"), 2, null)), "/c"),
           new ControlMessage.SpawnEnded("port", 7),
-          new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, 9, 2))),
+          new ControlMessage.Warning("ä"),
+          new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, "", 9, 2, 0))),
           new ControlMessage.LongWait(),
           new ControlMessage.Recorded(new byte[] {1}, new byte[] {2, 3}),
           new ControlMessage.Flush(),
@@ -167,7 +169,7 @@ class ControlCodecTest {
         bodyOf(new ControlMessage.Crash("")).putInt(KIND_AT + 1, Integer.MAX_VALUE),
         "claims 2147483647 elements");
     ControlMessage traffic =
-        new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, 9, 2)));
+        new ControlMessage.Traffic(List.of(new LinkCounts(1, Route.RELAYED, "", 9, 2, 0)));
     assertRefused(bodyOf(traffic).putInt(KIND_AT + 9, 99), "unknown constant 99");
     assertRefused(bodyOf(SAMPLES.get(1)).putInt(KIND_AT + 5, 0), "a rank needs a replica");
     ByteBuffer longer = ByteBuffer.allocate(KIND_AT + 3).put(bodyOf(new ControlMessage.Quiet()));

@@ -69,6 +69,7 @@ public final class Main {
       case "checkpoint" -> CheckpointCommand.run(rest);
       case "relay" -> RelayCommand.run(rest);
       case "status" -> StatusCommand.run(rest);
+      case "info" -> InfoCommand.run(rest);
       case "classpath" -> {
         if (!rest.isEmpty() && !rest.equals(List.of("--mpj"))) {
           throw new UsageException("classpath takes no arguments but --mpj");

@@ -11,6 +11,7 @@ import java.util.List;
 import org.hawser.internal.cli.RunArguments.Section;
 import org.hawser.internal.cli.RunArguments.Use;
 import org.hawser.internal.job.Compression;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.MapBy;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
@@ -28,11 +29,6 @@ import org.hawser.internal.runtime.spec.PortRange;
  * knows what they mean together. Of several that set one thing, the last wins.
  */
 final class RunOptions {
-  private enum LinkChoice {
-    TCP,
-    AUTO
-  }
-
   private final JobSpecBuilder job;
 
   /** Open MPI's parameters give the start and the length of a range apart. */
@@ -108,9 +104,7 @@ final class RunOptions {
       case DEBUG -> job.debug = Values.debug(use);
       case LAUNCH_AGENT -> setLaunchAgent(use);
       case LINK ->
-          job.tcpOnly =
-              Values.constant(use, "needs tcp or auto", List.of(LinkChoice.values()))
-                  == LinkChoice.TCP;
+          job.link = Values.constant(use, "needs auto, tcp or ofi", List.of(LinkChoice.values()));
       case COMPRESS ->
           job.compression =
               Values.constant(use, "needs auto, on or off", List.of(Compression.values()));
@@ -172,7 +166,7 @@ final class RunOptions {
       case "btl_tcp_port_range_v4" -> setPorts(firstPort, Values.count(value, name));
       case "btl" -> {
         isHonoured = value.equals("tcp,self") || value.equals("self,tcp");
-        job.tcpOnly |= isHonoured;
+        job.link = isHonoured ? LinkChoice.TCP : job.link;
       }
       default -> isHonoured = false;
     }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.RuntimeHosts;
 import org.hawser.internal.runtime.program.ProgramRequest;
@@ -99,7 +100,7 @@ class RunOptionsTest {
           --debug 0:x app                      | --debug needs ports from 1
           --replicate 2000000000 app           | needs ranks such as 0,4-7
           --stdin 1 app                        | does not support --stdin
-          --link udp app                       | --link needs tcp or auto, not 'udp'
+          --link udp app                       | --link needs auto, tcp or ofi, not 'udp'
           --compress lz4 app                   | --compress needs auto, on or off, not 'lz4'
           --ports 9-3 app                      | the range 9-3 runs backwards
           --ports 1-70000 app                  | needs ports from 1 to 65535, not '70000'
@@ -135,20 +136,21 @@ class RunOptionsTest {
       delimiter = '|',
       textBlock =
           """
-          --link tcp --ports 5000-5009 --interfaces eth0               | true  | eth0 | 5000 | 5009
-          --ports 5000 -iface ib0                                      | false | ib0  | 5000 | 5000
-          -genv MPIR_CVAR_CH3_PORT_RANGE 10:20                         | false | ''   | 10   | 20
-          --mca btl tcp,self --mca btl_tcp_if_exclude lo               | true  | ^lo  | 0    | 0
-          --mca btl_tcp_port_range_v4 5 --mca btl_tcp_port_min_v4 2000 | false | ''   | 2000 | 2004
+          --link tcp --ports 5000-5009 --interfaces eth0               | TCP   | eth0 | 5000 | 5009
+          --link ofi                                                   | OFI   | ''   | 0    | 0
+          --ports 5000 -iface ib0                                      | AUTO  | ib0  | 5000 | 5000
+          -genv MPIR_CVAR_CH3_PORT_RANGE 10:20                         | AUTO  | ''   | 10   | 20
+          --mca btl tcp,self --mca btl_tcp_if_exclude lo               | TCP   | ^lo  | 0    | 0
+          --mca btl_tcp_port_range_v4 5 --mca btl_tcp_port_min_v4 2000 | AUTO  | ''   | 2000 | 2004
           """)
   void readsTheNetworkInAnySpelling(
-      String line, boolean tcpOnly, String interfaces, int firstPort, int lastPort)
+      String line, LinkChoice link, String interfaces, int firstPort, int lastPort)
       throws UsageException {
     JobSpec spec = spec(line + " app");
     assertThat(spec.network())
         .isEqualTo(
             new NetworkSpec(
-                tcpOnly, interfaces, new PortRange(firstPort, lastPort), Compression.AUTO));
+                link, interfaces, new PortRange(firstPort, lastPort), Compression.AUTO));
     assertThat(spec.passedOverNotice(false)).isNull();
   }
 

@@ -82,7 +82,8 @@ public final class CommunicatorChecks {
   public static void ranksOfAHostShareMemoryUnlessTheJobHasReplicas() {
     boolean hasReplicas = MPI.queryThread() < MPI.THREAD_MULTIPLE;
     Intracomm sharers = WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL);
-    assertThat(Comm.compare(sharers, hasReplicas ? MPI.COMM_SELF : WORLD)).isEqualTo(MPI.CONGRUENT);
+    Intracomm host = WORLD.split(MPI.getProcessorName().hashCode() >>> 1, 0);
+    assertThat(Comm.compare(sharers, hasReplicas ? MPI.COMM_SELF : host)).isEqualTo(MPI.CONGRUENT);
     new Win(1, 1, MPI.INFO_NULL, sharers, MPI.newIntBuffer(1), Win.FLAVOR_SHARED).free();
     assertThat(WORLD.splitType(MPI.UNDEFINED, 0, MPI.INFO_NULL).isNull()).isTrue();
   }

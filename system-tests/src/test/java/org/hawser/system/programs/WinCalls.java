@@ -41,7 +41,7 @@ public final class WinCalls {
     calls.allocated(Win.FLAVOR_PRIVATE);
     if (args[0].equals("replicated")) {
       refused(MPI.ERR_UNSUPPORTED_OPERATION, "replicas", () -> calls.allocated(Win.FLAVOR_SHARED));
-    } else {
+    } else if (!args[0].equals("apart")) {
       calls.allocated(Win.FLAVOR_SHARED);
     }
     calls.dynamic();

@@ -1,7 +1,6 @@
 package org.hawser.system.programs;
 
 import java.nio.LongBuffer;
-import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -86,26 +85,31 @@ public final class Workload {
   }
 
   private long passRoundTheRing() throws MPIException {
-    long[] out = new long[RING_LENGTHS[round % RING_LENGTHS.length]];
-    long[] in = new long[out.length];
-    Arrays.setAll(out, i -> datum(rank, round) + i);
+    int length = RING_LENGTHS[round % RING_LENGTHS.length];
+    int lap = round / RING_LENGTHS.length;
+    // A link may treat direct buffers and arrays differently.
+    LongBuffer out = lap % 4 < 3 ? MPI.newLongBuffer(length) : LongBuffer.allocate(length);
+    LongBuffer in = lap % 2 == 0 ? MPI.newLongBuffer(length) : LongBuffer.allocate(length);
+    for (int i = 0; i < length; i++) {
+      out.put(i, datum(rank, round) + i);
+    }
     if (rank != 0) {
-      world.recv(in, in.length, MPI.LONG, rank - 1, RING_TAG);
+      world.recv(in, length, MPI.LONG, rank - 1, RING_TAG);
     }
     if (round % 3 == 0) {
-      world.sSend(out, out.length, MPI.LONG, (rank + 1) % ranks, RING_TAG);
+      world.sSend(out, length, MPI.LONG, (rank + 1) % ranks, RING_TAG);
     } else {
-      world.send(out, out.length, MPI.LONG, (rank + 1) % ranks, RING_TAG);
+      world.send(out, length, MPI.LONG, (rank + 1) % ranks, RING_TAG);
     }
     if (rank == 0) {
-      world.recv(in, in.length, MPI.LONG, ranks - 1, RING_TAG);
+      world.recv(in, length, MPI.LONG, ranks - 1, RING_TAG);
     }
-    for (int i = 0; i < in.length; i++) {
-      if (in[i] != in[0] + i) {
+    for (int i = 0; i < length; i++) {
+      if (in.get(i) != in.get(0) + i) {
         throw new AssertionError("element " + i + " of round " + round + " is damaged");
       }
     }
-    return in.length == 0 ? 0 : in.length * in[0];
+    return length == 0 ? 0 : length * in.get(0);
   }
 
   private long hearFromEveryone() throws MPIException {

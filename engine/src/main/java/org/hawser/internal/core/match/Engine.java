@@ -489,7 +489,7 @@ public final class Engine {
     enter();
     try {
       if (mayMeetReplicas() && operation instanceof Send send) {
-        send.copyPayload();
+        send.copyPayload(streams);
       }
     } finally {
       leave();

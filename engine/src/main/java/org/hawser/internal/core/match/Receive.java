@@ -1,5 +1,6 @@
 package org.hawser.internal.core.match;
 
+import java.lang.foreign.MemorySegment;
 import java.util.function.BooleanSupplier;
 import org.hawser.internal.datatype.Converter;
 import org.hawser.internal.datatype.Converter.Place;
@@ -263,6 +264,11 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     return bytes <= capacity && layout.isContiguous()
         ? bulk.locationOf(buffer, origin, bytes)
         : BulkTransfer.NOWHERE;
+  }
+
+  @Override
+  public @Nullable MemorySegment nativeRoomFor(long bytes) {
+    return bytes <= capacity ? layout.nativeRun(buffer, origin, bytes) : null;
   }
 
   @Override

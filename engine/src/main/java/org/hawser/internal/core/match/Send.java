@@ -27,9 +27,9 @@ final class Send extends Operation implements Outgoing.Completion {
     this.isSynchronous = isSynchronous;
   }
 
-  void copyPayload() {
+  void copyPayload(Streams streams) {
     if (message != null) {
-      message.copyPayload();
+      streams.copyPayload(destination, message);
     }
   }
 

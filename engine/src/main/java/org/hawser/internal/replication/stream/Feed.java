@@ -6,6 +6,9 @@ import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
+import org.hawser.internal.transport.RemoteReads.Exposure;
+import org.hawser.internal.transport.RemoteReads.Ticket;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one replica of a destination has of a stream, and the writing of the rest when this process
@@ -46,6 +49,9 @@ final class Feed extends BlockedWriters.Writer {
 
   /** Payloads that are written but still the link's: each is a link's mark and then a number. */
   private final LongQueue heldByLink = new LongQueue();
+
+  /** The payloads that the replica may be reading. */
+  private final LongMap<Exposure> exposed = new LongMap<>();
 
   Feed(Outbox outbox, Peer peer, Decisions decisions, boolean isFeeding) {
     this.outbox = outbox;
@@ -108,12 +114,53 @@ final class Feed extends BlockedWriters.Writer {
       message.pulledInto = location;
       message.isInTwoParts = position > 0;
     }
+    boolean _ = closeExposure(number, false);
     request(number);
     outbox.wake(this);
   }
 
   void onTaken(long number) {
-    onPartDone(inBulk(number));
+    if (closeExposure(number, true)) {
+      if (outbox.confirmsReads()) {
+        peer.tell(StreamFrames.WRITTEN, number);
+      }
+      if (!outbox.isAcknowledged) {
+        onSettled(number);
+      }
+    } else if (outbox.confirmsReads()) {
+      onPull(number, 0, BulkTransfer.NOWHERE);
+    } else if (!peer.isMuted() || peer.bulk != null) {
+      onPartDone(inBulk(number));
+    }
+  }
+
+  /** Returns whether the replica could read that payload until now. */
+  boolean revoke(long number) {
+    Exposure exposure = exposed.isEmpty() ? null : exposed.remove(number);
+    if (exposure != null) {
+      exposure.revoke();
+    }
+    return exposure != null;
+  }
+
+  private boolean closeExposure(long number, boolean wasRead) {
+    Exposure exposure = exposed.remove(number);
+    if (exposure != null) {
+      exposure.close(wasRead);
+    }
+    return exposure != null;
+  }
+
+  /** It is kept while the envelope finds no room. */
+  private @Nullable Exposure exposureOf(Outgoing message) {
+    Exposure exposure = exposed.isEmpty() ? null : exposed.get(message.number);
+    if (exposure == null && outbox.exposes) {
+      exposure = peer.expose(message);
+      if (exposure != null) {
+        exposed.put(message.number, exposure);
+      }
+    }
+    return exposure;
   }
 
   private Outgoing inBulk(long number) {
@@ -246,15 +293,20 @@ final class Feed extends BlockedWriters.Writer {
     int piece = pushed ? pieceAt(0, message.bytes) : 0;
     long location = peer.locationOf(message);
     boolean isLocated = location != BulkTransfer.NOWHERE;
+    Exposure exposure = pushed ? null : exposureOf(message);
     int flags =
         message.flags
+            | (exposure != null ? StreamFrames.EXPOSED : 0)
             | (isLocated ? StreamFrames.LOCATED : 0)
             | (outbox.passesOnMixing() ? StreamFrames.MIXED : 0);
-    Frame frame = peer.claim(StreamFrames.MESSAGE | flags, piece);
+    Frame frame = peer.claim(StreamFrames.MESSAGE | flags, exposure == null ? piece : Ticket.BYTES);
     if (frame == null) {
       return false;
+    } else if (exposure == null) {
+      message.packInto(frame, 0);
+    } else {
+      exposure.ticket().fill(frame);
     }
-    message.packInto(frame, 0);
     frame.setWord(0, message.context);
     frame.setWord(1, message.bytes);
     frame.setWord(2, message.label);

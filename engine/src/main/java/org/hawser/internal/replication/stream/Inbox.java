@@ -14,6 +14,8 @@ import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.Lane;
 import org.hawser.internal.transport.Link;
+import org.hawser.internal.transport.RemoteReads.Fetch;
+import org.hawser.internal.transport.RemoteReads.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,6 +180,9 @@ final class Inbox {
 
   private void onEnvelope(Frame frame) {
     checkSizes(frame, frame.kind(), (frame.kind() & StreamFrames.PUSHED) != 0, 0, frame.word(1));
+    if ((frame.kind() & StreamFrames.EXPOSED) != 0 && frame.payloadBytes() != Ticket.BYTES) {
+      throw peers.garbage(source, "a ticket of " + frame.payloadBytes() + " bytes");
+    }
     Incoming message = pool.take();
     if (message == null) {
       message = new Incoming(peers.copies);
@@ -225,19 +230,23 @@ final class Inbox {
     }
     boolean isLast = message.accept(frame, total);
     if (isLast) {
-      open.remove(number);
-      if (acknowledges && number < arrivedAtAck) {
-        tellAll(StreamFrames.SETTLED, number, 0, 0);
-      } else if (acknowledges && (message.flags & StreamFrames.PUSHED) == 0) {
-        // The senders' programs wait for this one.
-        acknowledge();
-      }
-      message.finishIfMatched();
+      onWhole(message);
     }
     if (acknowledges) {
       acknowledgeIfDue(frame);
     }
     return !isLast && message.isMatched();
+  }
+
+  private void onWhole(Incoming message) {
+    open.remove(message.number);
+    if (acknowledges && message.number < arrivedAtAck) {
+      tellAll(StreamFrames.SETTLED, message.number, 0, 0);
+    } else if (acknowledges && (message.flags & StreamFrames.PUSHED) == 0) {
+      // The senders' programs wait for this one.
+      acknowledge();
+    }
+    message.finishIfMatched();
   }
 
   void onUrge(long number) {
@@ -262,6 +271,11 @@ final class Inbox {
 
   /** Gets a payload that does not come unasked. */
   void pull(Incoming message) {
+    Fetch fetch = message.startFetch(feeder.link);
+    if (fetch != null) {
+      peers.backlog.run(new Fetching(message, fetch));
+      return;
+    }
     BulkTransfer bulk = feeder.bulk;
     if (bulk == null
         || !message.isMatched()
@@ -289,11 +303,46 @@ final class Inbox {
   }
 
   void onWritten(long number) {
-    Incoming message = open.remove(number);
-    if (message == null || !message.hasOfferedLocation) {
+    Incoming message = open.get(number);
+    if (message == null || !message.awaitsWritten) {
       throw peers.garbage(source, "word of a bulk transfer that nobody asked for");
     }
-    message.finishIfMatched();
+    onWhole(message);
+  }
+
+  /** Drives the reading of a payload, and then writes what has come of it. */
+  private final class Fetching extends BlockedWriters.Writer {
+    private final Incoming message;
+    private final Fetch fetch;
+
+    Fetching(Incoming message, Fetch fetch) {
+      this.message = message;
+      this.fetch = fetch;
+    }
+
+    @Override
+    boolean write() {
+      if (!message.isFetchedBy(fetch)) {
+        return true;
+      }
+      Fetch.State state = fetch.advance();
+      if (state == Fetch.State.UNDER_WAY) {
+        return false;
+      }
+      message.endFetch();
+      peers.framesMoved++;
+      if (state == Fetch.State.FAILED) {
+        pull(message);
+        return true;
+      }
+      feeder.tell(StreamFrames.TAKEN, message.number);
+      if (peers.shape.isProtected()) {
+        message.awaitsWritten = true;
+      } else {
+        onWhole(message);
+      }
+      return true;
+    }
   }
 
   void recycle(Incoming message) {

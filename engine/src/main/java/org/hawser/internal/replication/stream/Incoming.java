@@ -8,6 +8,9 @@ import org.hawser.internal.datatype.MachineWord;
 import org.hawser.internal.datatype.Memory;
 import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
+import org.hawser.internal.transport.Link;
+import org.hawser.internal.transport.RemoteReads;
+import org.hawser.internal.transport.RemoteReads.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** A message whose envelope has arrived. Its payload may be here, on its way, or at the sender. */
@@ -21,6 +24,11 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     /** Where the sender can write a payload of that size by itself. */
     default long locationIn(BulkTransfer bulk, long bytes) {
       return BulkTransfer.NOWHERE;
+    }
+
+    /** Native memory that a payload of that size may be put into as it is. */
+    default @Nullable MemorySegment nativeRoomFor(long bytes) {
+      return null;
     }
 
     /** The payload is whole. {@code message} is reused once this returns. */
@@ -59,7 +67,13 @@ public final class Incoming extends TagQueue.Item<Incoming> {
   /** Where the sender keeps the payload. */
   long location;
 
-  boolean hasOfferedLocation;
+  /** The sender may say that the payload is WRITTEN. */
+  boolean awaitsWritten;
+
+  /** While it may be read through a fabric. */
+  private @Nullable Ticket ticket;
+
+  private RemoteReads.@Nullable Fetch fetch;
 
   private final PayloadCopies copies;
   private @Nullable Inbox inbox;
@@ -98,7 +112,8 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     this.contents = StreamFrames.contentsOf(label);
     this.expectsPush = (flags & StreamFrames.PUSHED) != 0;
     this.location = (flags & StreamFrames.LOCATED) != 0 ? envelope.word(3) : BulkTransfer.NOWHERE;
-    this.hasOfferedLocation = false;
+    this.awaitsWritten = false;
+    this.ticket = (flags & StreamFrames.EXPOSED) != 0 ? Ticket.in(envelope) : null;
     this.received = 0;
     this.isWhole = false;
     this.isUrged = false;
@@ -213,7 +228,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
   long offerLocation(BulkTransfer bulk) {
     long own = requireNonNull(sink).locationIn(bulk, bytes);
-    hasOfferedLocation = own != BulkTransfer.NOWHERE;
+    awaitsWritten = own != BulkTransfer.NOWHERE;
     return own;
   }
 
@@ -223,8 +238,36 @@ public final class Incoming extends TagQueue.Item<Incoming> {
     received = share;
   }
 
+  /** Starts to read the payload through a fabric, if that can be done. */
+  RemoteReads.@Nullable Fetch startFetch(Link link) {
+    RemoteReads reads = ticket == null ? null : link.remoteReads();
+    if (ticket != null && sink != null && reads != null) {
+      fetch = reads.fetch(ticket, bytes, sink.nativeRoomFor(bytes), sink);
+    }
+    return fetch;
+  }
+
+  /** Whether that has been neither ended nor cancelled. */
+  boolean isFetchedBy(RemoteReads.Fetch started) {
+    return started.equals(fetch);
+  }
+
+  void endFetch() {
+    ticket = null;
+    fetch = null;
+  }
+
+  private void cancelFetch() {
+    if (fetch != null) {
+      fetch.cancel();
+    }
+    endFetch();
+  }
+
   /** Starts the payload again from a new feeder, whose objects may be serialized differently. */
   void restart() {
+    cancelFetch();
+    awaitsWritten = false;
     received = 0;
     expectsPush = false;
     isAsked = false;
@@ -233,6 +276,7 @@ public final class Incoming extends TagQueue.Item<Incoming> {
 
   /** The rest of the payload will never come. */
   void lose() {
+    cancelFetch();
     isLost = true;
     spillTo(NOTHING);
     if (matched != null) {

@@ -36,6 +36,9 @@ final class Outbox {
   /** Eager messages beyond the window. Each is a send that the program still waits for. */
   private final LongQueue throttled = new LongQueue();
 
+  /** False once the program has let go of a buffer early, since it will again. */
+  boolean exposes = true;
+
   private long nextNumber;
   private long weightSent;
   private long weightLimit;
@@ -186,11 +189,27 @@ final class Outbox {
     }
     Outgoing message = log.remove(number);
     if (message != null) {
+      for (Feed feed : feeds) {
+        feed.revoke(number);
+      }
       pushedInLog -= message.isPushed() ? 1 : 0;
       assert pushedInLog >= 0 && pushedInLog <= log.size();
       message.finish();
       pool.give(message);
     }
+  }
+
+  /** A receiver without twins has the payload before the program can know that it has. */
+  void copyPayload(Outgoing message) {
+    message.copyPayload();
+    for (int i = 0; i < feeds.length && peers.shape.isProtected(); i++) {
+      exposes &= !feeds[i].revoke(message.number);
+    }
+  }
+
+  /** See {@link StreamFrames}. */
+  boolean confirmsReads() {
+    return peers.shape.isProtected();
   }
 
   /** A replica of the destination has died, so what only it lacked is settled. */

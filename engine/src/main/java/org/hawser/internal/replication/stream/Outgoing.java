@@ -1,5 +1,6 @@
 package org.hawser.internal.replication.stream;
 
+import java.lang.foreign.MemorySegment;
 import org.hawser.internal.datatype.Layout;
 import org.hawser.internal.datatype.Primitive;
 import org.hawser.internal.transport.BulkTransfer;
@@ -110,6 +111,11 @@ public final class Outgoing {
     return layout.isContiguous() ? bulk.locationOf(buffer, origin, bytes) : BulkTransfer.NOWHERE;
   }
 
+  /** Null unless the payload is one run of native memory. */
+  @Nullable MemorySegment nativePayload() {
+    return layout.nativeRun(buffer, origin, bytes);
+  }
+
   /** Writes what the receiver has asked for to its location. */
   void writeBy(BulkTransfer bulk) {
     bulk.write(pulledInto, buffer, origin, layout, pulledFrom, bytes);
@@ -124,8 +130,7 @@ public final class Outgoing {
     complete();
   }
 
-  /** Reads the sender's buffer for the last time. The send completes when it would have. */
-  public void copyPayload() {
+  void copyPayload() {
     if (!holdsObjects() && bytes > 0) {
       moveTo(Primitive.BYTE.newArray(bytes));
     }

@@ -1,9 +1,11 @@
 package org.hawser.internal.replication.stream;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import org.hawser.internal.transport.BulkTransfer;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.Link;
+import org.hawser.internal.transport.RemoteReads;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,14 @@ final class Peer extends BlockedWriters.Writer implements Link.FrameCounter {
     return bulk != null && peers.limits.suitsBulk(message.flags, message.bytes)
         ? message.locationIn(bulk)
         : BulkTransfer.NOWHERE;
+  }
+
+  /** Null unless the other process can read a message's payload through a fabric. */
+  RemoteReads.@Nullable Exposure expose(Outgoing message) {
+    RemoteReads reads =
+        peers.limits.suitsBulk(message.flags, message.bytes) ? link.remoteReads() : null;
+    MemorySegment payload = reads == null ? null : message.nativePayload();
+    return reads == null || payload == null ? null : reads.expose(payload);
   }
 
   /** With replicas a send may complete through a twin, while this link still needs its payload. */

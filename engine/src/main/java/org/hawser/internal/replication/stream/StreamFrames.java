@@ -9,7 +9,7 @@ import org.hawser.internal.transport.BulkTransfer;
  * kind        word 0         word 1     word 2          word 3       payload
  *
  * from a sender to the replicas that it feeds
- * MESSAGE     context        bytes      contents, tag   mark         first piece, if pushed
+ * MESSAGE     context        bytes      contents, tag   mark         first piece, or a ticket
  * PIECE       number         bytes      position                     a piece
  * WRITTEN     number                                                 I have written the rest
  *
@@ -43,6 +43,10 @@ import org.hawser.internal.transport.BulkTransfer;
  * <p>In a job without replicas, a long payload goes by {@link BulkTransfer} if either buffer has a
  * location. If both have, each process copies half. Replicas never do that: one that has been given
  * up might still write.
+ *
+ * <p>Through a fabric, the receiver reads all of an {@link #EXPOSED} payload and says TAKEN, or
+ * else says PULL. With replicas the sender answers TAKEN with WRITTEN, or with pieces if its
+ * program may have changed the buffer meanwhile.
  */
 final class StreamFrames {
   static final int MESSAGE = 1;
@@ -78,6 +82,9 @@ final class StreamFrames {
 
   /** The sender is {@linkplain Peers#isMixed mixed}. */
   static final int MIXED = 1 << 12;
+
+  /** The envelope's payload is a {@link org.hawser.internal.transport.RemoteReads.Ticket}. */
+  static final int EXPOSED = 1 << 13;
 
   private StreamFrames() {}
 

@@ -264,6 +264,11 @@ public final class Streams {
     outbox(destination).send(message);
   }
 
+  /** Reads a logged message's buffer for the last time. Its send completes when it would have. */
+  public void copyPayload(int destination, Outgoing message) {
+    outbox(destination).copyPayload(message);
+  }
+
   /** Asks every replica of the destination to take a message that is in the log. */
   public void urge(int destination, Outgoing message) {
     for (int replica = 0; replica < peers.replicas(destination); replica++) {
@@ -391,6 +396,7 @@ public final class Streams {
   /** From now on a rank that has left counts as lost, and so do those that have already. */
   public void surviveRanks() {
     peers.survivesRanks = true;
+    peers.network.outlivePeers();
     for (int rank = 0; rank < peers.shape.ranks(); rank++) {
       if (hasLeft(rank) && !isLost(rank)) {
         for (int replica = 0; replica < peers.replicas(rank); replica++) {

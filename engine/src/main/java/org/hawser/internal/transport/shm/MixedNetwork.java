@@ -67,6 +67,14 @@ public final class MixedNetwork implements Network {
   }
 
   @Override
+  public void outlivePeers() {
+    Network other = far;
+    if (other != null) {
+      other.outlivePeers();
+    }
+  }
+
+  @Override
   public void forget(int process) {
     Network other = far;
     if (other != null) {

@@ -232,7 +232,7 @@ final class Connector implements Closeable {
   private boolean offer(int process, PeerName peer, Connection connection, long purpose) {
     ByteBuffer preamble = null;
     if (peer.compareTo(directory.self()) < 0) {
-      preamble = ByteBuffer.allocate(Rail.PREAMBLE_BYTES);
+      preamble = ByteBuffer.allocate(SocketRail.PREAMBLE_BYTES);
       try {
         new DataInputStream(connection.input()).readFully(preamble.array());
       } catch (IOException notChosen) {

@@ -40,7 +40,7 @@ final class EarlyPackets {
   }
 
   @Nullable Packet find(long sequence) {
-    Place place = places.get(sequence);
+    Place place = places.isEmpty() ? null : places.get(sequence);
     return place == null ? null : place.block.packets.moveTo(place.at);
   }
 

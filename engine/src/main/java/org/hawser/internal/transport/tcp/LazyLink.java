@@ -4,6 +4,7 @@ import java.util.function.Supplier;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.InPlace;
 import org.hawser.internal.transport.Link;
+import org.hawser.internal.transport.RemoteReads;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for a {@link TcpLink}, which takes its buffers only when it is first used. */
@@ -53,6 +54,11 @@ final class LazyLink implements Link {
   @Override
   public boolean hasLetGo(long mark) {
     return real().hasLetGo(mark);
+  }
+
+  @Override
+  public @Nullable RemoteReads remoteReads() {
+    return real().remoteReads();
   }
 
   @Override

@@ -16,11 +16,14 @@ interface LinkOwner {
   /** When the present round of reading began. It costs nothing. */
   long roundNanos();
 
-  /** Starts to look for a new connection. It is {@linkplain Rail#adopt offered} later. */
-  void dial(Rail rail, long knownEpoch);
+  /** Starts to look for a new connection. It is {@linkplain SocketRail#adopt offered} later. */
+  void dial(SocketRail rail, long knownEpoch);
 
-  /** Makes the connection non-blocking, and keeps {@link Rail#isReadable} true to it. */
-  void watch(Rail rail, Connection connection) throws IOException;
+  /** Makes the connection non-blocking, and keeps {@link SocketRail#isReadable} true to it. */
+  void watch(SocketRail rail, Connection connection) throws IOException;
+
+  /** The user has asked for a fabric, and two processes have these providers. */
+  RuntimeException onUnlikeFabrics(String own, String theirs);
 
   /** The peer has proved the secret and yet sent nonsense. */
   RuntimeException onGarbage(int process, ProtocolException cause);

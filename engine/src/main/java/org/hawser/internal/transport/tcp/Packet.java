@@ -39,13 +39,16 @@ final class Packet {
   /** Its sender has no more data, and the connection's end will be no fault. */
   static final int GOODBYE = 3;
 
+  /** Its payload is a {@link org.hawser.internal.transport.ofi.FabricOffer}. */
+  static final int OFFER = 4;
+
   /** A flag: the sender is timing this one, so acknowledge it at once. */
   static final int TIMED = 0x10;
 
   /** A flag: see {@link PacketCompressor}. */
   static final int COMPRESSED = 0x20;
 
-  /** A flag: a send waits for this one to be acknowledged. */
+  /** A flag: its sender waits for this one to be acknowledged. */
   static final int AWAITED = 0x40;
 
   static final int LINE_BYTES = 64;
@@ -66,7 +69,10 @@ final class Packet {
   private int at;
 
   Packet(int capacity) {
-    MemorySegment memory = Arena.ofAuto().allocate(capacity, LINE_BYTES);
+    this(Arena.ofAuto().allocate(capacity, LINE_BYTES));
+  }
+
+  Packet(MemorySegment memory) {
     fields = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     window = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     frame = new Frame(memory);
@@ -112,6 +118,12 @@ final class Packet {
   /** Takes the first {@code bytes} of another. */
   Packet copy(Packet other, int bytes) {
     fields.put(at, other.fields, other.at, bytes);
+    return this;
+  }
+
+  /** Takes the remaining bytes of a buffer. */
+  Packet put(ByteBuffer bytes) {
+    fields.put(at, bytes, bytes.position(), bytes.remaining());
     return this;
   }
 
@@ -164,7 +176,7 @@ final class Packet {
     } else if (payloadBytes < 0 || payloadBytes > MAX_PAYLOAD_BYTES) {
       throw new ProtocolException(
           "a frame of " + Integer.toUnsignedString(payloadBytes) + " bytes");
-    } else if (role() < DATA || role() > GOODBYE) {
+    } else if (role() < DATA || role() > OFFER) {
       throw new ProtocolException("a frame of unknown role " + role());
     }
     return sizeFor(payloadBytes);

@@ -45,16 +45,14 @@ final class PacketReader {
     return packets;
   }
 
-  /** Drops the first packet, and returns its size. */
-  int consume() {
-    int bytes = headBytes;
-    assert bytes > 0 && head + bytes <= filled;
-    head += bytes;
+  /** Drops the first packet. {@link #packet} still shows it until another method is called. */
+  void consume() {
+    assert headBytes > 0 && head + headBytes <= filled;
+    head += headBytes;
     headBytes = 0;
     if (isEmpty()) {
       discard();
     }
-    return bytes;
   }
 
   /** Forgets what is not consumed; a new connection sends it again. */

@@ -22,6 +22,9 @@ final class PacketStream extends ResumableStream {
   /** Where the packet starts whose payload is on the stage. */
   private long stagedPosition = -1;
 
+  /** No payload before this is in its sender's buffer any more. */
+  private long takenEnd;
+
   PacketStream(Pool<PacketBlock> pool) {
     PacketBlock first = PacketBlock.from(pool);
     super(first);
@@ -63,10 +66,17 @@ final class PacketStream extends ResumableStream {
       }
       block.payload = null;
     }
+    takenEnd = end();
+  }
+
+  /** Whether the stream up to {@code position} needs no sender's buffer any more. */
+  boolean hasLetGo(long position) {
+    forgetIfDelivered();
+    return Math.max(acknowledged(), takenEnd) >= position;
   }
 
   /** The newest block is never released, and must not keep a program's buffer alive. */
-  void forgetIfDelivered() {
+  private void forgetIfDelivered() {
     if (filling.filled == 0) {
       filling.payload = null;
     }
@@ -92,6 +102,19 @@ final class PacketStream extends ResumableStream {
       onWritten(taken);
       hasRoom = taken == wanted;
     }
+  }
+
+  /** Copies the next whole packets, at most {@link Packet#MAX_BYTES}, and returns their size. */
+  int copyUnwritten(Packet into) {
+    ByteBuffer bytes = unwritten();
+    PacketBlock block = (PacketBlock) writing();
+    int size = bytes.remaining();
+    if (block.payload == null) {
+      into.put(bytes);
+    } else {
+      fill(into.put(bytes.limit(Packet.HEADER_BYTES)), block.payload);
+    }
+    return size;
   }
 
   void forEachUnacknowledged(Consumer<Packet> action) {
@@ -138,10 +161,10 @@ final class PacketStream extends ResumableStream {
 
   /** A socket cannot read an array, so that goes through one block, which stays in the cache. */
   private ByteBuffer bytesOf(InPlace payload, int bytes, long position) {
-    if (payload.layout().isContiguous()
-        && payload.buffer() instanceof MemorySegment memory
-        && memory.isNative()) {
-      return memory.asSlice(payload.origin() + payload.position(), bytes).asByteBuffer();
+    MemorySegment run =
+        payload.layout().nativeRun(payload.buffer(), payload.origin() + payload.position(), bytes);
+    if (run != null) {
+      return run.asByteBuffer();
     } else if (stage == null) {
       stage = new Packet(Packet.MAX_BYTES);
     }

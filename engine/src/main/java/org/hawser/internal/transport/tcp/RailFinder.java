@@ -60,7 +60,7 @@ final class RailFinder {
   }
 
   /** Where to call for a rail after the first; null if that is for the other side to do. */
-  @Nullable List<InetAddress> addressesFor(Rail rail) {
+  @Nullable List<InetAddress> addressesFor(SocketRail rail) {
     Survey survey = byProcess.get(rail.process);
     SharedNetworks networks = survey == null ? null : survey.networks;
     return networks == null ? null : networks.peersAddresses(rail.number - 1);

@@ -3,11 +3,13 @@ package org.hawser.internal.transport.tcp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts each packet on the rail that will deliver it first, going by what the rails have done. When
- * one goes silent while another answers, what it had under way is sent again on that one.
+ * one goes silent while another answers, what it had under way is sent again on that one. A fabric
+ * takes all small packets, since the sockets beside it are {@linkplain SocketRest seldom read}.
  */
 final class RailScheduler {
   /** Rails hold this long a queue at least, so that a late turn of the sender leaves none idle. */
@@ -17,6 +19,9 @@ final class RailScheduler {
   private static final double LONGEST_QUEUE_NANOS = 100e6;
 
   private static final long SILENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** A provider may take long to connect, above all when many processes do so at once. */
+  private static final long FIRST_ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   /** A rail that is too slow to be chosen is tried again for about 1% of the time. */
   private static final int PASSES_PER_TRIAL = 100;
@@ -51,6 +56,7 @@ final class RailScheduler {
 
   private final List<Lane> lanes = new ArrayList<>();
   private Lane quickest;
+  private @Nullable Lane fabric;
 
   RailScheduler(Rail first) {
     quickest = new Lane(first, true);
@@ -63,12 +69,26 @@ final class RailScheduler {
     rail.ping();
   }
 
+  /** One that {@code isAwaited} gets packets before it has answered. */
+  void addFabric(FabricRail rail, boolean isAwaited) {
+    fabric = new Lane(rail, isAwaited);
+    lanes.add(fabric);
+    rail.ping();
+  }
+
+  boolean usesFabric() {
+    return fabric != null && fabric.isUsable;
+  }
+
   /** Null while the best rail has enough to do. */
   @Nullable Rail choose(int payloadBytes) {
     return payloadBytes < RailMeter.LARGE_BYTES ? forSmall(payloadBytes) : forLarge(payloadBytes);
   }
 
   Rail forSmall(int payloadBytes) {
+    if (fabric != null && fabric.isUsable) {
+      return fabric.rail;
+    }
     for (int i = 0; i < lanes.size(); i++) {
       Lane lane = lanes.get(i);
       if (lane.isUsable
@@ -93,13 +113,19 @@ final class RailScheduler {
   void review(long nowNanos) {
     for (int i = 0; i < lanes.size(); i++) {
       Lane lane = lanes.get(i);
+      boolean isDown = lane.rail instanceof FabricRail rail && rail.isDown();
       if (!lane.isUsable) {
-        lane.isUsable = lane.rail.isFlushed();
+        lane.isUsable = lane.rail.isFlushed() && !isDown;
+      } else if (isDown) {
+        replace(lane, _ -> true);
       } else if (lane.meter.isWaiting()) {
-        long patienceNanos = SILENCE_NANOS + (long) (4 * lane.arrivalNanos(0));
+        boolean isConnecting = lane == fabric && lane.rail.stream.acknowledged() == 0;
+        long patienceNanos =
+            isConnecting ? FIRST_ANSWER_NANOS : SILENCE_NANOS + (long) (4 * lane.arrivalNanos(0));
         long sinceNanos = lane.meter.waitingSinceNanos();
         if (nowNanos - sinceNanos > patienceNanos) {
-          replace(lane, sinceNanos + patienceNanos / 2);
+          // If no rail has answered lately, it is the peer that is silent.
+          replace(lane, heir -> heir.hasAnsweredSince(sinceNanos + patienceNanos / 2));
         }
       }
     }
@@ -141,13 +167,16 @@ final class RailScheduler {
     }
   }
 
-  /** If no rail has answered lately, it is the peer that is silent. */
-  private void replace(Lane silent, long latelyNanos) {
+  private void replace(Lane silent, Predicate<RailMeter> isAlive) {
     for (Lane heir : lanes) {
-      if (heir.isUsable && heir.meter.hasAnsweredSince(latelyNanos)) {
+      if (heir != silent && heir.isUsable && isAlive.test(heir.meter)) {
         silent.isUsable = false;
         silent.meter.forgetPace();
         quickest = heir;
+        silent.rail.stream.takeAllPayloads();
+        if (silent.rail instanceof FabricRail rail && !rail.isDown()) {
+          rail.onSilent();
+        }
         silent.rail.stream.forEachUnacknowledged(packet -> sendAgain(packet, heir.rail));
         return;
       }

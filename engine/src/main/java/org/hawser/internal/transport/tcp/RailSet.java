@@ -1,8 +1,7 @@
 package org.hawser.internal.transport.tcp;
 
 import java.net.ProtocolException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ final class RailSet {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final StreamPositions positions;
-  private final List<Rail> rails = new ArrayList<>();
+  private Rail[] rails;
   private final RailScheduler scheduler;
   private final EarlyPackets early;
 
@@ -38,29 +37,40 @@ final class RailSet {
     this.scheduler = new RailScheduler(first);
     this.early = new EarlyPackets(owner.blocks());
     this.pingedNanos = owner.nanoTime();
-    rails.add(first);
+    this.rails = new Rail[] {first};
     first.ping();
   }
 
   void add(Rail rail) {
-    rails.add(rail);
+    append(rail);
     scheduler.add(rail);
   }
 
-  /** Null while there is no room. */
-  @Nullable Rail choose(int payloadBytes) {
+  /** See {@link RailScheduler#addFabric}. */
+  void addFabric(FabricRail rail, boolean isAwaited) {
+    append(rail);
+    scheduler.addFabric(rail, isAwaited);
+  }
+
+  boolean usesFabric() {
+    return scheduler.usesFabric();
+  }
+
+  /** Null while there is no room. Unless it {@code stripes}, all go the way of the small ones. */
+  @Nullable Rail choose(int payloadBytes, boolean stripes) {
     assert positions.deliveredThere <= positions.sent;
-    return positions.sent - positions.deliveredThere < WINDOW_BYTES
-        ? scheduler.choose(payloadBytes)
-        : null;
+    if (positions.sent - positions.deliveredThere >= WINDOW_BYTES) {
+      return null;
+    }
+    return stripes ? scheduler.choose(payloadBytes) : scheduler.forSmall(payloadBytes);
   }
 
   /** Drains the rails until the next packet is found, so that a slow one holds up no other. */
   @Nullable Packet peek() throws ProtocolException {
     source = null;
     Packet next = early.find(positions.delivered);
-    for (int i = 0; next == null && i < rails.size(); i++) {
-      source = rails.get((firstToRead + i) % rails.size());
+    for (int i = 0; next == null && i < rails.length; i++) {
+      source = rails[after(firstToRead, i)];
       next = drain(source);
     }
     return next;
@@ -73,7 +83,7 @@ final class RailSet {
       early.remove(sequence);
     } else {
       source.consume();
-      firstToRead = (firstToRead + 1) % rails.size();
+      firstToRead = after(firstToRead, 1);
     }
     if (positions.delivered - deliveredAtNotice >= Rail.BYTES_PER_ACK) {
       deliveredAtNotice = positions.delivered;
@@ -99,12 +109,22 @@ final class RailSet {
     boolean isPingDue = nowNanos - pingedNanos > PING_NANOS || (isLeaving && !isFlushed());
     if (isPingDue && nowNanos - busyNanos < IDLE_NANOS) {
       pingedNanos = nowNanos;
-      for (int i = 0; i < rails.size(); i++) {
-        if (!rails.get(i).meter.isPinging()) {
-          rails.get(i).ping();
+      for (int i = 0; i < rails.length; i++) {
+        if (!rails[i].meter.isPinging()) {
+          rails[i].ping();
         }
       }
     }
+  }
+
+  private void append(Rail rail) {
+    rails = Arrays.copyOf(rails, rails.length + 1);
+    rails[rails.length - 1] = rail;
+  }
+
+  /** Without a division, which would take as long as a look at a fabric. */
+  private int after(int index, int steps) {
+    return index + steps < rails.length ? index + steps : index + steps - rails.length;
   }
 
   private @Nullable Packet drain(Rail rail) throws ProtocolException {

@@ -4,14 +4,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.TimeUnit;
-import org.hawser.internal.transport.Frame;
+import java.util.function.Consumer;
+import org.hawser.internal.transport.ofi.FabricOffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packets to and from one process, over a series of TCP connections. Each has an <em>epoch</em>,
- * and starts with both sides saying that and how much they have consumed, so nothing is lost or
- * doubled when one breaks.
+ * A rail over a series of TCP connections. Each has an <em>epoch</em>, and starts with both sides
+ * saying that and how much they have consumed.
  *
  * <p>Either side may dial. The one with the lower name chooses: it takes a connection only if the
  * caller knew of the current epoch, so that two calls which cross leave one connection.
@@ -20,31 +19,22 @@ import org.jspecify.annotations.Nullable;
  * a connection   | epoch: 8 | consumed: 8 | {@linkplain Packet packets} ... |
  * </pre>
  */
-final class Rail {
+final class SocketRail extends Rail {
   static final int PREAMBLE_BYTES = 2 * Long.BYTES;
-  static final int BYTES_PER_ACK = PacketStream.MAX_BYTES / 4;
-
-  private static final long ACK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-
-  // The words of a packet without data.
-  private static final int UNREAD_NANOS = 0;
-  private static final int DELIVERED = 1;
-
-  final int process;
 
   /** Rail 0 takes any way to the process. Each other keeps to one network. */
   final int number;
 
-  final RailMeter meter = new RailMeter();
-  final PacketStream stream;
+  final SocketRest rest = new SocketRest();
+
+  /** Hears the peer's offers of a fabric. */
+  Consumer<FabricOffer> offers = _ -> {};
 
   /** The socket may have bytes. A network that polls every socket leaves it set. */
   boolean isReadable = true;
 
   boolean isPolled = true;
 
-  private final LinkOwner owner;
-  private final StreamPositions positions;
   private final PacketReader in = new PacketReader();
   private final ByteBuffer preamble = ByteBuffer.allocate(PREAMBLE_BYTES);
   private @Nullable Connection connection;
@@ -54,18 +44,8 @@ final class Rail {
   private volatile boolean isClosed;
   private volatile boolean isDialing;
 
-  /** The stream must be acknowledged up to here: the rest is only acknowledgements. */
-  private long owedEnd;
-
-  private long dataEnd;
-
-  private boolean owesAck;
-  private long lastAckNanos;
   private boolean hasHeard;
   private long lastHeardNanos;
-
-  /** When there was last nothing to read. */
-  private long emptyNanos;
 
   /**
    * Nothing more is sent or dialed. Unless the rail is also closed it still takes a call, since a
@@ -77,64 +57,57 @@ final class Rail {
   private boolean hasSaidGoodbye;
   private boolean hasHeardGoodbye;
 
-  Rail(LinkOwner owner, int process, int number, StreamPositions positions) {
-    this.owner = owner;
-    this.process = process;
+  SocketRail(LinkOwner owner, int process, int number, StreamPositions positions) {
+    super(owner, process, positions);
     this.number = number;
-    this.positions = positions;
-    this.stream = new PacketStream(owner.blocks());
   }
 
-  /** Sends the data packet that was claimed from {@link #stream}. */
-  void publish(Packet packet) {
-    long start = stream.end();
-    enqueue();
-    dataEnd = stream.end();
-    if (packet.has(Packet.TIMED)) {
-      meter.onLarge(start, dataEnd, owner.nanoTime());
-    }
-    sendOwed();
+  @Override
+  @Nullable Packet arrived() throws ProtocolException {
+    return in.hasPacket() || (read() && in.hasPacket()) ? in.packet() : null;
   }
 
-  void ping() {
-    enqueueNotice(Packet.ACK | Packet.TIMED, 0);
-    meter.onPing(stream.end(), owner.nanoTime());
-    sendOwed();
-  }
-
-  void acknowledge() {
-    say(Packet.ACK, 0);
-  }
-
-  /** The oldest data packet that has arrived, or null. It stays until {@link #consume}. */
-  @Nullable Packet peek() throws ProtocolException {
-    while (in.hasPacket() || (read() && in.hasPacket())) {
-      Packet packet = in.packet();
-      stream.acknowledge(packet.consumed());
-      int role = packet.role();
-      if (meter.isNewer(packet.consumed())) {
-        measure(packet.consumed(), role == Packet.DATA ? 0 : packet.frame().word(UNREAD_NANOS));
-      }
-      if (role == Packet.DATA) {
-        return packet;
-      }
-      onDelivered(packet.frame().word(DELIVERED));
-      hasHeardGoodbye |= role == Packet.GOODBYE;
-      consume(role == Packet.GOODBYE || packet.has(Packet.TIMED));
-    }
-    return null;
-  }
-
+  @Override
   void consume() {
-    owesAck = true;
-    consume(in.packet().has(Packet.TIMED | Packet.AWAITED));
+    in.consume();
+    onConsumed(in.packet());
+  }
+
+  @Override
+  void onNotice(Packet packet) throws ProtocolException {
+    hasHeardGoodbye |= packet.role() == Packet.GOODBYE;
+    if (packet.role() == Packet.OFFER) {
+      offers.accept(FabricOffer.readFrom(packet.payload()));
+    }
+  }
+
+  void tell(FabricOffer offer) {
+    if (!hasSaidGoodbye && !isOver()) {
+      offer.writeTo(claimNotice(Packet.OFFER | Packet.AWAITED, 0, offer.size()).payload());
+      enqueue();
+      sendOwed();
+    }
+  }
+
+  @Override
+  void onOwed() {
+    if (connection == null) {
+      dial();
+    } else {
+      write();
+    }
+  }
+
+  @Override
+  boolean isClosed() {
+    return isClosed;
   }
 
   boolean isWanted(long knownEpoch) {
     return isDialing && !isClosed && epoch == knownEpoch;
   }
 
-  /** Whether the peer has all that was sent to it, or never will. */
+  @Override
   boolean isFlushed() {
     return isOver() || stream.acknowledged() >= owedEnd;
   }
@@ -147,6 +120,7 @@ final class Rail {
     return isOver && owner.nanoTime() - overNanos > nanos;
   }
 
+  @Override
   boolean hasUnwritten() {
     return !isOver && (stream.hasUnwritten() || (connection != null && connection.hasUnwritten()));
   }
@@ -167,19 +141,14 @@ final class Rail {
       return false;
     }
     preamble.clear().put(theirs.clear());
-    resume();
+    resumeAt(preamble.getLong(Long.BYTES));
     connect(offered, theirs.getLong(0));
     return true;
   }
 
   /** Acknowledges what has waited, and dials again if the peer has been silent for too long. */
   void maintain(long nowNanos, long stallNanos) {
-    if (!owesAck && (in.isEmpty() || !hasHeard)) {
-      lastAckNanos = nowNanos;
-    } else if (nowNanos - lastAckNanos > ACK_NANOS && !stream.hasUnwritten()) {
-      lastAckNanos = nowNanos;
-      acknowledge();
-    }
+    acknowledgeIfLate(nowNanos, !in.isEmpty() && hasHeard);
     if (hasHeard || isFlushed()) {
       hasHeard = false;
       lastHeardNanos = nowNanos;
@@ -190,6 +159,7 @@ final class Rail {
     }
   }
 
+  @Override
   void write() {
     try {
       if (connection != null) {
@@ -212,7 +182,8 @@ final class Rail {
     }
   }
 
-  /** Drops what is unsent, and takes no more calls. */
+  /** It takes no more calls either. */
+  @Override
   void close() {
     end();
     isClosed = true;
@@ -225,61 +196,11 @@ final class Rail {
     isClosed = true;
   }
 
-  private void consume(boolean isAnswerDue) {
-    stream.onReceived(in.consume());
-    if (isAnswerDue) {
-      say(Packet.ACK, owner.nanoTime() - emptyNanos);
-    } else if (owesAck && stream.unreportedBytes() >= BYTES_PER_ACK) {
-      acknowledge();
-    }
-  }
-
-  private void measure(long position, long unreadThereNanos) {
-    long now = owner.nanoTime();
-    meter.onAcknowledged(position, now, Math.max(0, unreadThereNanos) + now - emptyNanos);
-  }
-
-  private void onDelivered(long delivered) throws ProtocolException {
-    if (delivered > positions.sent) {
-      throw new ProtocolException("it has taken " + delivered + " bytes of " + positions.sent);
-    }
-    positions.deliveredThere = Math.max(positions.deliveredThere, delivered);
-  }
-
-  private void say(int role, long unreadNanos) {
-    if (!isClosed) {
-      enqueueNotice(role, unreadNanos);
-      write();
-    }
-  }
-
-  private void enqueueNotice(int role, long unreadNanos) {
-    Frame words = stream.claim(role, 0, 0).frame();
-    words.setWord(UNREAD_NANOS, unreadNanos);
-    words.setWord(DELIVERED, positions.delivered);
-    enqueue();
-  }
-
-  private void enqueue() {
-
-    owesAck = false;
-    stream.publish();
-  }
-
-  private void sendOwed() {
-    owedEnd = stream.end();
-    assert dataEnd <= owedEnd;
-    if (connection == null) {
-      dial();
-    } else {
-      write();
-    }
-  }
-
   private boolean read() {
     boolean hasBytes = false;
     try {
-      if (connection != null && isReadable) {
+      boolean isSkipped = rest.skipsLook(owner.roundNanos()) && isPolled;
+      if (connection != null && isReadable && !isSkipped) {
         hasBytes = preamble.hasRemaining() ? readPreamble(connection) : in.fill(connection);
         hasHeard |= hasBytes;
         isReadable = hasBytes || isPolled;
@@ -287,7 +208,11 @@ final class Rail {
     } catch (IOException e) {
       onBreak();
     }
-    emptyNanos = hasBytes ? emptyNanos : owner.roundNanos();
+    if (hasBytes) {
+      rest.onBytes();
+    } else {
+      emptyNanos = owner.roundNanos();
+    }
     return hasBytes;
   }
 
@@ -296,20 +221,10 @@ final class Rail {
       throw new EOFException();
     }
     if (!preamble.hasRemaining()) {
-      resume();
+      resumeAt(preamble.getLong(Long.BYTES));
       write();
     }
     return !preamble.hasRemaining();
-  }
-
-  private void resume() {
-    try {
-      stream.resumeAt(preamble.getLong(Long.BYTES));
-    } catch (ProtocolException e) {
-      throw owner.onGarbage(process, e);
-    }
-    emptyNanos = owner.nanoTime();
-    meter.onConnected(emptyNanos);
   }
 
   private void connect(Connection chosen, long newEpoch) {

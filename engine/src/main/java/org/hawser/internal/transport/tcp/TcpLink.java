@@ -4,16 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.ProtocolException;
 import java.util.Arrays;
+import java.util.List;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.job.Route;
 import org.hawser.internal.transport.Frame;
 import org.hawser.internal.transport.InPlace;
 import org.hawser.internal.transport.Link;
+import org.hawser.internal.transport.RemoteReads;
 import org.hawser.internal.transport.compress.Compressor;
+import org.hawser.internal.transport.ofi.Fabric;
+import org.hawser.internal.transport.ofi.FabricChannel;
+import org.hawser.internal.transport.ofi.FabricOffer;
 import org.jspecify.annotations.Nullable;
 
-/** The link to one process: its frames as packets, compressed if that pays, on one rail or more. */
+/**
+ * The link to one process: its frames as packets, compressed if that pays, on one rail or more. The
+ * first is a TCP connection, and one may be a fabric.
+ */
 final class TcpLink implements Link {
   // A link that is too fast to compress for is timed only now and then, since that costs answers.
   private static final int PACKETS_PER_PERIOD = 256;
@@ -28,8 +36,14 @@ final class TcpLink implements Link {
 
   private final LinkOwner owner;
   private final StreamPositions positions = new StreamPositions();
-  private final Rail first;
-  private volatile Rail[] rails;
+  private final SocketRail first;
+  private volatile SocketRail[] rails;
+
+  /** Null unless this process has a fabric that may reach the other. */
+  private final @Nullable FabricChannel channel;
+
+  /** Null until the other is known to have the same, or is bound to. */
+  private @Nullable FabricRail fabric;
 
   /** Null while there is one rail. */
   private @Nullable RailSet railSet;
@@ -37,6 +51,7 @@ final class TcpLink implements Link {
   private Compression compression;
   private @Nullable PacketCompressor compressor;
   private Route route = Route.DIRECT;
+  private boolean isConnected;
   private boolean isWithinHost;
   private long largePackets;
   private long bytesSaved;
@@ -47,13 +62,17 @@ final class TcpLink implements Link {
   private boolean isClaimedInPlace;
   private int peekedBytes;
 
-  TcpLink(LinkOwner owner, int process, Compression compression) {
+  TcpLink(LinkOwner owner, int process, Compression compression, @Nullable FabricChannel channel) {
     this.owner = owner;
     this.process = process;
     this.compression = compression;
-    this.first = new Rail(owner, process, 0, positions);
-    this.rails = new Rail[] {first};
+    this.first = new SocketRail(owner, process, 0, positions);
+    this.rails = new SocketRail[] {first};
     this.claimedOn = first;
+    this.channel = channel;
+    if (channel != null) {
+      first.offers = channel::onOffer;
+    }
   }
 
   @Override
@@ -63,9 +82,8 @@ final class TcpLink implements Link {
 
   @Override
   public @Nullable Frame claim(int kind, int payloadBytes) {
-    boolean isOver = first.isOver();
-    Rail rail = railSet == null || isOver ? first : railSet.choose(payloadBytes);
-    if (rail == null || (rail.stream.isFull() && !isOver)) {
+    Rail rail = railWithRoom(payloadBytes);
+    if (rail == null) {
       return null;
     }
     claimedOn = rail;
@@ -81,20 +99,25 @@ final class TcpLink implements Link {
         meter.knowsPace()
             && !Compressor.couldPay(meter.nanosPerByte())
             && meter.roundTripNanos() < LONGEST_AWAITED_NANOS;
-    return railSet == null && compression != Compression.ON && (isWithinHost || isQuick);
+    return compression != Compression.ON
+        && (railSet == null ? isWithinHost || isQuick : railSet.usesFabric());
   }
 
   @Override
   public @Nullable Frame claimInPlace(int kind, int payloadBytes, InPlace payload) {
-    if (railSet != null || first.isOver() || first.stream.isFull()) {
-      Frame frame = claim(kind, payloadBytes);
-      if (frame != null) {
-        frame.fill(payload.buffer(), payload.origin(), payload.layout(), payload.position());
-      }
-      return frame;
+    Rail rail = railWithRoom(payloadBytes);
+    if (rail == null) {
+      return null;
     }
-    claimedOn = first;
-    claimed = first.stream.claimInPlace(kind, payloadBytes, payload);
+    claimedOn = rail;
+    if (first.isOver() || (railSet != null && rail != fabric)) {
+      claimed = rail.stream.claim(Packet.DATA, kind, payloadBytes);
+      claimed
+          .frame()
+          .fill(payload.buffer(), payload.origin(), payload.layout(), payload.position());
+      return claimed.frame();
+    }
+    claimed = rail.stream.claimInPlace(kind, payloadBytes, payload);
     isClaimedInPlace = true;
     if (payload.isLast()) {
       claimed.raise(Packet.AWAITED);
@@ -102,15 +125,21 @@ final class TcpLink implements Link {
     return claimed.frame();
   }
 
+  /** A position in the fabric's stream is told from one in the first rail's by its sign. */
   @Override
   public long mark() {
-    return first.stream.end();
+    return fabric == null ? first.stream.end() : ~fabric.stream.end();
   }
 
   @Override
   public boolean hasLetGo(long mark) {
-    first.stream.forgetIfDelivered();
-    return railSet != null || first.isOver() || first.stream.acknowledged() >= mark;
+    return (mark < 0 ? requireNonNull(fabric).stream.hasLetGo(~mark) : first.stream.hasLetGo(mark))
+        || first.isOver();
+  }
+
+  @Override
+  public @Nullable RemoteReads remoteReads() {
+    return fabric;
   }
 
   @Override
@@ -154,42 +183,81 @@ final class TcpLink implements Link {
     } else {
       railSet.consume(positions.delivered - peekedBytes);
     }
+    if (fabric != null && fabric.ways != null) {
+      fabric.ways.onDelivered(peekedBytes);
+    }
   }
 
   /** Adds the rail if it is new. */
-  Rail rail(int number) {
-    for (Rail rail : rails) {
+  SocketRail rail(int number) {
+    for (SocketRail rail : rails) {
       if (rail.number == number) {
         return rail;
       }
     }
-    Rail rail = new Rail(owner, process, number, positions);
-    Rail[] more = Arrays.copyOf(rails, rails.length + 1);
+    SocketRail rail = new SocketRail(owner, process, number, positions);
+    SocketRail[] more = Arrays.copyOf(rails, rails.length + 1);
     more[rails.length] = rail;
     rails = more;
     if (first.isOver()) {
       rail.close();
     } else {
-      // A rail that falls silent keeps its packets for good.
-      first.stream.takeAllPayloads();
-      railSet = railSet == null ? new RailSet(owner, positions, first) : railSet;
-      railSet.add(rail);
+      railSet().add(rail);
     }
     return rail;
+  }
+
+  /** Whenever the fabric may have changed, and no frame is being read. */
+  void reviewFabric(long nowNanos) {
+    if (channel == null || first.isOver()) {
+      return;
+    }
+    Fabric own = channel.fabric();
+    boolean isAlike = channel.peersKind().equals(own.kind());
+    if (own.isForced() && !isAlike && !channel.peersKind().isEmpty()) {
+      throw owner.onUnlikeFabrics(own.kind(), channel.peersKind());
+    } else if (fabric == null && (own.isForced() || isAlike)) {
+      fabric = new FabricRail(owner, process, positions, channel);
+      railSet().addFabric(fabric, own.isForced());
+    }
+    FabricOffer offer = channel.review(fabric == null ? 0 : fabric.stream.received(), nowNanos);
+    if (offer != null) {
+      first.tell(offer);
+    }
+    if (fabric != null) {
+      fabric.follow();
+      if (fabric.ways == null && isConnected && !isWithinHost) {
+        fabric.ways = new ReadsOrStripes(owner::nanoTime);
+      }
+    }
+  }
+
+  /** Whether its sockets need to be looked at only now and then. */
+  boolean rests() {
+    for (SocketRail rail : rails) {
+      if (!rail.rest.isResting()) {
+        return first.isOver();
+      }
+    }
+    return true;
   }
 
   /** The first rail has a new connection. Within a host, only the processors could be slow. */
   void onConnected(Route newRoute, boolean isWithinHost) {
     route = newRoute;
+    isConnected = true;
     this.isWithinHost = isWithinHost;
     compression = isWithinHost && compression == Compression.AUTO ? Compression.OFF : compression;
   }
 
   void write() {
-    for (Rail rail : rails) {
+    for (SocketRail rail : rails) {
       if (rail.hasUnwritten()) {
         rail.write();
       }
+    }
+    if (fabric != null && fabric.hasUnwritten()) {
+      fabric.write();
     }
   }
 
@@ -202,11 +270,17 @@ final class TcpLink implements Link {
       closeFrom(1);
       return;
     }
-    for (Rail rail : rails) {
+    for (SocketRail rail : rails) {
       rail.maintain(nowNanos, stallNanos);
+    }
+    if (fabric != null) {
+      fabric.acknowledgeIfLate(nowNanos, false);
     }
     if (railSet != null) {
       railSet.maintain(nowNanos, isLeaving);
+      for (SocketRail rail : rails) {
+        rail.rest.allow(railSet.usesFabric());
+      }
     }
     if (isLeaving) {
       sayGoodbye();
@@ -236,12 +310,14 @@ final class TcpLink implements Link {
     return first.hasBeenOverFor(nanos);
   }
 
-  LinkCounts counts() {
+  /** Those of TCP, and then those of the fabric if there is one. */
+  List<LinkCounts> counts() {
     long bytesSent = 0;
-    for (Rail rail : rails) {
+    for (SocketRail rail : rails) {
       bytesSent += rail.stream.end();
     }
-    return new LinkCounts(process, route, bytesSent, bytesSaved);
+    LinkCounts ofTcp = new LinkCounts(process, route, "", bytesSent, bytesSaved, 0);
+    return fabric == null ? List.of(ofTcp) : List.of(ofTcp, fabric.counts());
   }
 
   /** Drops what is unsent, and all that is sent from now on. */
@@ -249,9 +325,17 @@ final class TcpLink implements Link {
     closeFrom(0);
   }
 
+  /** The same for a process that has been given up, and may yet be running. */
+  void shutOut() {
+    if (channel != null) {
+      channel.shutOut();
+    }
+    close();
+  }
+
   /** From any thread, when the process ends. */
   void abandon() {
-    for (Rail rail : rails) {
+    for (SocketRail rail : rails) {
       rail.abandon();
     }
   }
@@ -260,6 +344,34 @@ final class TcpLink implements Link {
     for (int i = index; i < rails.length; i++) {
       rails[i].close();
     }
+    if (channel != null) {
+      channel.close();
+    }
+    if (fabric != null) {
+      fabric.close();
+    }
+  }
+
+  private RailSet railSet() {
+    if (railSet == null) {
+      // A rail that falls silent keeps its packets for good.
+      first.stream.takeAllPayloads();
+      railSet = new RailSet(owner, positions, first);
+    }
+    return railSet;
+  }
+
+  /** Within a host the processors are the limit, and no second rail adds to a fabric. */
+  private boolean stripes() {
+    return fabric == null || (isConnected && !isWithinHost);
+  }
+
+  private @Nullable Rail railWithRoom(int payloadBytes) {
+    if (first.isOver()) {
+      return first;
+    }
+    Rail rail = railSet == null ? first : railSet.choose(payloadBytes, stripes());
+    return rail == null || rail.stream.isFull() ? null : rail;
   }
 
   private void prepare(Packet packet, RailMeter meter) {
@@ -267,11 +379,11 @@ final class TcpLink implements Link {
     boolean isSlow = isAuto && meter.knowsPace() && Compressor.couldPay(meter.nanosPerByte());
     if (packet.payloadBytes() >= RailMeter.LARGE_BYTES) {
       boolean isDue = largePackets++ % PACKETS_PER_PERIOD < TIMED_PER_PERIOD || !meter.knowsPace();
-      if (railSet != null || isSlow || (isDue && !isWithinHost)) {
+      if ((railSet != null && stripes()) || isSlow || (isDue && !isWithinHost)) {
         packet.raise(Packet.TIMED);
       }
     }
-    if (!isClaimedInPlace && (isSlow || compression == Compression.ON)) {
+    if (!isClaimedInPlace && claimedOn != fabric && (isSlow || compression == Compression.ON)) {
       bytesSaved +=
           compressor().compress(packet, isSlow ? meter.nanosPerByte() : ENDLESS_NANOS_PER_BYTE);
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import org.hawser.internal.collection.LongMap;
 import org.hawser.internal.collection.LongQueue;
 import org.hawser.internal.collection.Pool;
@@ -23,9 +24,14 @@ import org.hawser.internal.job.LinkCounts;
 import org.hawser.internal.transport.Link;
 import org.hawser.internal.transport.Network;
 import org.hawser.internal.transport.compress.Codecs;
+import org.hawser.internal.transport.ofi.Fabric;
+import org.hawser.internal.transport.ofi.FabricChannel;
 import org.jspecify.annotations.Nullable;
 
-/** A process's TCP links. The thread that drives the engine does their reading and writing. */
+/**
+ * A process's TCP links, which may have a fabric as a further rail. The thread that drives the
+ * engine does their reading and writing.
+ */
 public final class TcpNetwork implements Network, Closeable, LinkOwner {
   /** Reading a few sockets in turn is quicker than first asking which have something. */
   private static final int MOST_POLLED_RAILS = 2;
@@ -45,7 +51,7 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   private final List<TcpLink> links = new CopyOnWriteArrayList<>();
   private final LongQueue callers = new LongQueue();
   private final Pool<PacketBlock> blocks = new Pool<>();
-  private final List<Rail> polled = new ArrayList<>();
+  private final List<SocketRail> polled = new ArrayList<>();
   private final RailFinder railFinder;
   private final Routing routing;
   private final Compression compression;
@@ -53,7 +59,11 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   private @Nullable Selector selector;
   private long roundNanos = System.nanoTime();
   private long maintainedNanos = roundNanos;
+  private long selectedNanos;
   private boolean isLeaving;
+  private boolean areSocketsResting;
+  private volatile @Nullable Fabric fabric;
+  private IntPredicate isOnFabric = _ -> false;
 
   public TcpNetwork(PeerDirectory directory, TcpSettings settings, FailureHandler failures)
       throws IOException {
@@ -64,6 +74,12 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
     this.failures = failures;
     this.patienceNanos = TimeUnit.MILLISECONDS.toNanos(settings.patienceMillis());
     this.stallNanos = Math.max(SHORTEST_STALL_NANOS, patienceNanos / 4);
+  }
+
+  /** Before the first link. It is offered to those {@code processes}, and released with this. */
+  public void use(Fabric opened, IntPredicate processes) {
+    isOnFabric = processes;
+    fabric = opened;
   }
 
   public Endpoint endpoint() {
@@ -84,7 +100,7 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   public List<LinkCounts> counts() {
     List<LinkCounts> counts = new ArrayList<>();
     for (TcpLink link : links) {
-      counts.add(link.counts());
+      counts.addAll(link.counts());
     }
     return counts;
   }
@@ -108,17 +124,24 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
     }
     railFinder.progress();
     roundNanos = System.nanoTime();
-    if (selector != null) {
+    if (selector != null
+        && (!areSocketsResting || roundNanos - selectedNanos > SocketRest.LONGEST_NANOS)) {
+      selectedNanos = roundNanos;
       select(selector);
     }
-    boolean isMaintenanceDue = roundNanos - maintainedNanos > MAINTENANCE_NANOS;
+    Fabric own = fabric;
+    boolean hasFabricChanged = own != null && own.progress(roundNanos);
+    boolean isMaintenanceDue = hasFabricChanged || roundNanos - maintainedNanos > MAINTENANCE_NANOS;
     maintainedNanos = isMaintenanceDue ? roundNanos : maintainedNanos;
+    areSocketsResting = own != null;
     for (int i = 0; i < links.size(); i++) {
       TcpLink link = links.get(i);
       link.write();
       if (isMaintenanceDue) {
+        link.reviewFabric(roundNanos);
         link.maintain(roundNanos, stallNanos);
       }
+      areSocketsResting = areSocketsResting && link.rests();
     }
   }
 
@@ -133,11 +156,19 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   }
 
   @Override
+  public void outlivePeers() {
+    Fabric own = fabric;
+    if (own != null) {
+      own.outlivePeers();
+    }
+  }
+
+  @Override
   public void forget(int process) {
     forgotten.put(process, true);
     TcpLink link = byProcess.get(process);
     if (link != null) {
-      link.close();
+      link.shutOut();
     }
   }
 
@@ -178,11 +209,20 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   public void close() {
     links.forEach(TcpLink::abandon);
     connector.close();
+    Fabric own = fabric;
+    if (own != null) {
+      own.abandon();
+    }
   }
 
   /** Once no thread drives it any more: closes every socket, and waits for the threads to end. */
   public void release() {
     links.forEach(TcpLink::close);
+    Fabric own = fabric;
+    if (own != null) {
+      fabric = null;
+      own.release();
+    }
     connector.close();
     Sockets.close(selector);
     Sockets.endThreads();
@@ -217,7 +257,7 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   }
 
   @Override
-  public void dial(Rail rail, long knownEpoch) {
+  public void dial(SocketRail rail, long knownEpoch) {
     long purpose = (long) rail.number << RAIL_SHIFT | knownEpoch;
     BooleanSupplier isWanted = () -> rail.isWanted(knownEpoch);
     List<InetAddress> addresses = rail.number == 0 ? null : railFinder.addressesFor(rail);
@@ -229,7 +269,7 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   }
 
   @Override
-  public void watch(Rail rail, Connection connection) throws IOException {
+  public void watch(SocketRail rail, Connection connection) throws IOException {
     SocketChannel socket = connection.socket;
     socket.configureBlocking(false);
     if (polled.size() < MOST_POLLED_RAILS && !polled.contains(rail)) {
@@ -245,13 +285,23 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   }
 
   @Override
+  public RuntimeException onUnlikeFabrics(String own, String theirs) {
+    return failures.fail(
+        "--link ofi: the job's hosts have unlike providers, "
+            + own
+            + " and "
+            + theirs
+            + "; choose one with FI_PROVIDER");
+  }
+
+  @Override
   public RuntimeException onGarbage(int process, ProtocolException cause) {
     return failures.fail("process " + process + " broke the protocol: " + cause.getMessage());
   }
 
   private void adopt(Connector.Offer offer) {
     TcpLink link = link(offer.process());
-    Rail rail = link.rail((int) (offer.purpose() >>> RAIL_SHIFT));
+    SocketRail rail = link.rail((int) (offer.purpose() >>> RAIL_SHIFT));
     Connection connection = offer.connection();
     ByteBuffer preamble = offer.preamble();
     Socket socket = connection.socket.socket();
@@ -276,7 +326,7 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
 
   private void select(Selector from) {
     try {
-      from.selectNow(key -> ((Rail) key.attachment()).isReadable = true);
+      from.selectNow(key -> ((SocketRail) key.attachment()).isReadable = true);
     } catch (IOException e) {
       throw failures.fail("cannot wait on sockets: " + e.getMessage());
     }
@@ -285,13 +335,16 @@ public final class TcpNetwork implements Network, Closeable, LinkOwner {
   private TcpLink link(int process) {
     TcpLink link = byProcess.get(process);
     if (link == null) {
-      link = new TcpLink(this, process, compression);
+      Fabric own = fabric;
+      FabricChannel channel = own != null && isOnFabric.test(process) ? own.newChannel() : null;
+      link = new TcpLink(this, process, compression, channel);
       byProcess.put(process, link);
       links.add(link);
       callers.add(process);
       if (forgotten.containsKey(process)) {
         link.close();
       }
+      link.reviewFabric(System.nanoTime());
     }
     return link;
   }

@@ -59,7 +59,7 @@ final class CabledPair {
     private long maintainedNanos;
 
     Side(int peersNumber, Compression compression) {
-      link = new TcpLink(this, peersNumber, compression);
+      link = new TcpLink(this, peersNumber, compression, null);
     }
 
     void send(int[] data, int bytes) {
@@ -160,14 +160,19 @@ final class CabledPair {
     }
 
     @Override
-    public void dial(Rail rail, long knownEpoch) {
+    public void dial(SocketRail rail, long knownEpoch) {
       if (rail.number == 0 || link.process == 1) {
         calls.add(new Call(rail.number, knownEpoch, () -> rail.isWanted(knownEpoch)));
       }
     }
 
     @Override
-    public void watch(Rail rail, Connection connection) {}
+    public void watch(SocketRail rail, Connection connection) {}
+
+    @Override
+    public RuntimeException onUnlikeFabrics(String own, String theirs) {
+      return new IllegalStateException("a cable is no fabric");
+    }
 
     @Override
     public RuntimeException onGarbage(int process, ProtocolException cause) {
@@ -238,7 +243,7 @@ final class CabledPair {
     if (!low.link.rail(rail).adopt(ends[0], epoch)) {
       return false;
     }
-    ByteBuffer preamble = ByteBuffer.allocate(Rail.PREAMBLE_BYTES);
+    ByteBuffer preamble = ByteBuffer.allocate(SocketRail.PREAMBLE_BYTES);
     preamblesAwaited.add(() -> {
       if (preamble.hasRemaining() && ends[1].read(preamble) > 0 && !preamble.hasRemaining()) {
         var _ = high.link.rail(rail).adopt(ends[1], preamble);

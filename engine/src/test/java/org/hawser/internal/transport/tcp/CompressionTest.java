@@ -27,11 +27,11 @@ class CompressionTest {
     CabledPair pair = new CabledPair(mode, new Cable(megabits, 20));
     pair.low.send(NOISE, BYTES);
     pair.deliver();
-    assertThat(pair.low.link.counts().bytesSaved()).isZero();
+    assertThat(pair.low.link.counts().getFirst().bytesSaved()).isZero();
 
     pair.low.send(KEYS, BYTES);
     pair.deliver();
-    LinkCounts counts = pair.low.link.counts();
+    LinkCounts counts = pair.low.link.counts().getFirst();
     assertThat(counts.bytesSaved()).isBetween(saves ? BYTES / 2L : 0, saves ? BYTES : 0L);
     assertThat(counts.bytesSent() + counts.bytesSaved()).isBetween(2L * BYTES, 2L * BYTES + 20_000);
   }
@@ -44,7 +44,8 @@ class CompressionTest {
       pair.high.send(KEYS, BYTES);
       pair.deliver();
       pair.runFor(100 * MILLI);
-      assertThat(pair.low.link.counts().bytesSent()).isLessThan(BYTES / 3L * exchange + (3 << 20));
+      assertThat(pair.low.link.counts().getFirst().bytesSent())
+          .isLessThan(BYTES / 3L * exchange + (3 << 20));
     }
   }
 
@@ -58,7 +59,7 @@ class CompressionTest {
       pair.runFor(20 * MILLI);
     }
     assertThat(pair.high.awaited()).isZero();
-    assertThat(pair.low.link.counts().bytesSaved()).isZero();
+    assertThat(pair.low.link.counts().getFirst().bytesSaved()).isZero();
   }
 
   @Test

@@ -85,7 +85,7 @@ class RailsTest {
     start(new Cable(300, 50), new Cable(100, 50));
     pair.high.computesUntil = pair.now + 2000 * MILLI;
     shareOfTheSum(8 * MIB);
-    assertThat(pair.low.link.counts().bytesSent()).isLessThan(8 * MIB + 50_000);
+    assertThat(pair.low.link.counts().getFirst().bytesSent()).isLessThan(8 * MIB + 50_000);
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.SlotRequest;
 import org.hawser.internal.runtime.program.Installation;
@@ -19,6 +20,7 @@ import org.hawser.internal.runtime.spec.DebugSpec;
 import org.hawser.internal.runtime.spec.JobSpec;
 import org.hawser.internal.runtime.spec.JobSpec.ProgramSpec;
 import org.hawser.internal.runtime.spec.McaParameter;
+import org.jspecify.annotations.Nullable;
 
 /** A group whose programs have been found, and that is ready to run wherever it gets its slots. */
 record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRank, MpiChoice mpi) {
@@ -40,11 +42,10 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
     boolean isProtected = spec.shape().isProtected();
     String protection =
         spec.shape().isReplicated() ? "replicas" : isProtected ? "checkpoints" : null;
-    String otherNeed =
-        spec.shape().survivesRanks() ? "--with-ft" : spec.hasFrontNodes() ? "front nodes" : null;
     if (!spec.isPlain() && spec.pmi() == null) {
       programs =
-          new LibraryChoice(spec.library(), protection, otherNeed).apply(programs, installation);
+          new LibraryChoice(spec.library(), protection, otherNeedOf(spec))
+              .apply(programs, installation);
     }
     MpiChoice mpi =
         spec.isPlain() ? MpiChoice.PLAIN : MpiChoice.of(programs, isProtected, spec.pmi());
@@ -69,5 +70,15 @@ record PreparedGroup(JobSpec spec, SlotRequest slots, List<Program> programsByRa
     Map<String, String> environment = Map.of("CLASSPATH", installation.library().toString());
     return Collections.nCopies(
         spec.shape().ranks(), new Program(List.of("/bin/sh"), false, environment, Path.of("/")));
+  }
+
+  /** What else only Hawser's library can do. */
+  private static @Nullable String otherNeedOf(JobSpec spec) {
+    if (spec.shape().survivesRanks()) {
+      return "--with-ft";
+    } else if (spec.network().link() == LinkChoice.OFI) {
+      return "--link ofi";
+    }
+    return spec.hasFrontNodes() ? "front nodes" : null;
   }
 }

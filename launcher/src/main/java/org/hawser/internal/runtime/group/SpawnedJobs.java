@@ -76,7 +76,7 @@ final class SpawnedJobs implements Offspring {
     builder.checksTwins = spec.checksTwins();
     builder.failureTimeout = spec.failureTimeout();
     NetworkSpec network = spec.network();
-    builder.tcpOnly = network.tcpOnly();
+    builder.link = network.link();
     // On one host it would otherwise listen on loopback alone.
     builder.interfaces =
         network.interfaces().isEmpty() && !isOnOneHost ? "^" : network.interfaces();

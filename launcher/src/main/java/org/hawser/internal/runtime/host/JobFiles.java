@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hawser.internal.runtime.cache.Cache;
 import org.hawser.internal.transport.shm.Descriptors;
+import org.hawser.internal.wire.ControlMessage;
 
 /** A job's private directory and its shared memory. No other user can open either. */
 final class JobFiles implements Closeable {
@@ -94,6 +95,14 @@ final class JobFiles implements Closeable {
     }
   }
 
+  private void deleteFabricFiles() {
+    String prefix = directory.getFileName() + ControlMessage.FABRIC_FILE_INFIX;
+    File[] files = HostServices.MEMORY.toFile().listFiles((_, file) -> file.startsWith(prefix));
+    for (File file : requireNonNullElse(files, new File[0])) {
+      var _ = file.delete();
+    }
+  }
+
   @Override
   public void close() throws IOException {
     for (FileChannel memory : memories.values()) {
@@ -102,6 +111,7 @@ final class JobFiles implements Closeable {
     for (Path memory : memoryNames) {
       Cache.delete(memory);
     }
+    deleteFabricFiles();
     File[] contents = directory.toFile().listFiles();
     boolean isEmpty = contents != null;
     for (File file : requireNonNullElse(contents, new File[0])) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.job.UserKey;
 import org.hawser.internal.runtime.host.HostServices;
 import org.hawser.internal.runtime.host.JobHost;
@@ -64,7 +65,7 @@ final class JobHosts implements JobHost, Closeable {
   JobHosts(byte[] secret, PreparedJob job, HostServices services) throws IOException {
     this.job = job;
     this.layout = job.layout();
-    if (job.spec().network().tcpOnly() || layout.hosts().size() > 1) {
+    if (job.spec().network().link() != LinkChoice.AUTO || layout.hosts().size() > 1) {
       variables.put(ControlMessage.SECRET_VARIABLE, HexFormat.of().formatHex(secret));
     }
     if (layout.hosts().size() > 1) {

@@ -1,5 +1,7 @@
 package org.hawser.internal.runtime.program;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,16 @@ public final class CCompiler {
   private static final String LANGUAGE = "--language=";
 
   private CCompiler() {}
+
+  /** What the C compiler calls itself. */
+  public static String version() throws IOException {
+    List<String> command = new ArrayList<>(CBuild.compiler());
+    command.add("--version");
+    Process compiler = CBuild.start(new ProcessBuilder(command).redirectErrorStream(true));
+    compiler.getOutputStream().close();
+    String said = new String(compiler.getInputStream().readAllBytes(), UTF_8);
+    return said.lines().findFirst().orElse(command.getFirst());
+  }
 
   /** Returns the compiler's exit code. */
   public static int run(List<String> words, Installation installation)

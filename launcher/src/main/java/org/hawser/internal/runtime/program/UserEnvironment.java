@@ -27,7 +27,8 @@ public final class UserEnvironment {
       "HOME|USER|LOGNAME|SHELL|MAIL|HOST|HOSTNAME|PWD|OLDPWD|SHLVL|_|TMPDIR|DISPLAY|JAVA_HOME"
           + "|KRB5CCNAME|GPU_DEVICE_ORDINAL|.*_VISIBLE_DEVICES"
           + "|PBS_(V?NODENUM|TASKNUM|MOMPORT)|LSF_PM_TASKID|SGE_(BINDING|HGR_.*)"
-          + "|(SSH_|XDG_|DBUS_|SLINGSHOT_|FI_CXI_COLL_|SLURM|PMI_|PMIX_(?!MCA_)|PALS_|OMPI_COMM_WORLD_|HAWSER_).*";
+          + "|(SSH_|XDG_|DBUS_|SLINGSHOT_|FI_CXI_COLL_|SLURM|PMI_|PMIX_(?!MCA_)|PALS_|OMPI_COMM_WORLD_"
+          + "|HAWSER_(?!LIBFABRIC$)).*";
 
   /** Nothing is hidden from a program that has a runtime of its own. */
   private static final boolean IS_HIDDEN = Installation.isDescribed();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.hawser.internal.job.Compression;
 import org.hawser.internal.job.JobShape;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.runtime.NumberLists;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.placement.HostPool;
@@ -87,7 +88,7 @@ public final class JobSpecBuilder implements Cloneable {
   public boolean isPinned;
   public boolean reportsBindings;
 
-  public boolean tcpOnly;
+  public LinkChoice link = LinkChoice.AUTO;
   public @Nullable String interfaces;
   public @Nullable PortRange ports;
   public Compression compression = Compression.AUTO;
@@ -355,9 +356,6 @@ public final class JobSpecBuilder implements Cloneable {
       }
     }
     return new NetworkSpec(
-        tcpOnly,
-        requireNonNullElse(interfaces, usual),
-        requireNonNullElse(ports, range),
-        compression);
+        link, requireNonNullElse(interfaces, usual), requireNonNullElse(ports, range), compression);
   }
 }

@@ -1,17 +1,17 @@
 package org.hawser.internal.runtime.spec;
 
 import org.hawser.internal.job.Compression;
+import org.hawser.internal.job.LinkChoice;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.transport.tcp.Interfaces;
 
 /**
- * How a job uses TCP.
+ * How a job uses the network.
  *
- * @param tcpOnly whether processes of one host use it too
  * @param interfaces names and subnets to use, or after {@code ^} to avoid; empty for the default
  */
 public record NetworkSpec(
-    boolean tcpOnly, String interfaces, PortRange ports, Compression compression) {
+    LinkChoice link, String interfaces, PortRange ports, Compression compression) {
   /** The default for {@code interfaces}. */
   public static final String INTERFACES_VARIABLE = "HAWSER_INTERFACES";
 

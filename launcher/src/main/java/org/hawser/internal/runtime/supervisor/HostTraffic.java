@@ -10,15 +10,9 @@ import org.hawser.internal.job.Route;
 import org.hawser.internal.runtime.remote.ProcessLayout;
 import org.hawser.internal.wire.ControlMessage.Traffic;
 
-/** Sums what the processes that reached the end have sent over TCP, by pair of hosts. */
+/** Sums what the processes that reached the end have sent over the network, by pair of hosts. */
 final class HostTraffic {
-  private record Pair(int from, int to, Route route) {}
-
-  private record Bytes(long sent, long saved) {
-    Bytes plus(Bytes more) {
-      return new Bytes(sent + more.sent, saved + more.saved);
-    }
-  }
+  private record Pair(int from, int to, Route route, String provider) {}
 
   private final ProcessLayout layout;
   private final List<Map.Entry<Integer, Traffic>> reports = new ArrayList<>();
@@ -33,31 +27,35 @@ final class HostTraffic {
 
   /** A line of {@code --stats} for each direction that was used. */
   List<String> lines() {
-    Map<Pair, Bytes> sums =
+    Map<Pair, LinkCounts> sums =
         new TreeMap<>(
             Comparator.comparingInt(Pair::from)
                 .thenComparingInt(Pair::to)
-                .thenComparing(Pair::route));
+                .thenComparing(Pair::route)
+                .thenComparing(Pair::provider));
     int[] hosts = layout.hostByProcess();
     for (Map.Entry<Integer, Traffic> report : reports) {
       for (LinkCounts link : report.getValue().links()) {
         if (layout.shape().exists(link.process())) {
-          Pair pair = new Pair(hosts[report.getKey()], hosts[link.process()], link.route());
-          sums.merge(pair, new Bytes(link.bytesSent(), link.bytesSaved()), Bytes::plus);
+          Pair pair =
+              new Pair(
+                  hosts[report.getKey()], hosts[link.process()], link.route(), link.provider());
+          sums.merge(pair, link, LinkCounts::plus);
         }
       }
     }
     List<String> lines = new ArrayList<>();
-    sums.forEach((pair, bytes) ->
-        lines.add(
-            "%s -> %s (%s): %s bytes sent, %s saved by compression"
-                .formatted(
-                    nameOf(pair.from),
-                    nameOf(pair.to),
-                    pair.route.description,
-                    bytes.sent,
-                    bytes.saved)));
+    sums.forEach((pair, sum) ->
+        lines.add(nameOf(pair.from) + " -> " + nameOf(pair.to) + " " + describe(sum)));
     return lines;
+  }
+
+  private static String describe(LinkCounts sum) {
+    return sum.route() == Route.FABRIC
+        ? "(%s, provider %s): %s bytes sent, %s of them by remote reads"
+            .formatted(sum.route().description, sum.provider(), sum.bytesSent(), sum.bytesRead())
+        : "(%s): %s bytes sent, %s saved by compression"
+            .formatted(sum.route().description, sum.bytesSent(), sum.bytesSaved());
   }
 
   private String nameOf(int host) {

@@ -3,7 +3,9 @@ package org.hawser.internal.runtime.supervisor;
 import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -46,6 +48,8 @@ import org.jspecify.annotations.Nullable;
  * event to the policies that it concerns. One thread drives it.
  */
 public final class Supervisor implements RemoteHost.Listener {
+  private static final int MAX_WARNINGS = 16;
+
   private final JobSpec spec;
   private final ProcessLayout layout;
   private final JobShape shape;
@@ -67,6 +71,7 @@ public final class Supervisor implements RemoteHost.Listener {
   private final Inspection inspection;
   private final FrameTotals frames;
   private final HostTraffic hostTraffic;
+  private final Set<String> warnings = new HashSet<>();
   private final PmiHub pmi;
   private final JournalHub journals;
   private final SignalAgreement signals;
@@ -124,7 +129,7 @@ public final class Supervisor implements RemoteHost.Listener {
         layout.hostByProcess().clone(),
         layout.clusterByProcess(),
         layout.privateProcesses(),
-        network.tcpOnly(),
+        network.link(),
         network.interfaces(),
         network.ports().first(),
         network.ports().last(),
@@ -369,11 +374,18 @@ public final class Supervisor implements RemoteHost.Listener {
       }
       case ControlMessage.Restart order -> restart(process, order);
       case Traffic traffic -> hostTraffic.add(process, traffic);
+      case ControlMessage.Warning(String text) -> warn(text);
       case Inspected answer when answer.round() < 0 -> inspection.onAnswer(process, answer);
       case Recorded _, Clock _ -> onRecord(process, message);
       case Unreachable report when shape.exists(report.process()) ->
           partitions.onUnreachable(member, processes.get(report.process()), report.cause());
       default -> coordinator.onMessage(process, message);
+    }
+  }
+
+  private void warn(String text) {
+    if (warnings.size() < MAX_WARNINGS && warnings.add(text)) {
+      output.notice(text);
     }
   }
 

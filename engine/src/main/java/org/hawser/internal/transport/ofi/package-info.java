@@ -1,0 +1,2 @@
+/** Messages and remote reads through the system's libfabric. */
+package org.hawser.internal.transport.ofi;
