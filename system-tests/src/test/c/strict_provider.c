@@ -6,7 +6,8 @@
 
    While the folder has a file "silent", it loses everything; with a file "broken", every transfer
    fails. STRICT_LOCKED_BYTES limits the registered memory, and with STRICT_ENDPOINT a region must
-   be bound to the endpoint. A process has one endpoint at a time. */
+   be bound to the endpoint. Replica 0 takes STRICT_SLOW_SECONDS to open a fabric. A process has one
+   endpoint at a time. */
 #define _GNU_SOURCE
 #include <rdma/fi_cm.h>
 #include <rdma/fi_rma.h>
@@ -490,6 +491,10 @@ static int open_fabric(struct fi_fabric_attr *attributes, struct fid_fabric **re
                        void *context) {
   static struct fi_ops_fabric ops = {.size = sizeof ops, .domain = open_domain};
   static struct fid_fabric fabric = {{FI_CLASS_FABRIC, NULL, &object_ops}, &ops, 0};
+  const char *seconds = getenv("STRICT_SLOW_SECONDS"), *replica = getenv("HAWSER_REPLICA");
+  if (seconds != NULL && replica != NULL && strcmp(replica, "0") == 0) {
+    sleep((unsigned)atoi(seconds));
+  }
   *result = &fabric;
   return 0;
 }

@@ -102,6 +102,15 @@ class FabricTest {
   }
 
   @Test
+  void aReplicaWhoseProviderIsSlowToOpenIsNotGivenUp() throws Exception {
+    Result result =
+        strict("-np 1 --replicas 2 --failure-timeout 2 --link ofi " + ThreeHosts.HEAT)
+            .environment("STRICT_SLOW_SECONDS", 3)
+            .finish();
+    assertThat(result.clean().lines()).containsExactly(ThreeHosts.HEAT_RESULT);
+  }
+
+  @Test
   void aRegistrationEndsWithItsArena() throws Exception {
     Result result = strict("-np 2 --link ofi").program(LongMessages.class, "closed").finish();
     assertThat(result.exited(1).out()).isEmpty();

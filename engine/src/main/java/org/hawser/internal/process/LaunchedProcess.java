@@ -106,7 +106,7 @@ final class LaunchedProcess extends AbstractRankProcess {
     int rank = numberIn(ControlMessage.RANK_VARIABLE);
     ControlSocket launcher = new ControlSocket(socketPath);
     Welcome job = greet(launcher);
-    try {
+    try (var _ = new EarlyHeartbeat(launcher, job.heartbeatMillis())) {
       LaunchedProcess process = new LaunchedProcess(launcher, job, selfIn(job.shape()));
       launcher.send(new Machine(OwnMachine.REPRESENTATION.word()));
       process.startThreads();

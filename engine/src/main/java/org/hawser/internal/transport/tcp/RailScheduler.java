@@ -58,6 +58,9 @@ final class RailScheduler {
   private Lane quickest;
   private @Nullable Lane fabric;
 
+  /** When the peer was last seen to answer on no rail. */
+  private long absentNanos;
+
   RailScheduler(Rail first) {
     quickest = new Lane(first, true);
     lanes.add(quickest);
@@ -73,6 +76,7 @@ final class RailScheduler {
   void addFabric(FabricRail rail, boolean isAwaited) {
     fabric = new Lane(rail, isAwaited);
     lanes.add(fabric);
+    absentNanos = rail.owner.nanoTime();
     rail.ping();
   }
 
@@ -122,13 +126,28 @@ final class RailScheduler {
         boolean isConnecting = lane == fabric && lane.rail.stream.acknowledged() == 0;
         long patienceNanos =
             isConnecting ? FIRST_ANSWER_NANOS : SILENCE_NANOS + (long) (4 * lane.arrivalNanos(0));
-        long sinceNanos = lane.meter.waitingSinceNanos();
+        long sinceNanos =
+            lane == fabric ? silentSince(lane, nowNanos) : lane.meter.waitingSinceNanos();
         if (nowNanos - sinceNanos > patienceNanos) {
           // If no rail has answered lately, it is the peer that is silent.
           replace(lane, heir -> heir.hasAnsweredSince(sinceNanos + patienceNanos / 2));
         }
       }
     }
+  }
+
+  /**
+   * A peer that starts late or has paused answers on a socket first. To give up a fabric costs more
+   * than another rail, so only the time counts in which the peer was there.
+   */
+  private long silentSince(Lane waiting, long nowNanos) {
+    boolean isPeerThere = false;
+    for (int i = 0; i < lanes.size(); i++) {
+      isPeerThere |= lanes.get(i).meter.hasAnsweredSince(nowNanos - SILENCE_NANOS);
+    }
+    long sinceNanos = waiting.meter.waitingSinceNanos();
+    absentNanos = isPeerThere ? absentNanos : nowNanos;
+    return absentNanos - sinceNanos > 0 ? absentNanos : sinceNanos;
   }
 
   private @Nullable Rail forLarge(int payloadBytes) {

@@ -82,7 +82,7 @@ final class SocketRail extends Rail {
   }
 
   void tell(FabricOffer offer) {
-    if (!hasSaidGoodbye && !isOver()) {
+    if (!isOver()) {
       offer.writeTo(claimNotice(Packet.OFFER | Packet.AWAITED, 0, offer.size()).payload());
       enqueue();
       sendOwed();
