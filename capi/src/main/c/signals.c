@@ -4,6 +4,8 @@
 #include "hawser.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,7 +18,12 @@ static const struct {
               {SIGILL, "illegal instruction"}};
 
 /* The JVM takes these too, but can do without. */
-static const int borrowed[] = {SIGUSR2, SIGXFSZ, SIGPIPE};
+static const int borrowed[] = {SIGXFSZ, SIGPIPE};
+
+/* Names the signal with which the JVM stops a thread for a profiler. Its own choice is SIGUSR2,
+   which is the program's. */
+static const char SUSPENDER[] = "_JAVA_SR_SIGNUM";
+static bool has_named_suspender;
 
 enum { FAULTS = sizeof faults / sizeof *faults, BORROWED = sizeof borrowed / sizeof *borrowed };
 
@@ -72,6 +79,9 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 }
 
 void hawser_lend_signals(void) {
+  char number[12];
+  snprintf(number, sizeof number, "%d", SIGRTMAX - 5);
+  has_named_suspender = getenv(SUSPENDER) == NULL && setenv(SUSPENDER, number, 0) == 0;
   struct sigaction chained = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
   for (int i = 0; i < FAULTS; i++) {
     real_sigaction(faults[i].number, &chained, &program_actions[faults[i].number]);
@@ -82,6 +92,9 @@ void hawser_lend_signals(void) {
 }
 
 void hawser_reclaim_signals(void) {
+  if (has_named_suspender) {
+    unsetenv(SUSPENDER);
+  }
   for (int i = 0; i < BORROWED; i++) {
     const struct sigaction *action = &program_actions[borrowed[i]];
     /* A write to a dead peer's socket must not kill this process. */

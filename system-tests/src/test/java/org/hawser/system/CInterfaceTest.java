@@ -28,6 +28,18 @@ class CInterfaceTest {
   }
 
   @Test
+  void flightRecorderSamplesAProgram() throws Exception {
+    String options = "-XX:StartFlightRecording -XX:FlightRecorderOptions:repository=" + folder;
+    Result result =
+        Launch.run("-np 4")
+            .in(folder)
+            .with("-x", "JAVA_TOOL_OPTIONS=" + options)
+            .with(CPrograms.own("messages"))
+            .finish();
+    assertThat(result.exited(0).lines()).contains("rank 0 passed", "rank 1 passed");
+  }
+
+  @Test
   void aWrongArgumentIsAnErrorThatNamesTheCall() throws Exception {
     assertThat(Launch.command(CPrograms.own("wrong")).finish().clean().out())
         .isEqualTo(
