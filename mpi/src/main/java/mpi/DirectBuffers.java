@@ -8,9 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hawser.internal.core.comm.Items;
 import org.hawser.internal.datatype.TypeMap;
-import org.hawser.internal.memory.SharedHeap;
+import org.hawser.internal.memory.HostHeaps;
 import org.hawser.internal.session.Session;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The direct buffers that {@code MPI.newByteBuffer} and its like have made. A datatype with
@@ -34,17 +33,18 @@ final class DirectBuffers {
           capacity + " elements are too many for a buffer: use an array or a MemorySegment");
     }
     int bytes = capacity * elementBytes;
-    MemorySegment shared = bytes < SMALLEST_SHARED_BYTES ? null : allocateShared(bytes);
-    ByteBuffer buffer = shared == null ? ByteBuffer.allocateDirect(bytes) : shared.asByteBuffer();
+    // A segment gives no buffer of the very largest sizes.
+    ByteBuffer buffer =
+        bytes < SMALLEST_SHARED_BYTES || bytes > Integer.MAX_VALUE - 8
+            ? ByteBuffer.allocateDirect(bytes)
+            : heaps().allocateForMessages(bytes).asByteBuffer();
     remember(buffer);
     return buffer.order(BufferOrder.ORDER);
   }
 
-  /** Zeros that the host's other ranks can reach, or null. */
-  static @Nullable MemorySegment allocateShared(long bytes) {
+  static HostHeaps heaps() {
     Session session = Session.current();
-    SharedHeap heap = session.isRunning() ? session.engine().heaps().own() : null;
-    return heap == null ? null : heap.allocateCollected(bytes);
+    return session.isRunning() ? session.engine().heaps() : HostHeaps.NONE;
   }
 
   /**

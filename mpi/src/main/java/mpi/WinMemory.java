@@ -70,7 +70,7 @@ record WinMemory(Flavor flavor, Object memory, long bytes, long unit) {
 
   private static MemorySegment allocate(long bytes) {
     try {
-      MemorySegment shared = DirectBuffers.allocateShared(bytes);
+      MemorySegment shared = DirectBuffers.heaps().allocateShared(bytes);
       return shared != null ? shared : Arena.ofAuto().allocate(bytes, Long.BYTES);
     } catch (OutOfMemoryError e) {
       throw new MpiError(

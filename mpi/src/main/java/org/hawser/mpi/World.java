@@ -1,8 +1,6 @@
 package org.hawser.mpi;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import org.hawser.internal.memory.SharedHeap;
 import org.hawser.internal.session.Session;
 
 /**
@@ -11,7 +9,6 @@ import org.hawser.internal.session.Session;
  * {@snippet class=Snippets region=world}
  */
 public final class World extends Communicator {
-  private static final int ALIGNMENT = 64;
 
   private World() {
     super(Session.current().world().everyone());
@@ -38,9 +35,7 @@ public final class World extends Communicator {
    */
   public MemorySegment allocate(long bytes) {
     requireOpen();
-    SharedHeap heap = bytes > 0 ? comm.engine().heaps().own() : null;
-    MemorySegment shared = heap == null ? null : heap.allocateCollected(bytes);
-    return shared == null ? Arena.ofAuto().allocate(bytes, ALIGNMENT) : shared;
+    return comm.engine().heaps().allocateForMessages(bytes);
   }
 
   /** Ends the whole job at once, with that exit code. It never returns. */

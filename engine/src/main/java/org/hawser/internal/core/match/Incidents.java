@@ -74,7 +74,6 @@ public final class Incidents {
   private final Matcher matcher;
   private final FailureHandler failures;
   private final Closures closures;
-  private volatile boolean survivesRanks;
   private final ArrayDeque<Arrived> bulletins = new ArrayDeque<>();
   private final List<WeakReference<Circle>> circles = new ArrayList<>();
   private int sweepAt = FEWEST_BEFORE_SWEEP;
@@ -88,7 +87,6 @@ public final class Incidents {
     this.matcher = matcher;
     this.failures = failures;
     this.closures = matcher.closures;
-    this.survivesRanks = streams.survivesRanks();
     matcher.incidents = this;
   }
 
@@ -98,13 +96,12 @@ public final class Incidents {
   }
 
   public boolean survivesRanks() {
-    return survivesRanks;
+    return streams.survivesRanks();
   }
 
   /** As {@code --with-ft ulfm} does from the start. Twins call it at the same point. */
   public void surviveRanks() {
     engine.exclusively(() -> {
-      survivesRanks = true;
       streams.surviveRanks();
     });
   }
@@ -162,7 +159,7 @@ public final class Incidents {
    * ranks.
    */
   public @Nullable Circle enroll(long base, int[] ranks, boolean isWhole) {
-    return survivesRanks ? add(new Circle(base, ranks, isWhole, base)) : null;
+    return survivesRanks() ? add(new Circle(base, ranks, isWhole, base)) : null;
   }
 
   /** Revokes a family whenever its {@code owner} is. The caller keeps the result, as above. */
@@ -239,7 +236,7 @@ public final class Incidents {
   long next() {
     if (!bulletins.isEmpty() && bulletins.element().receive.isComplete) {
       return (long) bulletins.element().source << 1;
-    } else if (!survivesRanks || streams.lostCount() == failed.size()) {
+    } else if (streams.lostCount() == failed.size()) {
       return NONE;
     }
     int rank = streams.nextLost(0);

@@ -196,8 +196,6 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
 
   @Override
   public Incoming.Sink sinkFor(Incoming message) {
-    Primitive sent = MachineWord.elementOf(message.markedWord());
-    boolean isValue = message.holdsObjects() || message.markedWord() == MachineWord.VALUE;
     Place made =
         allocator == null || message.holdsObjects()
             ? null
@@ -205,12 +203,9 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
     if (made != null) {
       Receive _ = into(made.memory(), made.origin(), made.layout(), made.bytes());
     }
-    Primitive wanted = MachineWord.elementOf(machineWord);
-    boolean isUnwantedValue = message.markedWord() == MachineWord.VALUE && made == null;
-    if (isUnwantedValue || (wanted != null && (isValue || (sent != null && sent != wanted)))) {
-      String held = sent == null ? "a value that is no array of primitives" : sent.keyword() + "[]";
-      String room = wanted == null ? layout.type().toString() : wanted.keyword() + "[]";
-      error = new MpiError(ErrorClass.TYPE, "the message holds " + held + ", not " + room);
+    MpiError mismatch = mismatchWith(message, made != null);
+    if (mismatch != null) {
+      error = mismatch;
       capacity = 0;
       return this;
     }
@@ -231,6 +226,20 @@ public final class Receive extends Operation implements Envelope, Incoming.Recei
       capacity = 0;
       return this;
     }
+  }
+
+  /** Null unless the sender has marked the message as of another type than is wanted. */
+  private @Nullable MpiError mismatchWith(Incoming message, boolean hasMadeRoom) {
+    Primitive sent = MachineWord.elementOf(message.markedWord());
+    Primitive wanted = MachineWord.elementOf(machineWord);
+    boolean isValue = message.markedWord() == MachineWord.VALUE;
+    boolean isOther = isValue || message.holdsObjects() || (sent != null && sent != wanted);
+    if ((isValue && !hasMadeRoom) || (wanted != null && isOther)) {
+      String held = sent == null ? "a value that is no array of primitives" : sent.keyword() + "[]";
+      String room = wanted == null ? layout.type().toString() : wanted.keyword() + "[]";
+      return new MpiError(ErrorClass.TYPE, "the message holds " + held + ", not " + room);
+    }
+    return null;
   }
 
   /** The payload has gone through {@code used}, and comes to {@code bytes} here. */
