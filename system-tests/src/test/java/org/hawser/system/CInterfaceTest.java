@@ -29,7 +29,9 @@ class CInterfaceTest {
 
   @Test
   void flightRecorderSamplesAProgram() throws Exception {
-    String options = "-XX:StartFlightRecording -XX:FlightRecorderOptions:repository=" + folder;
+    // JDK 25 crashes if this variable holds the first option without a value.
+    String options =
+        "-XX:StartFlightRecording=name=test -XX:FlightRecorderOptions:repository=" + folder;
     Result result =
         Launch.run("-np 4")
             .in(folder)
