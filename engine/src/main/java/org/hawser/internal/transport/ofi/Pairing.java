@@ -124,7 +124,9 @@ public final class Pairing {
   /** See {@link RemoteReads#fetch}. */
   public RemoteReads.Fetch fetch(
       Ticket ticket, long bytes, @Nullable MemorySegment into, BulkTransfer.Destination pieces) {
-    Registration target = into == null ? null : transfers.register(into, Abi.FI_READ);
+    // The provider would write to read-only memory, which a copy refuses.
+    Registration target =
+        into == null || into.isReadOnly() ? null : transfers.register(into, Abi.FI_READ);
     return new PayloadFetch(this, ticket, bytes, target, pieces);
   }
 
