@@ -69,6 +69,7 @@ class HelpTest {
             "status",
             "checkpoint",
             "resume",
+            "info",
             "classpath",
             "cc",
             "relay",
