@@ -1,5 +1,7 @@
 package org.hawser.mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -65,9 +67,9 @@ final class MappedResults<I extends @Nullable Object, R extends @Nullable Object
     while (task == null) {
       Ended ended = first.join();
       first = ended.next;
-      task = running.remove(ended.number);
-      largestBytes = Math.max(largestBytes, 1L + (task == null ? 0 : task.replyBytes));
-      if (isOrdered && ended.number != read && task != null) {
+      task = requireNonNull(running.remove(ended.number));
+      largestBytes = Math.max(largestBytes, 1L + task.replyBytes);
+      if (isOrdered && ended.number != read) {
         early.put(ended.number, task);
         task = null;
         submitAhead();
