@@ -32,7 +32,7 @@ static const char *const own_options[] = {
 static const char *const frugal_options[][3] = {
     {"-Xmx320m", "-Xmx", "MaxRAM"},
     {"-XX:CompressedClassSpaceSize=16m", "CompressedClassSpaceSize", "CompressedClassPointers"},
-    {"-XX:ReservedCodeCacheSize=40m", "ReservedCodeCacheSize", "CodeHeapSize"},
+    {"-XX:ReservedCodeCacheSize=32m", "ReservedCodeCacheSize", "CodeHeapSize"},
 };
 
 static JavaVM *jvm;
