@@ -9,6 +9,8 @@
    be bound to the endpoint. Replica 0 takes STRICT_SLOW_SECONDS to open a fabric. A process has one
    endpoint at a time. */
 #define _GNU_SOURCE
+#include "delay.h"
+
 #include <rdma/fi_cm.h>
 #include <rdma/fi_rma.h>
 #include <rdma/providers/fi_prov.h>
@@ -493,7 +495,7 @@ static int open_fabric(struct fi_fabric_attr *attributes, struct fid_fabric **re
   static struct fid_fabric fabric = {{FI_CLASS_FABRIC, NULL, &object_ops}, &ops, 0};
   const char *seconds = getenv("STRICT_SLOW_SECONDS"), *replica = getenv("HAWSER_REPLICA");
   if (seconds != NULL && replica != NULL && strcmp(replica, "0") == 0) {
-    sleep((unsigned)atoi(seconds));
+    delay_millis(1000L * atoi(seconds));
   }
   *result = &fabric;
   return 0;

@@ -6,11 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.hawser.internal.runtime.UsageException;
 import org.hawser.internal.runtime.program.CCompiler;
+import org.hawser.internal.runtime.program.FabricSurvey;
 import org.hawser.internal.runtime.program.Installation;
 import org.hawser.internal.runtime.program.TwinLibrary;
-import org.hawser.internal.transport.ofi.FabricException;
-import org.hawser.internal.transport.ofi.Libfabric;
-import org.hawser.internal.transport.ofi.Providers;
 
 /** {@code hawser info}: what this host offers a job. What it lacks is no error. */
 final class InfoCommand {
@@ -53,15 +51,15 @@ final class InfoCommand {
   }
 
   private static void printLinks() {
-    try (Libfabric library = Libfabric.load(0);
-        Providers providers = new Providers(library, true)) {
-      List<String> hardware = providers.names(true);
-      List<String> software = providers.names(false);
+    try {
+      FabricSurvey fabric = FabricSurvey.take();
+      List<String> hardware = fabric.hardware();
+      List<String> software = fabric.software();
       print("Links", USUAL_LINKS + (hardware.isEmpty() && software.isEmpty() ? "" : ", ofi"));
-      print("libfabric", library.version());
+      print("libfabric", fabric.version());
       print("Hardware providers", hardware.isEmpty() ? "none" : String.join(", ", hardware));
       print("Software providers", software.isEmpty() ? "none" : String.join(", ", software));
-    } catch (FabricException e) {
+    } catch (IOException e) {
       print("Links", USUAL_LINKS);
       print("libfabric", "none: " + e.getMessage());
     }

@@ -43,7 +43,7 @@ public final class Fabric {
   private final String kind;
   private final Pieces pieces = new Pieces();
   private final Set<String> warnings = new HashSet<>();
-  private @Nullable Transfers transfers;
+  private @Nullable FabricTransfers transfers;
   private long reopeningNanos;
   private boolean hasChanged;
   private volatile boolean outlivesPeers;
@@ -144,7 +144,7 @@ public final class Fabric {
     library.close();
   }
 
-  @Nullable Transfers transfers() {
+  @Nullable FabricTransfers transfers() {
     return transfers == null || transfers.isClosed() ? null : transfers;
   }
 
@@ -177,8 +177,8 @@ public final class Fabric {
     }
   }
 
-  private Transfers openTransfers() throws FabricException {
+  private FabricTransfers openTransfers() throws FabricException {
     String name = settings.filePrefix + Long.toHexString(secret());
-    return new Transfers(this, library, provider, pieces, name);
+    return new FabricTransfers(this, library, provider, pieces, name);
   }
 }

@@ -1,7 +1,7 @@
 package org.hawser.internal.transport.ofi;
 
 import java.util.concurrent.TimeUnit;
-import org.hawser.internal.transport.ofi.Transfers.Peer;
+import org.hawser.internal.transport.ofi.FabricTransfers.Peer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public final class FabricChannel {
   private FabricOffer theirs = FabricOffer.NONE;
 
   /** Those that {@link #own} offers. */
-  private @Nullable Transfers transfers;
+  private @Nullable FabricTransfers transfers;
 
   private @Nullable Pairing pairing;
 
@@ -92,7 +92,7 @@ public final class FabricChannel {
       restNanos = Math.clamp(2 * restNanos, SHORTEST_REST_NANOS, LONGEST_REST_NANOS);
       restEndNanos = nowNanos + restNanos;
     }
-    Transfers open = isClosed || nowNanos - restEndNanos < 0 ? null : fabric.transfers();
+    FabricTransfers open = isClosed || nowNanos - restEndNanos < 0 ? null : fabric.transfers();
     long token = own.token();
     try {
       if (open != transfers) {

@@ -20,7 +20,7 @@ import org.hawser.internal.transport.ofi.Pieces.Piece;
  * A call that starts a transfer returns 0, {@link #BUSY} or another negative error.
  */
 final class FabricEndpoint {
-  static final long BUSY = -Abi.FI_EAGAIN;
+  static final long BUSY = -FabricAbi.FI_EAGAIN;
   static final int MAX_ADDRESS_BYTES = 256;
   static final int COMPLETIONS_AT_ONCE = 8;
 
@@ -43,11 +43,11 @@ final class FabricEndpoint {
     }
 
     long descriptor() {
-      return region == 0 ? 0 : word(region, Abi.FID_MR__MEM_DESC);
+      return region == 0 ? 0 : word(region, FabricAbi.FID_MR__MEM_DESC);
     }
 
     long key() {
-      return word(region, Abi.FID_MR__KEY);
+      return word(region, FabricAbi.FID_MR__KEY);
     }
 
     /** What a peer calls its first byte. */
@@ -93,47 +93,48 @@ final class FabricEndpoint {
       throws FabricException {
     this.library = library;
     this.provider = provider;
-    this.usesVirtualAddresses = provider.needs(Abi.FI_MR_VIRT_ADDR);
-    this.bindsRegions = provider.needs(Abi.FI_MR_ENDPOINT);
+    this.usesVirtualAddresses = provider.needs(FabricAbi.FI_MR_VIRT_ADDR);
+    this.bindsRegions = provider.needs(FabricAbi.FI_MR_ENDPOINT);
     long out = result.address();
     try (Arena arena = Arena.ofConfined()) {
       long fabric =
           keep(
               library.call(library.function("fi_fabric"), provider.fabricAttributes(), out),
               "fi_fabric");
-      long openDomain = method(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__DOMAIN);
+      long openDomain = method(fabric, FabricAbi.FID_FABRIC__OPS, FabricAbi.FI_OPS_FABRIC__DOMAIN);
       domain = keep(library.call(openDomain, fabric, provider.info(), out), "fi_domain");
 
-      MemorySegment vector = arena.allocate(Abi.SIZEOF_FI_AV_ATTR, Long.BYTES);
-      vector.set(JAVA_INT, Abi.FI_AV_ATTR__TYPE, provider.addressVectorType());
-      addresses = open(Abi.FI_OPS_DOMAIN__AV_OPEN, vector.address(), "fi_av_open");
+      MemorySegment vector = arena.allocate(FabricAbi.SIZEOF_FI_AV_ATTR, Long.BYTES);
+      vector.set(JAVA_INT, FabricAbi.FI_AV_ATTR__TYPE, provider.addressVectorType());
+      addresses = open(FabricAbi.FI_OPS_DOMAIN__AV_OPEN, vector.address(), "fi_av_open");
 
-      MemorySegment shape = arena.allocate(Abi.SIZEOF_FI_CQ_ATTR, Long.BYTES);
-      shape.set(JAVA_LONG, Abi.FI_CQ_ATTR__SIZE, 4L * Pieces.COUNT);
-      shape.set(JAVA_INT, Abi.FI_CQ_ATTR__FORMAT, Abi.FI_CQ_FORMAT_MSG);
-      queue = open(Abi.FI_OPS_DOMAIN__CQ_OPEN, shape.address(), "fi_cq_open");
+      MemorySegment shape = arena.allocate(FabricAbi.SIZEOF_FI_CQ_ATTR, Long.BYTES);
+      shape.set(JAVA_LONG, FabricAbi.FI_CQ_ATTR__SIZE, 4L * Pieces.COUNT);
+      shape.set(JAVA_INT, FabricAbi.FI_CQ_ATTR__FORMAT, FabricAbi.FI_CQ_FORMAT_MSG);
+      queue = open(FabricAbi.FI_OPS_DOMAIN__CQ_OPEN, shape.address(), "fi_cq_open");
 
       endpoint = openEndpoint(arena);
       if (provider.isSharedMemory()) {
         MemorySegment text = arena.allocateFrom(name);
-        long setName = method(endpoint, Abi.FID_EP__CM, Abi.FI_OPS_CM__SETNAME);
+        long setName = method(endpoint, FabricAbi.FID_EP__CM, FabricAbi.FI_OPS_CM__SETNAME);
         check(library.call(setName, endpoint, text.address(), text.byteSize()), "fi_setname");
       }
       check(bind(endpoint, addresses, 0), "fi_ep_bind");
-      check(bind(endpoint, queue, Abi.FI_SEND | Abi.FI_RECV), "fi_ep_bind");
+      check(bind(endpoint, queue, FabricAbi.FI_SEND | FabricAbi.FI_RECV), "fi_ep_bind");
       check(enable(endpoint), "fi_enable");
       address = ownAddress(arena);
       piecesDescriptor =
-          register(pieces.memory, Abi.FI_SEND | Abi.FI_RECV | Abi.FI_READ).descriptor();
+          register(pieces.memory, FabricAbi.FI_SEND | FabricAbi.FI_RECV | FabricAbi.FI_READ)
+              .descriptor();
     } catch (FabricException e) {
       close();
       throw e;
     }
-    send = method(endpoint, Abi.FID_EP__MSG, Abi.FI_OPS_MSG__SEND);
-    inject = method(endpoint, Abi.FID_EP__MSG, Abi.FI_OPS_MSG__INJECT);
-    receive = method(endpoint, Abi.FID_EP__MSG, Abi.FI_OPS_MSG__RECV);
-    read = method(endpoint, Abi.FID_EP__RMA, Abi.FI_OPS_RMA__READ);
-    readQueue = method(queue, Abi.FID_CQ__OPS, Abi.FI_OPS_CQ__READ);
+    send = method(endpoint, FabricAbi.FID_EP__MSG, FabricAbi.FI_OPS_MSG__SEND);
+    inject = method(endpoint, FabricAbi.FID_EP__MSG, FabricAbi.FI_OPS_MSG__INJECT);
+    receive = method(endpoint, FabricAbi.FID_EP__MSG, FabricAbi.FI_OPS_MSG__RECV);
+    read = method(endpoint, FabricAbi.FID_EP__RMA, FabricAbi.FI_OPS_RMA__READ);
+    readQueue = method(queue, FabricAbi.FID_CQ__OPS, FabricAbi.FI_OPS_CQ__READ);
   }
 
   byte[] address() {
@@ -146,7 +147,7 @@ final class FabricEndpoint {
       // A provider reads as much as its own addresses have.
       MemorySegment padded = arena.allocate(MAX_ADDRESS_BYTES + 1, Long.BYTES);
       padded.copyFrom(MemorySegment.ofArray(peer));
-      long insert = method(addresses, Abi.FID_AV__OPS, Abi.FI_OPS_AV__INSERT);
+      long insert = method(addresses, FabricAbi.FID_AV__OPS, FabricAbi.FI_OPS_AV__INSERT);
       if ((int) library.call(insert, addresses, padded.address(), 1, result.address()) != 1) {
         throw new FabricException("provider " + provider.name() + " refuses a peer's address");
       }
@@ -157,14 +158,15 @@ final class FabricEndpoint {
   /** Nothing is cached here: only a provider sees when a C program frees memory. */
   Registration register(MemorySegment memory, long access) throws FabricException {
     long region = 0;
-    if (access == Abi.FI_REMOTE_READ || provider.needs(Abi.FI_MR_LOCAL)) {
-      long key = provider.needs(Abi.FI_MR_PROV_KEY) ? 0 : library.secret() & provider.keyMask();
-      long register = method(domain, Abi.FID_DOMAIN__MR, Abi.FI_OPS_MR__REG);
+    if (access == FabricAbi.FI_REMOTE_READ || provider.needs(FabricAbi.FI_MR_LOCAL)) {
+      long key =
+          provider.needs(FabricAbi.FI_MR_PROV_KEY) ? 0 : library.secret() & provider.keyMask();
+      long register = method(domain, FabricAbi.FID_DOMAIN__MR, FabricAbi.FI_OPS_MR__REG);
       long bytes = memory.byteSize();
       long out = result.address();
       int error =
           (int) library.call9(register, domain, memory.address(), bytes, access, 0, key, 0, out, 0);
-      if (error == -Abi.FI_ENOMEM || error == -Abi.FI_EPERM) {
+      if (error == -FabricAbi.FI_ENOMEM || error == -FabricAbi.FI_EPERM) {
         throw new FabricException(
             "provider "
                 + provider.name()
@@ -230,19 +232,20 @@ final class FabricEndpoint {
 
   long contextOf(int completion) {
     return entryFields.getLong(
-        completion * Abi.SIZEOF_FI_CQ_MSG_ENTRY + Abi.FI_CQ_MSG_ENTRY__OP_CONTEXT);
+        completion * FabricAbi.SIZEOF_FI_CQ_MSG_ENTRY + FabricAbi.FI_CQ_MSG_ENTRY__OP_CONTEXT);
   }
 
   long bytesOf(int completion) {
-    return entryFields.getLong(completion * Abi.SIZEOF_FI_CQ_MSG_ENTRY + Abi.FI_CQ_MSG_ENTRY__LEN);
+    return entryFields.getLong(
+        completion * FabricAbi.SIZEOF_FI_CQ_MSG_ENTRY + FabricAbi.FI_CQ_MSG_ENTRY__LEN);
   }
 
   /** After {@code FI_EAVAIL}: the context of the transfer that has failed, or 0. */
   long takeFailure() {
     entries.fill((byte) 0);
-    long readError = method(queue, Abi.FID_CQ__OPS, Abi.FI_OPS_CQ__READERR);
+    long readError = method(queue, FabricAbi.FID_CQ__OPS, FabricAbi.FI_OPS_CQ__READERR);
     return library.call(readError, queue, entries.address(), 0) == 1
-        ? entryFields.getLong(Abi.FI_CQ_ERR_ENTRY__OP_CONTEXT)
+        ? entryFields.getLong(FabricAbi.FI_CQ_ERR_ENTRY__OP_CONTEXT)
         : 0;
   }
 
@@ -277,7 +280,7 @@ final class FabricEndpoint {
       library.call(sigaction, SIGNALS[i], 0, saved + (long) i * SIGACTION_BYTES);
     }
     try {
-      return open(Abi.FI_OPS_DOMAIN__ENDPOINT, provider.info(), "fi_endpoint");
+      return open(FabricAbi.FI_OPS_DOMAIN__ENDPOINT, provider.info(), "fi_endpoint");
     } finally {
       for (int i = 0; i < SIGNALS.length; i++) {
         library.call(sigaction, SIGNALS[i], saved + (long) i * SIGACTION_BYTES, 0);
@@ -288,13 +291,13 @@ final class FabricEndpoint {
   private byte[] ownAddress(Arena arena) throws FabricException {
     MemorySegment name = arena.allocate(MAX_ADDRESS_BYTES, Long.BYTES);
     result.set(JAVA_LONG, 0, MAX_ADDRESS_BYTES);
-    long getName = method(endpoint, Abi.FID_EP__CM, Abi.FI_OPS_CM__GETNAME);
+    long getName = method(endpoint, FabricAbi.FID_EP__CM, FabricAbi.FI_OPS_CM__GETNAME);
     check(library.call(getName, endpoint, name.address(), result.address()), "fi_getname");
     return name.asSlice(0, result.get(JAVA_LONG, 0)).toArray(JAVA_BYTE);
   }
 
   private long open(int entry, long attributes, String step) throws FabricException {
-    long opener = method(domain, Abi.FID_DOMAIN__OPS, entry);
+    long opener = method(domain, FabricAbi.FID_DOMAIN__OPS, entry);
     return keep(library.call(opener, domain, attributes, result.address()), step);
   }
 
@@ -311,16 +314,21 @@ final class FabricEndpoint {
   }
 
   private int bind(long object, long other, long flags) {
-    return (int) library.call(method(object, Abi.FID__OPS, Abi.FI_OPS__BIND), object, other, flags);
+    return (int)
+        library.call(
+            method(object, FabricAbi.FID__OPS, FabricAbi.FI_OPS__BIND), object, other, flags);
   }
 
   private int enable(long object) {
     return (int)
-        library.call(method(object, Abi.FID__OPS, Abi.FI_OPS__CONTROL), object, Abi.FI_ENABLE);
+        library.call(
+            method(object, FabricAbi.FID__OPS, FabricAbi.FI_OPS__CONTROL),
+            object,
+            FabricAbi.FI_ENABLE);
   }
 
   private void closeObject(long object) {
-    long close = method(object, Abi.FID__OPS, Abi.FI_OPS__CLOSE);
+    long close = method(object, FabricAbi.FID__OPS, FabricAbi.FI_OPS__CLOSE);
     library.call9(close, object, 0, 0, 0, 0, 0, 0, 0, 0);
   }
 }

@@ -112,7 +112,7 @@ public final class Libfabric implements AutoCloseable {
     isInCall.set(true);
     try {
       if (isAbandoned) {
-        return -Abi.FI_EAGAIN;
+        return -FabricAbi.FI_EAGAIN;
       }
       MemorySegment target = MemorySegment.ofAddress(trampoline == 0 ? function : trampoline);
       return (long) Downcall.ANY.invokeExact(target, a, b, c, d, e, f, g, h, i, function);

@@ -28,8 +28,8 @@ public final class Pairing {
   private static final int MAX_PIECES = 8;
 
   final long name;
-  final Transfers transfers;
-  final Transfers.Peer peer;
+  final FabricTransfers transfers;
+  final FabricTransfers.Peer peer;
 
   /** When a read last ended. */
   long readNanos;
@@ -54,7 +54,7 @@ public final class Pairing {
   private long pollsSeen = -1;
   private boolean isOver;
 
-  Pairing(FabricChannel channel, Transfers transfers, Transfers.Peer peer, long name) {
+  Pairing(FabricChannel channel, FabricTransfers transfers, FabricTransfers.Peer peer, long name) {
     this.channel = channel;
     this.transfers = transfers;
     this.peer = peer;
@@ -112,7 +112,7 @@ public final class Pairing {
 
   /** See {@link RemoteReads#expose}. */
   public RemoteReads.@Nullable Exposure expose(MemorySegment payload) {
-    Registration region = isOver() ? null : transfers.register(payload, Abi.FI_REMOTE_READ);
+    Registration region = isOver() ? null : transfers.register(payload, FabricAbi.FI_REMOTE_READ);
     return region == null ? null : new ExposedPayload(region);
   }
 
@@ -126,7 +126,7 @@ public final class Pairing {
       Ticket ticket, long bytes, @Nullable MemorySegment into, BulkTransfer.Destination pieces) {
     // The provider would write to read-only memory, which a copy refuses.
     Registration target =
-        into == null || into.isReadOnly() ? null : transfers.register(into, Abi.FI_READ);
+        into == null || into.isReadOnly() ? null : transfers.register(into, FabricAbi.FI_READ);
     return new PayloadFetch(this, ticket, bytes, target, pieces);
   }
 

@@ -21,7 +21,7 @@ final class PayloadFetch implements RemoteReads.Fetch {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Pairing pairing;
-  private final Transfers transfers;
+  private final FabricTransfers transfers;
   private final Ticket ticket;
   private final long bytes;
   private final @Nullable Registration target;

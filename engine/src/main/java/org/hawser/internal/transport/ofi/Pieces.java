@@ -45,7 +45,7 @@ final class Pieces {
     Piece(int index) {
       this.index = index;
       this.bodyAt = index * STRIDE + LINE_BYTES;
-      this.context = contexts.address() + (long) index * Abi.SIZEOF_FI_CONTEXT2;
+      this.context = contexts.address() + (long) index * FabricAbi.SIZEOF_FI_CONTEXT2;
     }
 
     long messageAddress() {
@@ -81,7 +81,7 @@ final class Pieces {
 
   private final ByteBuffer fields = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   private final MemorySegment contexts =
-      Arena.ofAuto().allocate((long) COUNT * Abi.SIZEOF_FI_CONTEXT2, LINE_BYTES);
+      Arena.ofAuto().allocate((long) COUNT * FabricAbi.SIZEOF_FI_CONTEXT2, LINE_BYTES);
   private final Piece[] all = new Piece[COUNT];
 
   Pieces() {
@@ -97,6 +97,6 @@ final class Pieces {
   /** The index of the piece with that context, or -1. */
   int indexOf(long context) {
     long at = context - contexts.address();
-    return at < 0 || at >= contexts.byteSize() ? -1 : (int) (at / Abi.SIZEOF_FI_CONTEXT2);
+    return at < 0 || at >= contexts.byteSize() ? -1 : (int) (at / FabricAbi.SIZEOF_FI_CONTEXT2);
   }
 }

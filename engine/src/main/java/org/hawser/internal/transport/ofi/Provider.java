@@ -20,12 +20,12 @@ record Provider(long info) {
 
   /** Such as {@code verbs;ofi_rxm}. */
   String name() {
-    return Pointers.string(word(fabricAttributes(), Abi.FI_FABRIC_ATTR__PROV_NAME));
+    return Pointers.string(word(fabricAttributes(), FabricAbi.FI_FABRIC_ATTR__PROV_NAME));
   }
 
   /** Two endpoints can talk only if this is the same. */
   String kind() {
-    return addressFormat() == Abi.FI_SOCKADDR_IN6 ? name() + " on IPv6" : name();
+    return addressFormat() == FabricAbi.FI_SOCKADDR_IN6 ? name() + " on IPv6" : name();
   }
 
   boolean isHardware() {
@@ -38,11 +38,11 @@ record Provider(long info) {
 
   /** Whether it would listen at one of these. */
   boolean isAt(List<InetAddress> addresses) {
-    long socketAddress = word(info, Abi.FI_INFO__SRC_ADDR);
+    long socketAddress = word(info, FabricAbi.FI_INFO__SRC_ADDR);
     byte[] own =
         switch (socketAddress == 0 ? 0 : addressFormat()) {
-          case Abi.FI_SOCKADDR_IN -> Pointers.bytes(socketAddress + 4, 4);
-          case Abi.FI_SOCKADDR_IN6 -> Pointers.bytes(socketAddress + 8, 16);
+          case FabricAbi.FI_SOCKADDR_IN -> Pointers.bytes(socketAddress + 4, 4);
+          case FabricAbi.FI_SOCKADDR_IN6 -> Pointers.bytes(socketAddress + 8, 16);
           default -> new byte[0];
         };
     return addresses.stream().anyMatch(address -> Arrays.equals(address.getAddress(), own));
@@ -50,45 +50,45 @@ record Provider(long info) {
 
   /** Whether it has that bit of {@code mr_mode}. */
   boolean needs(int registrationMode) {
-    return (integer(domainAttributes(), Abi.FI_DOMAIN_ATTR__MR_MODE) & registrationMode) != 0;
+    return (integer(domainAttributes(), FabricAbi.FI_DOMAIN_ATTR__MR_MODE) & registrationMode) != 0;
   }
 
   /** The bits that a key may have. */
   long keyMask() {
-    long bytes = word(domainAttributes(), Abi.FI_DOMAIN_ATTR__MR_KEY_SIZE);
+    long bytes = word(domainAttributes(), FabricAbi.FI_DOMAIN_ATTR__MR_KEY_SIZE);
     return bytes > 0 && bytes < Long.BYTES ? (1L << (8 * bytes)) - 1 : Long.MAX_VALUE;
   }
 
   int addressVectorType() {
-    return integer(domainAttributes(), Abi.FI_DOMAIN_ATTR__AV_TYPE);
+    return integer(domainAttributes(), FabricAbi.FI_DOMAIN_ATTR__AV_TYPE);
   }
 
   int injectBytes() {
-    return limit(Abi.FI_INFO__TX_ATTR, Abi.FI_TX_ATTR__INJECT_SIZE);
+    return limit(FabricAbi.FI_INFO__TX_ATTR, FabricAbi.FI_TX_ATTR__INJECT_SIZE);
   }
 
   int maxTransferBytes() {
-    return limit(Abi.FI_INFO__EP_ATTR, Abi.FI_EP_ATTR__MAX_MSG_SIZE);
+    return limit(FabricAbi.FI_INFO__EP_ATTR, FabricAbi.FI_EP_ATTR__MAX_MSG_SIZE);
   }
 
   int transmitQueueSize() {
-    return limit(Abi.FI_INFO__TX_ATTR, Abi.FI_TX_ATTR__SIZE);
+    return limit(FabricAbi.FI_INFO__TX_ATTR, FabricAbi.FI_TX_ATTR__SIZE);
   }
 
   int receiveQueueSize() {
-    return limit(Abi.FI_INFO__RX_ATTR, Abi.FI_RX_ATTR__SIZE);
+    return limit(FabricAbi.FI_INFO__RX_ATTR, FabricAbi.FI_RX_ATTR__SIZE);
   }
 
   long fabricAttributes() {
-    return word(info, Abi.FI_INFO__FABRIC_ATTR);
+    return word(info, FabricAbi.FI_INFO__FABRIC_ATTR);
   }
 
   private long domainAttributes() {
-    return word(info, Abi.FI_INFO__DOMAIN_ATTR);
+    return word(info, FabricAbi.FI_INFO__DOMAIN_ATTR);
   }
 
   private int addressFormat() {
-    return integer(info, Abi.FI_INFO__ADDR_FORMAT);
+    return integer(info, FabricAbi.FI_INFO__ADDR_FORMAT);
   }
 
   private int limit(int attributes, int field) {

@@ -48,9 +48,9 @@ public final class Providers implements AutoCloseable {
       long getinfo = library.function("fi_getinfo");
       long result =
           library.call(getinfo, library.interfaceVersion(), 0, 0, 0, hints, first.address());
-      if ((int) result != -Abi.FI_ENODATA) {
+      if ((int) result != -FabricAbi.FI_ENODATA) {
         library.check(result, "fi_getinfo");
-        for (long at = first.get(JAVA_LONG, 0); at != 0; at = word(at, Abi.FI_INFO__NEXT)) {
+        for (long at = first.get(JAVA_LONG, 0); at != 0; at = word(at, FabricAbi.FI_INFO__NEXT)) {
           all.add(new Provider(at));
         }
       }
@@ -62,31 +62,37 @@ public final class Providers implements AutoCloseable {
   private void ask(long hints) {
     setWord(
         hints,
-        Abi.FI_INFO__CAPS,
-        Abi.FI_MSG
-            | Abi.FI_SEND
-            | Abi.FI_RECV
-            | Abi.FI_RMA
-            | Abi.FI_READ
-            | Abi.FI_REMOTE_READ
-            | (isOnOneHost ? 0 : Abi.FI_REMOTE_COMM));
-    setWord(hints, Abi.FI_INFO__MODE, Abi.FI_CONTEXT | Abi.FI_CONTEXT2);
+        FabricAbi.FI_INFO__CAPS,
+        FabricAbi.FI_MSG
+            | FabricAbi.FI_SEND
+            | FabricAbi.FI_RECV
+            | FabricAbi.FI_RMA
+            | FabricAbi.FI_READ
+            | FabricAbi.FI_REMOTE_READ
+            | (isOnOneHost ? 0 : FabricAbi.FI_REMOTE_COMM));
+    setWord(hints, FabricAbi.FI_INFO__MODE, FabricAbi.FI_CONTEXT | FabricAbi.FI_CONTEXT2);
     // Messages that had overtaken another could otherwise take up every posted receive.
-    setWord(word(hints, Abi.FI_INFO__TX_ATTR), Abi.FI_TX_ATTR__MSG_ORDER, Abi.FI_ORDER_SAS);
-    setWord(word(hints, Abi.FI_INFO__RX_ATTR), Abi.FI_RX_ATTR__MSG_ORDER, Abi.FI_ORDER_SAS);
-    long endpoint = word(hints, Abi.FI_INFO__EP_ATTR);
-    setInteger(endpoint, Abi.FI_EP_ATTR__TYPE, Abi.FI_EP_RDM);
-    long domain = word(hints, Abi.FI_INFO__DOMAIN_ATTR);
-    setInteger(domain, Abi.FI_DOMAIN_ATTR__THREADING, Abi.FI_THREAD_DOMAIN);
-    setInteger(domain, Abi.FI_DOMAIN_ATTR__RESOURCE_MGMT, Abi.FI_RM_ENABLED);
+    setWord(
+        word(hints, FabricAbi.FI_INFO__TX_ATTR),
+        FabricAbi.FI_TX_ATTR__MSG_ORDER,
+        FabricAbi.FI_ORDER_SAS);
+    setWord(
+        word(hints, FabricAbi.FI_INFO__RX_ATTR),
+        FabricAbi.FI_RX_ATTR__MSG_ORDER,
+        FabricAbi.FI_ORDER_SAS);
+    long endpoint = word(hints, FabricAbi.FI_INFO__EP_ATTR);
+    setInteger(endpoint, FabricAbi.FI_EP_ATTR__TYPE, FabricAbi.FI_EP_RDM);
+    long domain = word(hints, FabricAbi.FI_INFO__DOMAIN_ATTR);
+    setInteger(domain, FabricAbi.FI_DOMAIN_ATTR__THREADING, FabricAbi.FI_THREAD_DOMAIN);
+    setInteger(domain, FabricAbi.FI_DOMAIN_ATTR__RESOURCE_MGMT, FabricAbi.FI_RM_ENABLED);
     setInteger(
         domain,
-        Abi.FI_DOMAIN_ATTR__MR_MODE,
-        Abi.FI_MR_LOCAL
-            | Abi.FI_MR_VIRT_ADDR
-            | Abi.FI_MR_ALLOCATED
-            | Abi.FI_MR_PROV_KEY
-            | Abi.FI_MR_ENDPOINT);
+        FabricAbi.FI_DOMAIN_ATTR__MR_MODE,
+        FabricAbi.FI_MR_LOCAL
+            | FabricAbi.FI_MR_VIRT_ADDR
+            | FabricAbi.FI_MR_ALLOCATED
+            | FabricAbi.FI_MR_PROV_KEY
+            | FabricAbi.FI_MR_ENDPOINT);
   }
 
   /** Each name once. */

@@ -11,12 +11,12 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class AbiTest {
+class FabricAbiTest {
   @Test
   void everyValueIsThatOfTheHeaders(@TempDir Path folder) throws Exception {
     assumeTrue(Files.exists(Path.of("/usr/include/rdma/fabric.h")), "needs libfabric-dev");
     StringBuilder source = new StringBuilder("#include <rdma/fi_cm.h>\n#include <rdma/fi_rma.h>\n");
-    for (Field field : Abi.class.getDeclaredFields()) {
+    for (Field field : FabricAbi.class.getDeclaredFields()) {
       source.append(
           "_Static_assert(%s == %s, \"%s\");\n"
               .formatted(inC(field.getName()), field.get(null), field.getName()));

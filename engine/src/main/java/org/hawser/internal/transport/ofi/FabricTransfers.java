@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Pairing}s, and tells those what has completed. It may be closed at any moment, which is the only
  * sure way to stop a transfer. Every call then finds it busy.
  */
-final class Transfers {
+final class FabricTransfers {
   /** Further buffers go through the pieces. */
   private static final int MAX_REGISTRATIONS = 256;
 
@@ -53,7 +53,7 @@ final class Transfers {
   private final List<RegionGuard> guards = new ArrayList<>();
   private boolean isClosed;
 
-  Transfers(Fabric fabric, Libfabric library, Provider provider, Pieces pieces, String name)
+  FabricTransfers(Fabric fabric, Libfabric library, Provider provider, Pieces pieces, String name)
       throws FabricException {
     this.fabric = fabric;
     this.pieces = pieces;
@@ -176,11 +176,11 @@ final class Transfers {
     }
     boolean isGuarded = ownGuard != null && fabric.outlivesPeers();
     long result = !isGuarded || enterAll() ? postAndPoll() : FabricEndpoint.BUSY;
-    long failed = result == -Abi.FI_EAVAIL ? endpoint.takeFailure() : 0;
+    long failed = result == -FabricAbi.FI_EAVAIL ? endpoint.takeFailure() : 0;
     if (isGuarded) {
       leaveAll();
     }
-    if (result == -Abi.FI_EAVAIL) {
+    if (result == -FabricAbi.FI_EAVAIL) {
       onCompletion(failed, -1);
     } else if (result < 0 && result != FabricEndpoint.BUSY) {
       close();

@@ -3,9 +3,9 @@ package org.hawser.internal.transport.ofi;
 /**
  * What Hawser uses of libfabric's binary interface on 64-bit Linux. Most of its functions are
  * inline, and call through tables. {@code A__B} is the offset of field b in struct a. {@code
- * AbiTest} compares each value with the headers.
+ * FabricAbiTest} compares each value with the headers.
  */
-final class Abi {
+final class FabricAbi {
   static final long FI_MSG = 1L << 1;
   static final long FI_RMA = 1L << 2;
   static final long FI_READ = 1L << 8;
@@ -101,5 +101,5 @@ final class Abi {
   static final int FID_MR__MEM_DESC = 24;
   static final int FID_MR__KEY = 32;
 
-  private Abi() {}
+  private FabricAbi() {}
 }
